@@ -1,0 +1,1 @@
+//! Generates, mutates and reduces vector functions.

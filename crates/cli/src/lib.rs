@@ -1,0 +1,1 @@
+//! Checks that shuffles, funnel shifts and rotates keep every lane's meaning.

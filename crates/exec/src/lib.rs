@@ -1,0 +1,1 @@
+//! Runs machine code in a child process, natively or under qemu.

@@ -1,0 +1,237 @@
+//! Straight-line functions.
+
+use std::borrow::Cow;
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
+use crate::{Access, Attributes, ByteOrder, CallAttributes, Constant, Flags, Mask, Op, Type};
+
+/// The result of a node: its position in its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+impl Value {
+    /// The value of the node at `index`.
+    #[inline]
+    pub const fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// The position of its node.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A short list of values.
+pub type Operands = SmallVec<[Value; 4]>;
+
+/// A parameter, a constant or an instruction.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    /// What it computes.
+    pub op: Op,
+    /// The type of its result.
+    pub ty: Type,
+    /// Earlier nodes, in the order that [`Op`] lists.
+    pub operands: Operands,
+    /// Its flags.
+    pub flags: Flags,
+    /// The attributes of a call, an intrinsic or a load, where it has any.
+    pub attributes: Option<Box<CallAttributes>>,
+}
+
+impl Node {
+    /// A node without flags or attributes.
+    #[inline]
+    pub fn new(op: Op, ty: Type, operands: &[Value]) -> Self {
+        let operands = Operands::from_slice(operands);
+        Self { op, ty, operands, flags: Flags::empty(), attributes: None }
+    }
+
+    /// The same node with these flags.
+    #[inline]
+    pub fn with_flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+}
+
+/// How an aggregate nests its scalars and vectors.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// One scalar or vector.
+    Leaf(Type),
+    /// `{ a, b }`
+    Struct(Vec<Shape>),
+    /// `[n x a]`
+    Array(usize, Box<Shape>),
+}
+
+/// A function of one block. Aggregates are taken apart: each member is a parameter or a result of
+/// its own. Each pointer parameter is a separate buffer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Function {
+    /// Its name, without `@` or quotes.
+    pub name: Cow<'static, str>,
+    /// Parameters first, then constants and instructions in the order of execution.
+    pub nodes: Vec<Node>,
+    /// What it returns: nothing, one value, or the members of an aggregate.
+    pub results: Operands,
+    /// The aggregate that holds the results. Without one, several results form a plain struct.
+    pub result_shape: Option<Box<Shape>>,
+    /// What each result promises.
+    pub result_attributes: Attributes,
+    /// The byte order of its module.
+    pub byte_order: ByteOrder,
+}
+
+impl Function {
+    /// An empty function that returns nothing.
+    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Appends a node. [`Self::validate`] checks the types.
+    #[inline]
+    pub fn push(&mut self, node: Node) -> Value {
+        self.nodes.push(node);
+        Value::at(self.nodes.len() - 1)
+    }
+
+    /// Appends a node without flags or attributes.
+    #[inline]
+    pub fn add(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.push(Node::new(op, ty, operands))
+    }
+
+    /// Appends a parameter. Before any other node, or else call [`Self::tidy`] afterwards.
+    #[inline]
+    pub fn add_param(&mut self, ty: Type) -> Value {
+        self.add(Op::Param(Attributes::default()), ty, &[])
+    }
+
+    /// Appends a constant.
+    #[inline]
+    pub fn add_const(&mut self, ty: Type, constant: Constant) -> Value {
+        self.add(Op::Const(constant), ty, &[])
+    }
+
+    /// Appends a shuffle.
+    #[inline]
+    pub fn add_shuffle(&mut self, first: Value, second: Value, mask: Mask) -> Value {
+        let ty = self[first].ty.with_lanes(mask.lanes());
+        self.add(Op::Shuffle(mask), ty, &[first, second])
+    }
+
+    /// The parameters; parameter `i` is `Value::at(i)`.
+    #[inline]
+    pub fn params(&self) -> &[Node] {
+        let count = self.nodes.iter().take_while(|node| matches!(node.op, Op::Param(_))).count();
+        &self.nodes[..count]
+    }
+
+    /// Every node with its value.
+    #[inline]
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = (Value, &Node)> + ExactSizeIterator {
+        self.nodes.iter().enumerate().map(|(index, node)| (Value::at(index), node))
+    }
+
+    /// The nodes that are neither parameters nor constants.
+    pub fn instructions(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| node.op.is_instruction())
+    }
+
+    /// The constant that `value` is, if it is one.
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        match &self[value].op {
+            Op::Const(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The types of the results.
+    pub fn result_types(&self) -> impl ExactSizeIterator<Item = Type> {
+        self.results.iter().map(|&value| self[value].ty)
+    }
+
+    /// The loads from and stores to a pointer parameter, each with the type that it moves.
+    pub fn accesses(&self, pointer: Value) -> impl Iterator<Item = (Access, Type)> {
+        self.nodes.iter().filter_map(move |node| match (&node.op, &node.operands[..]) {
+            (Op::Load(access), &[from]) if from == pointer => Some((*access, node.ty)),
+            (Op::Store(access), &[value, to]) if to == pointer => Some((*access, self[value].ty)),
+            _ => None,
+        })
+    }
+
+    /// The size in bytes of the buffer behind a pointer parameter: what the function touches, or
+    /// what the parameter promises if that is more.
+    pub fn buffer_bytes(&self, pointer: Value) -> usize {
+        let promised = self.param_attributes(pointer).map_or(0, |it| it.dereferenceable as usize);
+        let ends = self.accesses(pointer).map(|(access, ty)| access.offset as usize + ty.bytes());
+        ends.fold(promised, usize::max)
+    }
+
+    /// The alignment that the buffer behind a pointer parameter needs.
+    pub fn buffer_align(&self, pointer: Value) -> usize {
+        let promised = self.param_attributes(pointer).map_or(1, |it| it.align.max(1));
+        self.accesses(pointer).map(|(access, _)| access.align).fold(promised, u32::max) as usize
+    }
+
+    /// What `value` promises, if it is a parameter.
+    pub fn param_attributes(&self, value: Value) -> Option<&Attributes> {
+        match &self[value].op {
+            Op::Param(attributes) => Some(attributes),
+            _ => None,
+        }
+    }
+
+    /// Drops the constants and instructions that no result or effect needs, and moves the
+    /// parameters to the front. The signature stays as it is.
+    pub fn tidy(&mut self) {
+        let is_param = |node: &Node| matches!(node.op, Op::Param(_));
+        let mut live: SmallVec<[bool; 64]> =
+            self.nodes.iter().map(|node| is_param(node) || node.op.has_effect()).collect();
+        self.results.iter().for_each(|result| live[result.index()] = true);
+        for (value, node) in self.values().rev() {
+            if live[value.index()] {
+                node.operands.iter().for_each(|operand| live[operand.index()] = true);
+            }
+        }
+
+        let params = self.nodes.iter().filter(|node| is_param(node)).count();
+        let (mut next_param, mut next_other) = (0, params);
+        let mut moved = SmallVec::<[Value; 64]>::new();
+        self.nodes.retain_mut(|node| {
+            let keep = live[moved.len()];
+            let next = if is_param(node) { &mut next_param } else { &mut next_other };
+            moved.push(Value::at(*next));
+            *next += usize::from(keep);
+            node.operands.iter_mut().for_each(|operand| *operand = moved[operand.index()]);
+            keep
+        });
+        self.results.iter_mut().for_each(|result| *result = moved[result.index()]);
+        if self.params().len() < params {
+            self.nodes.sort_by_key(|node| !is_param(node));
+        }
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, value: Value) -> &Node {
+        &self.nodes[value.index()]
+    }
+}
+
+impl IndexMut<Value> for Function {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut Node {
+        &mut self.nodes[value.index()]
+    }
+}

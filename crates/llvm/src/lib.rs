@@ -1,0 +1,1 @@
+//! Drives opt and llc over batches of functions.

@@ -1,0 +1,1 @@
+//! Lowers shuffles and funnel shifts to AVX2 and NEON.

@@ -1,0 +1,1 @@
+//! Decides whether one vector function keeps the lanes of another.

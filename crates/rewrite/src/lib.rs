@@ -1,0 +1,1 @@
+//! Reference rewrites of shuffles and funnel shifts.
