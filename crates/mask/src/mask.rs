@@ -1,5 +1,6 @@
 //! The mask type and its one invariant: every pick is in range.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// What one result lane of a shuffle holds: a lane of the two operands laid end to end, or poison.
@@ -53,6 +54,25 @@ pub enum MaskError {
         /// The length of each operand.
         source_lanes: usize,
     },
+    /// A word of a mask's text is not a pick.
+    #[error("mask lane {lane} is {word:?}, not an index, -1 or poison")]
+    Syntax {
+        /// The result lane that the word stands for.
+        lane: usize,
+        /// The start of the word.
+        word: String,
+    },
+    /// An operand is not as long as the mask needs.
+    #[error("expected an operand of {expected} lanes, found {found}")]
+    OperandLength {
+        /// The length that is needed.
+        expected: usize,
+        /// The length that was given.
+        found: usize,
+    },
+    /// A family has no mask with these parameters; the text says what it needs.
+    #[error("{0}")]
+    Family(&'static str),
 }
 
 /// A shuffle of two operands of equal length: one [`Pick`] for each result lane.
@@ -66,18 +86,25 @@ impl Mask {
     /// The most lanes that an operand or a result may have.
     pub const MAX_LANES: usize = 16_384;
 
-    /// A mask over two operands of `source_lanes` lanes each.
+    /// A mask over two operands of `source_lanes` lanes each. This is the check for valid operands.
     pub fn new(source_lanes: usize, picks: Vec<Pick>) -> Result<Self, MaskError> {
-        for length in [source_lanes, picks.len()] {
-            if !(1..=Self::MAX_LANES).contains(&length) {
-                return Err(MaskError::Length(length));
-            }
-        }
+        check_lengths(source_lanes, picks.len())?;
         let out_of_range = |pick: &Pick| pick.index().is_some_and(|i| i >= 2 * source_lanes);
         match picks.iter().position(out_of_range) {
             Some(lane) => Err(MaskError::OutOfRange { lane, source_lanes }),
             None => Ok(Self { source_lanes: source_lanes as u16, picks }),
         }
+    }
+
+    /// A mask of `lanes` lanes, in which lane `i` takes `index(i)`; `None` is poison.
+    #[inline]
+    pub fn from_fn(
+        source_lanes: usize,
+        lanes: usize,
+        index: impl FnMut(usize) -> Option<usize>,
+    ) -> Result<Self, MaskError> {
+        check_lengths(source_lanes, lanes)?;
+        Self::new(source_lanes, (0..lanes).map(index).map(Pick::from).collect())
     }
 
     /// The length of each operand.
@@ -97,4 +124,21 @@ impl Mask {
     pub fn picks(&self) -> &[Pick] {
         &self.picks
     }
+
+    /// Each result lane that is not poison, with the index that it takes.
+    #[inline]
+    pub fn defined(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> + Clone {
+        self.picks.iter().enumerate().filter_map(|(lane, pick)| Some((lane, pick.index()?)))
+    }
+
+    /// The same lanes with other indices, which `replace` must keep in range.
+    pub(crate) fn map_indices(&self, replace: impl Fn(usize) -> usize) -> Self {
+        let picks = self.picks.iter().map(|pick| pick.index().map(&replace).into()).collect();
+        Self { source_lanes: self.source_lanes, picks }
+    }
+}
+
+fn check_lengths(source_lanes: usize, lanes: usize) -> Result<(), MaskError> {
+    let is_bad = |length: &usize| !(1..=Mask::MAX_LANES).contains(length);
+    [source_lanes, lanes].into_iter().find(is_bad).map_or(Ok(()), |bad| Err(MaskError::Length(bad)))
 }
