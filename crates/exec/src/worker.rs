@@ -1,0 +1,154 @@
+//! One running stub.
+
+use std::ffi::OsString;
+use std::fs::{File, Permissions};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::process::{memory_file, send};
+use crate::protocol::{Batch, greeting};
+use crate::{Arch, ExecError, Process, Signal, stub};
+
+/// How often a silent child is looked at.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// A child that is found asleep this often in one transfer is blocked for good.
+const NAPS: u32 = 20;
+
+/// A child and the socket that is its standard input and output.
+#[derive(Debug)]
+pub(crate) struct Worker {
+    arch: Arch,
+    process: Process,
+    socket: UnixStream,
+    time_limit: Duration,
+    loaded: Vec<u8>,
+    /// All the code that it has been sent.
+    pub(crate) code_bytes: usize,
+}
+
+impl Worker {
+    pub(crate) fn start(
+        arch: Arch,
+        runner: &[OsString],
+        time_limit: Duration,
+    ) -> Result<Self, ExecError> {
+        let failure = |cause: String| {
+            let words = Vec::from_iter(runner.iter().map(|word| word.to_string_lossy()));
+            let command = if words.is_empty() { "laneproof-stub".into() } else { words.join(" ") };
+            ExecError::Start { arch, command, cause }
+        };
+        let mut log = memory_file().map_err(|error| failure(error.to_string()))?;
+        Self::launch(arch, runner, time_limit, &log).map_err(|error| {
+            let mut said = Vec::new();
+            // Without the runner's own message, the error still says what happened.
+            let _ = log.rewind().and_then(|()| log.take(4096).read_to_end(&mut said));
+            failure(match String::from_utf8_lossy(&said).trim() {
+                "" => error.to_string(),
+                said => said.to_owned(),
+            })
+        })
+    }
+
+    fn launch(
+        arch: Arch,
+        runner: &[OsString],
+        time_limit: Duration,
+        log: &File,
+    ) -> io::Result<Self> {
+        // Either file is gone once the stub has answered, so a killed harness leaves none behind.
+        let (mut unnamed, mut named);
+        let mut command;
+        if let Some((program, arguments)) = runner.split_first() {
+            let mut builder = tempfile::Builder::new();
+            named = builder.prefix("laneproof-stub-").tempfile()?;
+            named.write_all(&stub::executable(arch))?;
+            named.as_file().set_permissions(Permissions::from_mode(0o700))?;
+            // A runner may execute the file, which Linux refuses while it is open for writing.
+            *named.as_file_mut() = File::open(named.path())?;
+            command = Command::new(program);
+            command.args(arguments).arg(named.path());
+        } else {
+            unnamed = memory_file()?;
+            unnamed.write_all(&stub::executable(arch))?;
+            command = Command::new(format!("/proc/self/fd/{}", unnamed.as_raw_fd()));
+        }
+        let (socket, far_end) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        socket.set_write_timeout(Some(PATIENCE))?;
+        let far_end = OwnedFd::from(far_end);
+        command.stdin(far_end.try_clone()?).stdout(far_end).stderr(log.try_clone()?);
+        let process = Process::spawn(&mut command)?;
+        drop(command);
+
+        let worker = Self { arch, process, socket, time_limit, loaded: Vec::new(), code_bytes: 0 };
+        let greeting = greeting(arch, time_limit);
+        let mut echo = vec![0; greeting.len()];
+        match worker.write(&greeting).and_then(|()| worker.read(&mut echo)) {
+            Ok(()) if echo == greeting => Ok(worker),
+            _ => Err(io::Error::other("it did not run the program that it was given")),
+        }
+    }
+
+    /// Sends a request, and overwrites its data with the reply.
+    pub(crate) fn exchange(&mut self, batch: &mut Batch) -> io::Result<()> {
+        let code = if batch.code == self.loaded { &[][..] } else { &batch.code };
+        let mut request = Vec::with_capacity(16 + code.len() + batch.data.len());
+        self.arch.push(code.len() as u64, &mut request);
+        self.arch.push(batch.data.len() as u64, &mut request);
+        request.extend_from_slice(code);
+        request.extend_from_slice(&batch.data);
+        if !code.is_empty() {
+            self.code_bytes += code.len();
+            self.loaded.clone_from(&batch.code);
+        }
+        self.write(&request)?;
+        self.read(&mut batch.data)
+    }
+
+    /// The signal that ended a child that has stopped answering.
+    pub(crate) fn cause_of_death(mut self) -> Option<Signal> {
+        self.process.wait(PATIENCE).ok()??.status.signal().map(Signal)
+    }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        self.transfer(bytes.len(), |done| send(&self.socket, &bytes[done..]))
+    }
+
+    fn read(&self, bytes: &mut [u8]) -> io::Result<()> {
+        self.transfer(bytes.len(), |done| (&self.socket).read(&mut bytes[done..]))
+    }
+
+    /// The stub times its calls itself. This gives up on one that has blocked in a system call or
+    /// lost its timer, and never on one that is only waiting for a CPU.
+    fn transfer(
+        &self,
+        length: usize,
+        mut step: impl FnMut(usize) -> io::Result<usize>,
+    ) -> io::Result<()> {
+        let (mut done, mut naps, mut first_look) = (0, 0, None);
+        let allowance = self.time_limit.saturating_mul(4).saturating_add(PATIENCE * NAPS);
+        while done < length {
+            match step(done) {
+                Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
+                Ok(bytes) => done += bytes,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    naps += u32::from(self.process.is_asleep());
+                    let now = self.process.cpu_time();
+                    if naps >= NAPS
+                        || now.saturating_sub(*first_look.get_or_insert(now)) > allowance
+                    {
+                        return Err(ErrorKind::TimedOut.into());
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! The executor, images and processes, as their users see them.
+
+mod jobs;
