@@ -1,6 +1,7 @@
 //! Straight-line functions.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
@@ -67,6 +68,41 @@ pub enum Shape {
     Struct(Vec<Shape>),
     /// `[n x a]`
     Array(usize, Box<Shape>),
+}
+
+impl Shape {
+    /// The types of its scalars and vectors, in order.
+    pub fn leaves(&self) -> Vec<Type> {
+        match self {
+            Self::Leaf(ty) => vec![*ty],
+            Self::Struct(members) => members.iter().flat_map(Self::leaves).collect(),
+            Self::Array(length, member) => member.leaves().repeat(*length),
+        }
+    }
+
+    /// The number of its scalars and vectors.
+    pub(crate) fn leaf_count(&self) -> usize {
+        match self {
+            Self::Leaf(_) => 1,
+            Self::Struct(members) => {
+                members.iter().map(Self::leaf_count).fold(0, usize::saturating_add)
+            }
+            Self::Array(length, member) => member.leaf_count().saturating_mul(*length),
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Leaf(ty) => ty.fmt(f),
+            Self::Struct(members) => {
+                let members: Vec<_> = members.iter().map(Self::to_string).collect();
+                write!(f, "{{ {} }}", members.join(", "))
+            }
+            Self::Array(length, member) => write!(f, "[{length} x {member}]"),
+        }
+    }
 }
 
 /// A function of one block. Aggregates are taken apart: each member is a parameter or a result of
@@ -156,6 +192,16 @@ impl Function {
     /// The types of the results.
     pub fn result_types(&self) -> impl ExactSizeIterator<Item = Type> {
         self.results.iter().map(|&value| self[value].ty)
+    }
+
+    /// The type that the function returns as LLVM sees it: void, one value or an aggregate.
+    pub fn return_type(&self) -> Shape {
+        match (&self.result_shape, &self.results[..]) {
+            (Some(shape), _) => (**shape).clone(),
+            (None, []) => Shape::Leaf(Type::VOID),
+            (None, &[result]) => Shape::Leaf(self[result].ty),
+            (None, _) => Shape::Struct(self.result_types().map(Shape::Leaf).collect()),
+        }
     }
 
     /// The loads from and stores to a pointer parameter, each with the type that it moves.

@@ -1,0 +1,61 @@
+//! Definitions as written, and routines.
+
+use laneproof_ir::{BlockId, Exit, Module, Op};
+
+const FILE: &str = r#"target triple = "x86_64-linux-gnu"
+define i8 @first(i8 %x) #0 {
+  %r = call i8 @helper(i8 %x) ; not @second
+  ret i8 %r
+}
+define internal fastcc i8 @helper(i8 %x) {
+  ret i8 %x
+}
+define i8 @second(i8 %value) {
+  %r = call i8 @llvm.ctpop.i8(i8 %value)
+  ret i8 %r
+}
+attributes #0 = { nounwind "target-cpu"="haswell" }
+"#;
+
+#[test]
+fn an_extract_holds_what_its_functions_need_and_no_other() {
+    let module = Module::parse(FILE).unwrap();
+    let first = Module::parse(module.extract(&[0])).unwrap();
+    let names: Vec<_> = first.definitions().iter().map(|definition| definition.name()).collect();
+    assert_eq!((names, first.triple()), (vec!["first", "helper"], Some("x86_64-linux-gnu")));
+    assert!(module.extract(&[2]).contains("declare i8 @llvm.ctpop.i8(i8)"));
+}
+
+#[test]
+fn headers_are_kept() {
+    let module = Module::parse(FILE).unwrap();
+    let [first, helper, second] = module.definitions() else { panic!("three definitions") };
+    assert_eq!(first.string_attributes(), r#""target-cpu"="haswell""#);
+    assert!(helper.is_internal() && helper.has_special_convention());
+    assert!(!second.is_internal() && !second.has_special_convention());
+    assert_eq!((second.line(), second.param_names()), (9, vec!["value"]));
+}
+
+#[test]
+fn blocks_come_after_their_predecessors_whatever_the_text_says() {
+    let module = Module::parse(
+        "define i8 @f(i8 %x) {
+           switch i8 %x, label %join [ i8 7, label %arm ]
+         join:
+           %r = phi i8 [ %y, %arm ], [ 1, %0 ], [ %never, %dead ]
+           ret i8 %r
+         dead:
+           %never = add i8 1, 1
+           br label %join
+         arm:
+           %y = add i8 %x, 1
+           br label %join
+         }",
+    )
+    .unwrap();
+    let routine = module.definitions()[0].routine().unwrap();
+    let labels: Vec<_> = routine.blocks.iter().map(|block| block.label.as_str()).collect();
+    assert_eq!(labels, ["0", "arm", "join"]);
+    let Exit::Return(results) = &routine.blocks[2].exit else { panic!("join returns") };
+    assert_eq!(routine.body[results[0]].op, Op::Phi([BlockId(1), BlockId(0)].into()));
+}
