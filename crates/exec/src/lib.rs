@@ -19,4 +19,4 @@ pub use error::ExecError;
 pub use executor::{Executor, Venue};
 pub use image::{Image, Symbol};
 pub use job::{Fault, Job, Outcome};
-pub use process::{Exit, Process, Signal, cpu_time};
+pub use process::{Exit, Process, Signal, cpu_time, memory_file};

@@ -229,11 +229,11 @@ fn forbid_core_dumps(command: &mut Command) {
     }
 }
 
-/// A file without a name, which can be executed even where the temporary folder forbids that.
-pub(crate) fn memory_file() -> io::Result<fs::File> {
+/// A file without a name, for a child's streams. It needs no disk, and leaves nothing behind.
+pub fn memory_file() -> io::Result<fs::File> {
     // SAFETY: the name is a C string, and a descriptor that the call returns is ours alone.
     unsafe {
-        match libc::memfd_create(c"laneproof-stub".as_ptr(), libc::MFD_CLOEXEC) {
+        match libc::memfd_create(c"laneproof".as_ptr(), libc::MFD_CLOEXEC) {
             -1 => Err(io::Error::last_os_error()),
             fd => Ok(fs::File::from_raw_fd(fd)),
         }

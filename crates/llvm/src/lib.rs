@@ -1,1 +1,36 @@
 //! Drives opt and llc over batches of functions.
+//!
+//! ```no_run
+//! use laneproof_ir::Module;
+//! use laneproof_llvm::{Compiler, Hangs, Options, Outcome, Unit};
+//!
+//! let llc = Compiler::new(&["llc-22".into(), "-mattr=+avx2".into()], Options::default())?;
+//! let module = Module::parse(std::fs::read_to_string("shuffles.ll")?)?;
+//! let units = Vec::from_iter(module.definitions().iter().map(Unit::written));
+//! for outcome in llc.compile(&units, &|subset| module.extract(subset), Hangs::Confirm)? {
+//!     if let Outcome::Crash(failure) = outcome {
+//!         println!("{}", failure.signature);
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod call;
+mod compiler;
+mod diagnosis;
+mod error;
+mod explain;
+mod flags;
+mod opcodes;
+mod outcome;
+mod output;
+mod probe;
+mod run;
+
+pub use batch::{Hangs, Unit};
+pub use call::Executable;
+pub use compiler::{Compiler, Options, Tool};
+pub use error::CompilerError;
+pub use opcodes::Opcode;
+pub use outcome::{Compiled, Failure, Optimized, Outcome};

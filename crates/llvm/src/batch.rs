@@ -1,0 +1,257 @@
+//! Compiles many functions in one process, and isolates those that it fails on.
+//!
+//! A failed run names its suspect in the stack dump, the progress lines or the error's line number.
+//! The suspect is tried alone, the functions before it are put aside for one later run, and those
+//! after it go on. Only a failure that names nobody is bisected.
+
+use std::os::unix::process::ExitStatusExt;
+use std::sync::PoisonError;
+use std::time::Duration;
+
+use laneproof_exec::Signal;
+use laneproof_ir::{Definition, Function};
+
+use crate::run::{End, Limits, Run};
+use crate::{Compiler, CompilerError, Outcome, diagnosis, output};
+
+/// The CPU time without progress that makes a function a suspect.
+const STALL: Duration = Duration::from_millis(200);
+/// A generous time for the phases that print no progress, for each byte of the module.
+const SILENCE_PER_BYTE: Duration = Duration::from_nanos(600);
+/// Reading this many functions costs about as much as starting the compiler.
+const LEAST_RUN: usize = 128;
+
+/// One function of a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Unit<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) function: Option<&'a Function>,
+    pub(crate) definition: Option<&'a Definition>,
+}
+
+impl<'a> Unit<'a> {
+    /// A function that a [`Printer`](laneproof_ir::Printer) adds under this name.
+    pub fn printed(name: &'a str, function: &'a Function) -> Self {
+        Self { name, function: Some(function), definition: None }
+    }
+
+    /// A definition as its file has it.
+    pub fn written(definition: &'a Definition) -> Self {
+        let function = definition.function().ok();
+        Self { name: definition.name(), function, definition: Some(definition) }
+    }
+
+    /// A function that is only compiled, which saves making a caller for it.
+    pub fn named(name: &'a str) -> Self {
+        Self { name, function: None, definition: None }
+    }
+}
+
+/// What is done about a function on which the compiler makes no progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hangs {
+    /// It gets the whole timeout alone, and is then an [`Outcome::Hang`].
+    Confirm,
+    /// After about a fifth of a CPU second it is an [`Outcome::SuspectedHang`].
+    Suspect,
+}
+
+impl Compiler {
+    /// Compiles the units, and gives one outcome for each. `render` gives the module that holds
+    /// the units at these positions, in that order. Their names must differ.
+    ///
+    /// A crash is confirmed on its function alone, unless one with the same signature has been.
+    pub fn compile(
+        &self,
+        units: &[Unit],
+        render: &dyn Fn(&[usize]) -> String,
+        hangs: Hangs,
+    ) -> Result<Vec<Outcome>, CompilerError> {
+        let mut batch = Batch {
+            compiler: self,
+            units,
+            render,
+            hangs,
+            slowness: self.probe.slowness(),
+            outcomes: vec![None; units.len()],
+            pending: vec![(0..units.len()).collect()],
+            passed: Vec::new(),
+            objects: Vec::new(),
+            reads_empty_module: false,
+        };
+        while let Some(subset) = batch.next_subset() {
+            batch.attempt(&subset)?;
+        }
+        let Batch { mut outcomes, objects, .. } = batch;
+        for (index, outcome) in output::link(self, units, objects)? {
+            outcomes[index] = Some(outcome);
+        }
+        Ok(outcomes.into_iter().map(|it| it.expect("each unit is in one subset")).collect())
+    }
+}
+
+struct Batch<'a> {
+    compiler: &'a Compiler,
+    units: &'a [Unit<'a>],
+    render: &'a dyn Fn(&[usize]) -> String,
+    hangs: Hangs,
+    /// Scales the limits; it grows when they turn out too short.
+    slowness: u32,
+    outcomes: Vec<Option<Outcome>>,
+    pending: Vec<Vec<usize>>,
+    /// Functions that a failed run got past, but whose output was lost with it.
+    passed: Vec<usize>,
+    objects: Vec<output::Object>,
+    reads_empty_module: bool,
+}
+
+impl Batch<'_> {
+    fn next_subset(&mut self) -> Option<Vec<usize>> {
+        self.pending.retain(|subset| !subset.is_empty());
+        let passed = || (!self.passed.is_empty()).then(|| std::mem::take(&mut self.passed));
+        self.pending.pop().or_else(passed)
+    }
+
+    fn run(&self, module: &str, functions: usize) -> Result<Run, CompilerError> {
+        let Compiler { invocation, probe, .. } = self.compiler;
+        let timeout = invocation.options.timeout;
+        let stall = timeout.min(STALL * self.slowness);
+        let reading =
+            SILENCE_PER_BYTE * self.slowness * module.len().try_into().unwrap_or(u32::MAX);
+        let silence = probe.start_time + stall + reading;
+        let limits = match (functions, self.hangs) {
+            (0 | 1, Hangs::Confirm) => Limits::total(timeout.saturating_add(probe.start_time)),
+            (0 | 1, Hangs::Suspect) => Limits::total(silence),
+            _ => Limits { total: silence + stall * functions as u32, stall, silence, functions },
+        };
+        let run = invocation.run(module, &probe.batch_flags, limits, false)?;
+        match run.end {
+            // Somebody else killed it, which says nothing about the functions unless it recurs.
+            End::Exited(status) if status.signal().is_some_and(|it| Signal(it).is_external()) => {
+                invocation.run(module, &probe.batch_flags, limits, false)
+            }
+            _ => Ok(run),
+        }
+    }
+
+    fn attempt(&mut self, subset: &[usize]) -> Result<(), CompilerError> {
+        let module = (self.render)(subset);
+        let run = self.run(&module, subset.len())?;
+        if run.succeeded() {
+            self.accept(subset, &module, run);
+            return Ok(());
+        }
+        let failure = self.failure(&run);
+        if let &[only] = subset {
+            if let Outcome::Crash(crash) = &failure {
+                self.confirmed().insert(crash.signature.clone());
+            }
+            self.outcomes[only] = Some(failure);
+            return Ok(());
+        }
+
+        let name = match &failure {
+            Outcome::Rejected(_) => {
+                diagnosis::error_line(&run.stderr).and_then(|line| culprit_of_line(&module, line))
+            }
+            _ => diagnosis::whereabouts(&run.stderr).1,
+        };
+        let Some(position) = subset.iter().position(|&it| Some(self.units[it].name) == name) else {
+            return self.bisect(subset, failure);
+        };
+        let suspect = subset[position];
+        let is_certain = match (&failure, run.end) {
+            (Outcome::Crash(crash), _) => self.confirmed().contains(&crash.signature),
+            (Outcome::SuspectedHang(_), End::Stalled { on_one_function }) => on_one_function,
+            (Outcome::Rejected(_), _) => true,
+            _ => false,
+        };
+        if is_certain {
+            self.outcomes[suspect] = Some(failure);
+        } else {
+            self.attempt(&[suspect])?;
+            let has_stalled = matches!(run.end, End::Stalled { .. });
+            let hung = matches!(
+                self.outcomes[suspect],
+                Some(Outcome::Hang(_) | Outcome::SuspectedHang(_))
+            );
+            if has_stalled && !hung {
+                self.slowness = (self.slowness * 2).min(1 << 10);
+            }
+        }
+        self.passed.extend(&subset[..position]);
+        // Where failures are dense, short runs keep each from costing a reading of all the rest.
+        let rest = subset[position + 1..].chunks(LEAST_RUN.max(8 * position));
+        self.pending.extend(rest.rev().map(<[usize]>::to_vec));
+        Ok(())
+    }
+
+    fn confirmed(&self) -> std::sync::MutexGuard<'_, std::collections::HashSet<String>> {
+        self.compiler.confirmed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn failure(&self, run: &Run) -> Outcome {
+        match (run.end, self.hangs) {
+            (End::Stalled { .. }, Hangs::Confirm) => Outcome::Hang(diagnosis::hang(&run.stderr)),
+            (End::Stalled { .. }, Hangs::Suspect) => {
+                Outcome::SuspectedHang(diagnosis::hang(&run.stderr))
+            }
+            (End::Exited(status), _) => diagnosis::rejection(status, &run.stderr).map_or_else(
+                || Outcome::Crash(diagnosis::crash(status, &run.stderr)),
+                Outcome::Rejected,
+            ),
+        }
+    }
+
+    fn bisect(&mut self, subset: &[usize], failure: Outcome) -> Result<(), CompilerError> {
+        if matches!(failure, Outcome::Rejected(_)) && !self.reads_empty_module {
+            let run = self.run(&(self.render)(&[]), 0)?;
+            if let rejected @ Outcome::Rejected(_) = self.failure(&run) {
+                subset.iter().for_each(|&index| self.outcomes[index] = Some(rejected.clone()));
+                return Ok(());
+            }
+            self.reads_empty_module = true;
+        }
+        self.halve(subset);
+        Ok(())
+    }
+
+    fn halve(&mut self, subset: &[usize]) {
+        let (first, second) = subset.split_at(subset.len() / 2);
+        self.pending.extend([second.to_vec(), first.to_vec()]);
+    }
+
+    fn accept(&mut self, subset: &[usize], module: &str, run: Run) {
+        if self.compiler.tool() == crate::Tool::Llc {
+            return self.objects.push(output::Object::new(subset, module, &run.stdout));
+        }
+        let output = output::parse(run.stdout);
+        if output.is_err() && subset.len() > 1 {
+            return self.halve(subset);
+        }
+        for &index in subset {
+            self.outcomes[index] = Some(output::optimized(&self.units[index], module, &output));
+        }
+    }
+}
+
+/// The name of the definition that holds a line, or of the first one that uses what it declares.
+fn culprit_of_line(module: &str, line: usize) -> Option<&str> {
+    fn name(header: &str) -> Option<&str> {
+        Some(header.split_once('@')?.1.split_once('(')?.0.trim_matches('"'))
+    }
+    let lines = Vec::from_iter(module.lines());
+    let mut index = line.checked_sub(1).filter(|&index| index < lines.len())?;
+    if lines[index].starts_with("declare ") {
+        let callee = format!("@{}(", name(lines[index])?);
+        index = lines.iter().position(|it| !it.starts_with("declare ") && it.contains(&callee))?;
+    }
+    let is_boundary = |line: &&str| line.starts_with("define ") || line.trim_end().ends_with('}');
+    let start = match lines[index].starts_with("define ") {
+        true => lines[index],
+        false => lines[..index].iter().copied().rfind(is_boundary)?,
+    };
+    name(start).filter(|_| {
+        start.starts_with("define ") && !(start != lines[index] && start.ends_with('}'))
+    })
+}

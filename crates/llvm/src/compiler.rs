@@ -1,0 +1,164 @@
+//! A compiler, as its user names it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{env, fmt, fs};
+
+use laneproof_exec::Arch;
+use laneproof_ir::{ByteOrder, Pointers};
+
+use crate::CompilerError;
+use crate::call::Callers;
+use crate::flags::Flags;
+use crate::probe::{Probe, probe};
+use crate::run::Invocation;
+
+/// Which of LLVM's programs a compiler is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tool {
+    /// It turns IR into IR.
+    Opt,
+    /// It turns IR into machine code.
+    Llc,
+}
+
+impl fmt::Display for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Opt { "opt" } else { "llc" })
+    }
+}
+
+/// How a compiler is run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The CPU time after which one function is a hang.
+    pub timeout: Duration,
+    /// Once this is set, runs end at once with [`CompilerError::Stopped`]. The terminal's Ctrl-C
+    /// does not reach the compiler itself.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { timeout: Duration::from_secs(5), stop: Arc::default() }
+    }
+}
+
+/// opt or llc with its flags, known to work. Clones are cheap, and share what it has learned.
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    command: Arc<[OsString]>,
+    pub(crate) invocation: Arc<Invocation>,
+    pub(crate) probe: Arc<Probe>,
+    pub(crate) callers: Arc<Callers>,
+    /// The signatures of crashes that a function has caused alone.
+    pub(crate) confirmed: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Compiler {
+    /// Finds out what `command` is, and that it takes its flags. It may be any build from release
+    /// 13 on, or a script around one that passes on its arguments and standard streams.
+    pub fn new(command: &[OsString], options: Options) -> Result<Self, CompilerError> {
+        let (invocation, probe) = probe(command, options)?;
+        Ok(Self {
+            command: command.into(),
+            invocation: invocation.into(),
+            probe: probe.into(),
+            callers: Arc::default(),
+            confirmed: Arc::default(),
+        })
+    }
+
+    /// Another build with the same flags and options.
+    pub fn with_program(&self, program: impl AsRef<OsStr>) -> Result<Self, CompilerError> {
+        let mut command = self.command.to_vec();
+        command[0] = program.as_ref().to_owned();
+        Self::new(&command, self.invocation.options.clone())
+    }
+
+    /// The same compiler with another [`Options::timeout`].
+    pub fn with_timeout(&self, timeout: Duration) -> Self {
+        let mut invocation = Invocation::clone(&self.invocation);
+        invocation.options.timeout = timeout;
+        Self { invocation: invocation.into(), ..self.clone() }
+    }
+
+    pub(crate) fn with_flags(&self, flags: Flags) -> Self {
+        let invocation = Invocation { flags, ..Invocation::clone(&self.invocation) };
+        Self { invocation: invocation.into(), confirmed: Arc::default(), ..self.clone() }
+    }
+
+    /// The command as it was typed.
+    pub fn command(&self) -> &[OsString] {
+        &self.command
+    }
+
+    /// The command that does to `module` what we do. It reads standard input, and prints IR or
+    /// assembly.
+    pub fn reproducing_command(&self, module: &str) -> Vec<OsString> {
+        let mut words = vec![self.invocation.program.clone()];
+        words.extend(self.invocation.flags_for(module));
+        words
+    }
+
+    /// Whether it is opt or llc.
+    pub fn tool(&self) -> Tool {
+        self.probe.tool
+    }
+
+    /// The major version, unless `--version` does not tell.
+    pub fn major_version(&self) -> Option<u32> {
+        self.invocation.major_version
+    }
+
+    /// The line of `--version` that names the release, such as `Debian LLVM version 22.1.8`.
+    pub fn version(&self) -> &str {
+        &self.probe.version
+    }
+
+    /// The target of a module that names none. opt has one only with `-mtriple`.
+    pub fn triple(&self) -> Option<&str> {
+        self.probe.triple.as_deref()
+    }
+
+    /// The architecture of that target, if it is a 64-bit ELF one whose code can be run.
+    pub fn arch(&self) -> Option<Arch> {
+        self.probe.arch
+    }
+
+    /// The byte order that it gives a module that names none.
+    pub fn byte_order(&self) -> ByteOrder {
+        self.probe.byte_order
+    }
+
+    /// The spelling of pointers that it reads by default.
+    pub fn pointers(&self) -> Pointers {
+        if self.major_version().is_some_and(|major| major >= 15) {
+            Pointers::Opaque
+        } else {
+            Pointers::Typed
+        }
+    }
+
+    /// The other releases of this tool on `PATH`, named like `llc-19`, from the oldest.
+    pub fn siblings(&self) -> Vec<PathBuf> {
+        let prefix = format!("{}-", self.tool());
+        let mut releases = BTreeMap::new();
+        let path = env::var_os("PATH").unwrap_or_default();
+        for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
+            let name = entry.file_name();
+            let major = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.parse().ok());
+            if let Some(major @ 13_u32..) = major.filter(|_| entry.path().is_file()) {
+                releases.insert(major, PathBuf::from(name));
+            }
+        }
+        // A build of one's own is not the packaged release of the same number.
+        let own = Path::new(&self.command[0]).file_name();
+        Vec::from_iter(releases.into_values().filter(|name| Some(name.as_os_str()) != own))
+    }
+}

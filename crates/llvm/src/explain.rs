@@ -1,0 +1,56 @@
+//! What a report says about one function: its output, its backtrace and the pass at fault.
+
+use crate::run::{Limits, Run};
+use crate::{Compiler, CompilerError, Hangs, Outcome, Unit, diagnosis};
+
+impl Compiler {
+    /// What [`Self::reproducing_command`] prints for `module`: IR or assembly. There is none if it
+    /// fails.
+    pub fn output_text(&self, module: &str) -> Result<Option<String>, CompilerError> {
+        let run = self.run_alone(module, false)?;
+        Ok(run.succeeded().then(|| String::from_utf8_lossy(&run.stdout).into_owned()))
+    }
+
+    /// What it prints on standard error for `module`, with the backtrace symbolized if it crashes.
+    pub fn backtrace(&self, module: &str) -> Result<String, CompilerError> {
+        Ok(diagnosis::without_progress(&self.run_alone(module, true)?.stderr))
+    }
+
+    /// The first pass after which `is_faulty` holds for the one function of `module`, found with
+    /// `-opt-bisect-limit`. There is none if it never holds, or even without the optional passes.
+    pub fn first_faulty_pass(
+        &self,
+        unit: Unit,
+        module: &str,
+        is_faulty: &mut dyn FnMut(&Outcome) -> bool,
+    ) -> Result<Option<String>, CompilerError> {
+        let flags = self.invocation.flags.without(|name| name == "opt-bisect-limit");
+        let limited = |passes: usize| {
+            self.with_flags(flags.clone().with(&format!("-opt-bisect-limit={passes}")))
+        };
+        let log = limited(i32::MAX as usize).run_alone(module, false)?.stderr;
+        let passes = Vec::from_iter(log.lines().filter_map(|line| {
+            let (number, rest) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
+            Some((number.parse::<usize>().ok()?, rest.split(" on ").next()?.split('<').next()?))
+        }));
+        let mut is_faulty_after = |count: usize| -> Result<bool, CompilerError> {
+            let outcomes =
+                limited(count).compile(&[unit], &|_| module.to_owned(), Hangs::Confirm)?;
+            Ok(outcomes.iter().any(&mut *is_faulty))
+        };
+        let (mut good, mut bad) = (0, passes.last().map_or(0, |(number, _)| *number));
+        if is_faulty_after(good)? || !is_faulty_after(bad)? {
+            return Ok(None);
+        }
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            *(if is_faulty_after(middle)? { &mut bad } else { &mut good }) = middle;
+        }
+        Ok(passes.iter().find(|(number, _)| *number == bad).map(|(_, pass)| (*pass).to_owned()))
+    }
+
+    fn run_alone(&self, module: &str, symbolize: bool) -> Result<Run, CompilerError> {
+        let limit = self.invocation.options.timeout.saturating_add(self.probe.start_time);
+        self.invocation.run(module, &[], Limits::total(limit), symbolize)
+    }
+}

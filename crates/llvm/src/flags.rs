@@ -1,0 +1,139 @@
+//! The user's flags, and our changes to them.
+
+use std::ffi::{OsStr, OsString};
+
+/// Options whose value may be the next word.
+const TAKE_VALUES: &[&str] = &[
+    "o",
+    "filetype",
+    "passes",
+    "p",
+    "mtriple",
+    "relocation-model",
+    "global-isel-abort",
+    "opt-bisect-limit",
+];
+
+/// The flags of a command, each with its value in one word.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Flags(Vec<OsString>);
+
+/// The name and value of `-name=value` or `--name`.
+fn split(word: &OsStr) -> Option<(&str, Option<&str>)> {
+    let option = word.to_str()?.strip_prefix('-')?.trim_start_matches('-');
+    Some(option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value))))
+}
+
+impl Flags {
+    /// Keeps all but what says where the input and output are, and in which form.
+    pub(crate) fn new(words: &[OsString]) -> Self {
+        let mut flags = Vec::new();
+        let mut words = words.iter().cloned();
+        while let Some(mut word) = words.next() {
+            if split(&word)
+                .is_some_and(|(name, value)| value.is_none() && TAKE_VALUES.contains(&name))
+                && let Some(value) = words.next()
+            {
+                word.push("=");
+                word.push(value);
+            }
+            flags.push(word);
+        }
+        Self(flags).without(|name| matches!(name, "" | "S" | "o" | "filetype" | "disable-output"))
+    }
+
+    pub(crate) fn words(&self) -> &[OsString] {
+        &self.0
+    }
+
+    /// The value of the last option of this name.
+    pub(crate) fn value(&self, wanted: &str) -> Option<&str> {
+        self.options().rfind(|(name, _)| *name == wanted)?.1
+    }
+
+    pub(crate) fn has(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.options().any(|(name, _)| is_wanted(name))
+    }
+
+    fn options(&self) -> impl DoubleEndedIterator<Item = (&str, Option<&str>)> {
+        self.0.iter().filter_map(|word| split(word))
+    }
+
+    pub(crate) fn without(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
+        let is_kept = |word: &&OsString| !split(word).is_some_and(|(name, _)| is_dropped(name));
+        Self(self.0.iter().filter(is_kept).cloned().collect())
+    }
+
+    pub(crate) fn with(mut self, flag: &str) -> Self {
+        self.0.push(flag.into());
+        self
+    }
+
+    /// Turns off instcombine's check that one round was enough, unless the user asks for it. For
+    /// releases that have no such check, `has_check` is false, and its mention is removed.
+    pub(crate) fn without_fixpoint_check(&self, has_check: bool) -> Self {
+        let change = |word: &OsString| match split(word) {
+            Some((name @ ("passes" | "p"), Some(passes))) => {
+                let pieces = passes.split_inclusive([',', '(', ')']);
+                let passes = String::from_iter(pieces.map(|piece| change_pass(piece, has_check)));
+                format!("-{name}={passes}").into()
+            }
+            _ => word.clone(),
+        };
+        Self(self.0.iter().map(change).collect())
+    }
+}
+
+/// Changes one pass of a pipeline, which comes with the punctuation after it.
+fn change_pass(piece: &str, has_check: bool) -> String {
+    let (pass, punctuation) = piece.split_at(piece.trim_end_matches([',', '(', ')']).len());
+    let parameters = match pass.strip_prefix("instcombine") {
+        Some(rest) if rest.is_empty() || rest.starts_with('<') => rest.trim_matches(['<', '>']),
+        _ => return piece.to_owned(),
+    };
+    let mut parameters = Vec::from_iter(parameters.split_terminator(';'));
+    if !has_check {
+        parameters.retain(|parameter| *parameter != "no-verify-fixpoint");
+    } else if !parameters.iter().any(|parameter| parameter.ends_with("verify-fixpoint")) {
+        parameters.push("no-verify-fixpoint");
+    }
+    match parameters.join(";").as_str() {
+        "" => format!("instcombine{punctuation}"),
+        parameters => format!("instcombine<{parameters}>{punctuation}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flags(line: &str) -> Flags {
+        Flags::new(&Vec::from_iter(line.split(' ').map(OsString::from)))
+    }
+
+    fn line(flags: &Flags) -> String {
+        flags.words().join(OsStr::new(" ")).into_string().unwrap()
+    }
+
+    #[test]
+    fn output_flags_are_dropped() {
+        let flags = flags("-S -O2 -o - --filetype asm -mtriple aarch64 -o=x.s - -filetype=null");
+        assert_eq!(line(&flags), "-O2 -mtriple=aarch64");
+        assert_eq!(flags.value("mtriple"), Some("aarch64"));
+    }
+
+    #[test]
+    fn the_fixpoint_check_is_turned_off_in_any_spelling() {
+        let off = |text| line(&flags(text).without_fixpoint_check(true));
+        assert_eq!(off("-p instcombine"), "-p=instcombine<no-verify-fixpoint>");
+        assert_eq!(
+            off("--passes=function(aggressive-instcombine,instcombine<max-iterations=2>),dce"),
+            "-passes=function(aggressive-instcombine,\
+             instcombine<max-iterations=2;no-verify-fixpoint>),dce"
+        );
+        assert_eq!(off("-p=instcombine<verify-fixpoint>"), "-p=instcombine<verify-fixpoint>");
+        let old =
+            flags("-passes=instcombine<no-verify-fixpoint>,dce").without_fixpoint_check(false);
+        assert_eq!(line(&old), "-passes=instcombine,dce");
+    }
+}

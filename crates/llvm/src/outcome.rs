@@ -1,0 +1,118 @@
+//! What a compiler made of one function.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use laneproof_exec::Image;
+use laneproof_ir::{Function, Module};
+
+use crate::{Executable, Opcode, opcodes};
+
+/// What a compiler made of one function.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// opt finished.
+    Optimized(Optimized),
+    /// llc finished.
+    Compiled(Compiled),
+    /// It died, or failed an assertion or its own verifier.
+    Crash(Failure),
+    /// It used up the timeout on this function alone.
+    Hang(Failure),
+    /// It made no progress for a short while; only with [`Hangs::Suspect`](crate::Hangs::Suspect).
+    SuspectedHang(Failure),
+    /// It declined the function with this message, as a release does with IR that is too new.
+    Rejected(String),
+}
+
+impl Outcome {
+    /// A hash of the output, the same in any batch and under any name. There is none without
+    /// output, or for an object that [`Image`] cannot load.
+    pub fn digest(&self) -> Option<u64> {
+        match self {
+            Self::Optimized(optimized) => optimized.digest(),
+            Self::Compiled(compiled) => {
+                Some(compiled.image.as_ref()?.symbol(&compiled.name)?.digest())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where and how a compiler crashed or hung.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// One line that cases of the same bug share on one build: the message without its numbers
+    /// and names, or else the signal and the top frames. For a hang it is only the pass and phase.
+    pub signature: String,
+    /// The pass that was running.
+    pub pass: Option<String>,
+    /// The backtrace from the top, as far as the dynamic symbols name it.
+    pub frames: Vec<String>,
+    /// What it printed. [`Compiler::backtrace`](crate::Compiler::backtrace) gives more names.
+    pub stderr: String,
+}
+
+/// A function after opt.
+#[derive(Clone, Debug)]
+pub struct Optimized {
+    pub(crate) name: String,
+    /// The output of its batch, or why it says nothing about this function.
+    pub(crate) module: Result<Arc<Module>, String>,
+}
+
+impl Optimized {
+    /// The function, or why it cannot be judged. Its byte order is the one that opt worked in, so
+    /// the source must be read in that order too.
+    pub fn function(&self) -> Result<&Function, String> {
+        let module = self.module.as_ref().map_err(String::clone)?;
+        let definition = module.definition(&self.name).ok_or("opt removed the function")?;
+        definition.function().map_err(|reason| format!("{reason}, in opt's output"))
+    }
+
+    /// A module that holds it as opt printed it.
+    pub fn text(&self) -> Option<String> {
+        let module = self.module.as_ref().ok()?;
+        let index = module.definitions().iter().position(|it| it.name() == self.name)?;
+        Some(module.extract(&[index]))
+    }
+
+    fn digest(&self) -> Option<u64> {
+        let module = self.module.as_ref().ok()?;
+        let definition = module.definition(&self.name)?;
+        let mut hasher = DefaultHasher::new();
+        if let Ok(function) = definition.function() {
+            (&function.nodes, &function.results, &function.result_attributes).hash(&mut hasher);
+        } else {
+            // Attribute groups and metadata are numbered through the whole batch.
+            let (_, text) = module.text_of(definition).split_once(&self.name).unwrap_or_default();
+            for piece in text.split(['#', '!']) {
+                piece.trim_start_matches(|it: char| it.is_ascii_digit()).hash(&mut hasher);
+            }
+        }
+        Some(hasher.finish())
+    }
+}
+
+/// A function after llc.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub(crate) name: String,
+    pub(crate) image: Option<Arc<Image>>,
+    pub(crate) executable: Result<Executable, String>,
+}
+
+impl Compiled {
+    /// The way to run it, or why there is none.
+    pub fn executable(&self) -> Result<&Executable, &str> {
+        self.executable.as_ref().map_err(String::as_str)
+    }
+
+    /// The kinds of its instructions, in order.
+    pub fn opcodes(&self) -> Vec<Opcode> {
+        let Some(image) = &self.image else { return Vec::new() };
+        let code = image.symbol(&self.name).map(|symbol| &image.code()[symbol.range()]);
+        opcodes::of(image.arch(), code.unwrap_or_default())
+    }
+}

@@ -1,0 +1,165 @@
+//! Finds out what a command is.
+
+use std::ffi::{OsStr, OsString};
+use std::process::Command;
+use std::time::Duration;
+
+use laneproof_exec::{Arch, Image};
+use laneproof_ir::{ByteOrder, Module};
+
+use crate::flags::Flags;
+use crate::run::{End, Invocation, Limits, Run};
+use crate::{CompilerError, Options, Tool, diagnosis};
+
+const MODULE: &str = "define void @probe() {\n  ret void\n}\n";
+/// LLVM only warns of these, and then compiles for something that the user did not mean.
+const MISTAKES: &[&str] =
+    &["is not a recognized", "failed to create target machine", "unrecognized architecture"];
+/// What an optimised build needs, at most, to start and compile an empty function.
+const USUAL_START: Duration = Duration::from_millis(60);
+
+/// What a compiler has turned out to be.
+#[derive(Debug)]
+pub(crate) struct Probe {
+    pub(crate) tool: Tool,
+    pub(crate) version: String,
+    pub(crate) triple: Option<String>,
+    pub(crate) arch: Option<Arch>,
+    pub(crate) byte_order: ByteOrder,
+    /// What each batch adds to the flags: the form of the output, and a line per function.
+    pub(crate) batch_flags: Vec<&'static str>,
+    /// The CPU time of a run that has nothing to do.
+    pub(crate) start_time: Duration,
+}
+
+impl Probe {
+    /// How many times slower than a packaged release it is, as a debug build is.
+    pub(crate) fn slowness(&self) -> u32 {
+        (self.start_time.as_millis() / USUAL_START.as_millis()).clamp(1, 64) as u32
+    }
+}
+
+pub(crate) fn probe(
+    command: &[OsString],
+    options: Options,
+) -> Result<(Invocation, Probe), CompilerError> {
+    let (program, words) = command.split_first().ok_or(CompilerError::Empty)?;
+    let limits = Limits::total(options.timeout.max(Duration::from_secs(10)));
+    let flags = Flags::new(words);
+    let mut invocation =
+        Invocation { program: program.clone(), flags: flags.clone(), major_version: None, options };
+
+    // With the leading words, for commands such as `nice llc`.
+    let mut ask = Command::new(program);
+    ask.args(words.iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-")));
+    ask.arg("--version");
+    let about = String::from_utf8_lossy(&invocation.execute(ask, "", limits)?.stdout).into_owned();
+    let version = about.lines().find(|line| line.contains("LLVM version")).unwrap_or("").trim();
+    let number = version.rsplit("version ").next().and_then(|it| it.split('.').next());
+    invocation.major_version = number.and_then(|number| number.parse().ok());
+
+    let lists_targets = about.contains("Registered Targets");
+    let tools = if lists_targets { [Tool::Llc, Tool::Opt] } else { [Tool::Opt, Tool::Llc] };
+    let mut complaint = None;
+    for tool in tools {
+        for (flags, batch_flags) in attempts(tool, &flags, invocation.major_version) {
+            invocation.flags = flags;
+            let run = invocation.run(MODULE, &batch_flags, limits, false)?;
+            match judge(tool, &run) {
+                Ok(()) => {
+                    let mut probe = Probe {
+                        tool,
+                        version: version.to_owned(),
+                        triple: invocation.flags.value("mtriple").map(str::to_owned),
+                        arch: None,
+                        byte_order: ByteOrder::Little,
+                        batch_flags,
+                        start_time: run.cpu_time,
+                    };
+                    read_target(&mut probe, &run, &about, &invocation.flags);
+                    return Ok((invocation, probe));
+                }
+                // The last attempt adds the least, so its message is about the user's own flags.
+                Err(message) if tool == tools[0] => complaint = Some(message),
+                Err(_) => {}
+            }
+        }
+    }
+    let command = command.join(OsStr::new(" ")).to_string_lossy().into_owned();
+    Err(CompilerError::Refused { command, message: complaint.unwrap_or_default() })
+}
+
+/// The flags and batch flags to try, the best first.
+fn attempts(tool: Tool, flags: &Flags, major: Option<u32>) -> Vec<(Flags, Vec<&'static str>)> {
+    if tool == Tool::Opt {
+        let flags = flags.clone().with("-S");
+        let [new, old] = [true, false].map(|has_check| flags.without_fixpoint_check(has_check));
+        let progress = vec![diagnosis::OPT_PROGRESS];
+        let mut attempts = vec![
+            (new.clone(), progress.clone()),
+            (new, vec![]),
+            (old.clone(), progress),
+            (old, vec![]),
+        ];
+        if major.is_some_and(|major| major < 18) {
+            attempts.drain(..2);
+        }
+        return attempts;
+    }
+    let mut flags = flags.clone();
+    let mut attempts = Vec::new();
+    let plain = (flags.clone(), vec![]);
+    if flags.value("relocation-model").is_none() {
+        flags = flags.with("-relocation-model=pic");
+    }
+    attempts.push((flags.clone(), vec!["-filetype=obj", diagnosis::LLC_PROGRESS]));
+    attempts.push((flags, vec!["-filetype=obj"]));
+    attempts.push(plain);
+    attempts
+}
+
+fn judge(tool: Tool, run: &Run) -> Result<(), String> {
+    let said = diagnosis::without_progress(&run.stderr);
+    let is_ir = run.stdout.starts_with(b"; ModuleID") || run.stdout.starts_with(b"define ");
+    let is_bitcode = run.stdout.starts_with(b"BC\xc0\xde");
+    let is_its_output = match tool {
+        Tool::Opt => is_ir,
+        Tool::Llc => !is_ir && !is_bitcode && run.stdout.windows(5).any(|word| word == b"probe"),
+    };
+    if run.succeeded() && is_its_output && !MISTAKES.iter().any(|it| said.contains(it)) {
+        return Ok(());
+    }
+    let mut lines = Vec::from_iter(said.lines().take_while(|it| !it.starts_with("PLEASE submit")));
+    lines.dedup();
+    lines.truncate(20);
+    Err(match (lines.join("\n").trim(), run.end) {
+        ("", End::Stalled { .. }) => "it does not finish an empty function".into(),
+        ("", End::Exited(status)) if !status.success() => status.to_string(),
+        ("", _) => "it prints neither what opt does nor what llc does".into(),
+        (message, _) => message.into(),
+    })
+}
+
+fn read_target(probe: &mut Probe, run: &Run, about: &str, flags: &Flags) {
+    if probe.tool == Tool::Opt {
+        if let Ok(module) = Module::parse(String::from_utf8_lossy(&run.stdout)) {
+            probe.byte_order = module.byte_order();
+            probe.triple = module.triple().map(str::to_owned);
+        }
+        let name = probe.triple.as_deref().and_then(|triple| triple.split('-').next());
+        probe.arch = Arch::ALL.iter().copied().find(|arch| Some(arch.name()) == name);
+        return;
+    }
+    if probe.triple.is_none() {
+        let default = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "));
+        probe.triple = default.map(|triple| match (flags.value("march"), triple.split_once('-')) {
+            (Some(arch), Some((_, rest))) => format!("{}-{rest}", arch.replace('-', "_")),
+            _ => triple.to_owned(),
+        });
+    }
+    probe.arch = Image::load(&run.stdout).ok().map(|image| image.arch());
+    let is_big_endian_elf = run.stdout.starts_with(b"\x7fELF") && run.stdout.get(5) == Some(&2);
+    if is_big_endian_elf {
+        probe.byte_order = ByteOrder::Big;
+    }
+}

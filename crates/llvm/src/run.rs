@@ -1,0 +1,202 @@
+//! One run of a compiler, watched for progress.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::os::unix::fs::FileExt;
+use std::process::{Command, ExitStatus};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use laneproof_exec::{Exit, Process, Signal, memory_file};
+
+use crate::flags::Flags;
+use crate::{CompilerError, Options, diagnosis};
+
+/// The wall time between two looks at a running compiler.
+const LOOK: Duration = Duration::from_millis(25);
+/// The most of standard error that is kept, from its end.
+const LOG_BYTES: u64 = 256 << 10;
+/// A compiler that has written this much is not going to stop.
+const RUNAWAY_BYTES: u64 = 1 << 30;
+
+/// A program and its flags.
+#[derive(Clone, Debug)]
+pub(crate) struct Invocation {
+    pub(crate) program: OsString,
+    pub(crate) flags: Flags,
+    pub(crate) major_version: Option<u32>,
+    pub(crate) options: Options,
+}
+
+/// The CPU time that a run may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) total: Duration,
+    /// After a progress line, until the next.
+    pub(crate) stall: Duration,
+    /// The same while it works on the whole module, and prints nothing.
+    pub(crate) silence: Duration,
+    /// The number of functions, after whose lines llc is silent again.
+    pub(crate) functions: usize,
+}
+
+impl Limits {
+    pub(crate) fn total(total: Duration) -> Self {
+        Self { total, stall: total, silence: total, functions: 0 }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum End {
+    Exited(ExitStatus),
+    /// We stopped it. If `on_one_function`, it had been moving from function to function.
+    Stalled {
+        on_one_function: bool,
+    },
+}
+
+/// A finished run.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) end: End,
+    pub(crate) cpu_time: Duration,
+    pub(crate) stdout: Vec<u8>,
+    pub(crate) stderr: String,
+}
+
+impl Run {
+    pub(crate) fn succeeded(&self) -> bool {
+        matches!(self.end, End::Exited(status) if status.success())
+    }
+}
+
+impl Invocation {
+    /// The flags, with what this release needs to read `module`.
+    pub(crate) fn flags_for(&self, module: &str) -> Vec<OsString> {
+        let has_opaque_pointers = || {
+            let code = module.lines().map(|line| line.split(';').next().unwrap_or(line));
+            let is_gap = |it: char| !it.is_alphanumeric() && !"%@!._$-\"".contains(it);
+            code.flat_map(|line| line.split(is_gap)).any(|word| word == "ptr")
+        };
+        let mut flags = self.flags.words().to_vec();
+        if self.major_version == Some(14)
+            && !self.flags.has(|name| name == "opaque-pointers")
+            && has_opaque_pointers()
+        {
+            flags.push("-opaque-pointers".into());
+        }
+        flags
+    }
+
+    /// Compiles `module` to standard output. Symbolizing a backtrace takes ten times as long as a
+    /// small run.
+    pub(crate) fn run(
+        &self,
+        module: &str,
+        extra: &[&str],
+        limits: Limits,
+        symbolize: bool,
+    ) -> Result<Run, CompilerError> {
+        let mut command = Command::new(&self.program);
+        command.args(self.flags_for(module)).args(extra).args(["-o", "-", "-"]);
+        if !symbolize {
+            command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        }
+        self.execute(command, module, limits)
+    }
+
+    pub(crate) fn execute(
+        &self,
+        command: Command,
+        input: &str,
+        limits: Limits,
+    ) -> Result<Run, CompilerError> {
+        let program = || self.program.to_string_lossy().into_owned();
+        Watch::start(command, input)
+            .and_then(|watch| watch.finish(limits, &self.options))
+            .map_err(|cause| CompilerError::Run { program: program(), cause })?
+            .ok_or(CompilerError::Stopped)
+    }
+}
+
+/// A running compiler and its streams.
+struct Watch {
+    process: Process,
+    stdout: File,
+    stderr: File,
+}
+
+impl Watch {
+    fn start(mut command: Command, input: &str) -> io::Result<Self> {
+        let (mut stdin, stdout, stderr) = (memory_file()?, memory_file()?, memory_file()?);
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        Ok(Self { process: Process::spawn(&mut command)?, stdout, stderr })
+    }
+
+    /// Waits for the end, or gives `None` when told to stop.
+    fn finish(mut self, limits: Limits, options: &Options) -> io::Result<Option<Run>> {
+        let (mut logged, mut progressed_at) = (0, Duration::ZERO);
+        let (mut slept, mut last_time) = (Duration::ZERO, Duration::ZERO);
+        let (end, cpu_time) = loop {
+            if options.stop.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            if let Some(Exit { status, cpu_time }) = self.process.wait(LOOK)? {
+                break (End::Exited(status), cpu_time);
+            }
+            let (now, length) = (self.process.cpu_time(), self.stderr.metadata()?.len());
+            if length > logged {
+                (logged, progressed_at) = (length, now);
+            }
+            // A deadlock takes no CPU time, but unlike a busy machine it leaves nothing runnable.
+            let is_blocked = now == last_time && self.process.is_asleep();
+            slept = if is_blocked { slept + LOOK } else { Duration::ZERO };
+            last_time = now;
+            let idle = now.saturating_sub(progressed_at);
+            let on_one_function = idle > limits.stall
+                && diagnosis::is_amid_functions(&tail(&self.stderr, 16 << 20)?, limits.functions);
+            if on_one_function
+                || idle > limits.silence
+                || now > limits.total
+                || slept > options.timeout.saturating_add(Duration::from_secs(1))
+                || length + self.stdout.metadata()?.len() > RUNAWAY_BYTES
+            {
+                self.ask_for_stack_dump()?;
+                break (End::Stalled { on_one_function }, now);
+            }
+        };
+        let mut run =
+            Run { end, cpu_time, stdout: Vec::new(), stderr: tail(&self.stderr, LOG_BYTES)? };
+        if run.succeeded() {
+            run.stdout.resize(self.stdout.metadata()?.len() as usize, 0);
+            self.stdout.read_exact_at(&mut run.stdout, 0)?;
+        }
+        Ok(Some(run))
+    }
+
+    /// LLVM answers `SIGABRT` with the running pass and function, and may then carry on.
+    fn ask_for_stack_dump(&mut self) -> io::Result<()> {
+        self.process.signal(Signal::ABORT);
+        let start = self.process.cpu_time();
+        for _ in 0..400 {
+            if self.process.wait(LOOK / 5)?.is_some()
+                || tail(&self.stderr, 512)?.contains("__libc_start_main")
+                || self.process.cpu_time().saturating_sub(start) > Duration::from_millis(500)
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn tail(file: &File, most: u64) -> io::Result<String> {
+    let length = file.metadata()?.len();
+    let mut bytes = vec![0; length.min(most) as usize];
+    file.read_exact_at(&mut bytes, length.saturating_sub(most))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
