@@ -1,6 +1,7 @@
 //! Tests of the funnel crate.
 
 mod generic;
+mod hardware;
 mod variants;
 
 use laneproof_funnel::{Operands, Variant};
