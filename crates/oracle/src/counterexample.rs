@@ -1,0 +1,348 @@
+//! The evidence for a refutation, and its text.
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use laneproof_ir::{Element, Lane, Type, param_name};
+
+use crate::interpret::{Cell, Machine};
+use crate::layout::{Interface, Program};
+use crate::search::Unexplained;
+
+/// The most lanes of a vector that one line shows.
+const WINDOW: usize = 16;
+/// The most lanes of an argument that are listed.
+const MAX_ARGUMENT_LANES: usize = 128;
+
+/// How a target fails to refine its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Flaw {
+    /// A defined lane changed.
+    WrongValue,
+    /// A lane became poison or undef that was better defined.
+    MorePoison,
+    /// The target is undefined where the source is not.
+    NewUb,
+}
+
+/// A value that a function's caller can see.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// The result with this index; only an aggregate has more than one.
+    Result(usize),
+    /// The bytes behind the parameter with this index.
+    Buffer(usize),
+    /// An argument of a call.
+    CallArgument {
+        /// The name of the function called.
+        callee: String,
+        /// The number of calls before this one.
+        call: usize,
+        /// The index of the argument.
+        argument: usize,
+    },
+}
+
+/// Where a lane comes from: an input lane, some of its bits, a constant or a short formula.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin(Vec<Word>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Word {
+    Text(String),
+    Input { param: usize, lane: Option<usize> },
+}
+
+impl Origin {
+    /// The parameter and lane, if the origin is one whole input lane.
+    pub fn input_lane(&self) -> Option<(usize, usize)> {
+        match self.0[..] {
+            [Word::Input { param, lane }] => Some((param, lane.unwrap_or(0))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn push_text(&mut self, text: &str) {
+        self.0.push(Word::Text(text.into()));
+    }
+
+    pub(crate) fn push_input(&mut self, param: usize, lane: Option<usize>) {
+        self.0.push(Word::Input { param, lane });
+    }
+
+    fn render(&self, names: &[&str]) -> String {
+        let word = |word: &Word| match word {
+            Word::Text(text) => text.clone(),
+            Word::Input { param, lane: None } => name(names, *param),
+            Word::Input { param, lane: Some(lane) } => format!("{}[{lane}]", name(names, *param)),
+        };
+        self.0.iter().map(word).collect()
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&[]))
+    }
+}
+
+/// An output that has a wrong lane.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// Which output it is.
+    pub place: Place,
+    /// The type of its lanes; `i8` for a buffer.
+    pub element: Element,
+    /// The wrong lane.
+    pub lane: usize,
+    /// What the source gives. A lane with several possible values is undef.
+    pub expected: Vec<Lane>,
+    /// What the target gave.
+    pub actual: Vec<Lane>,
+    /// Where the wrong lane should have come from.
+    pub expected_origin: Option<Origin>,
+    /// Where it did come from. For machine code, that is the one input lane with its value.
+    pub actual_origin: Option<Origin>,
+    /// The two rows as text, which tells more kinds of lane apart.
+    rows: [Vec<String>; 2],
+}
+
+/// An input on which no behaviour of the source explains the target's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// What is wrong.
+    pub flaw: Flaw,
+    /// The lanes of each argument, or the bytes of each buffer.
+    pub arguments: Vec<Vec<Lane>>,
+    /// The wrong output; `None` for [`Flaw::NewUb`].
+    pub mismatch: Option<Mismatch>,
+    types: Vec<Type>,
+    /// A sentence on what the rows do not show.
+    remark: Option<String>,
+}
+
+impl Counterexample {
+    pub(crate) fn undefined(interface: &Interface, input: &[Lane], cause: &str) -> Self {
+        Self {
+            flaw: Flaw::NewUb,
+            arguments: interface.arguments(input),
+            mismatch: None,
+            types: interface.inputs.iter().map(|it| it.ty).collect(),
+            remark: Some(format!("the source is defined here, but the target has {cause}")),
+        }
+    }
+
+    /// `machine` holds the source's run on `input`.
+    pub(crate) fn wrong_lane(
+        source: Program<'_>,
+        input: &[Lane],
+        machine: &Machine,
+        actual: &[Cell],
+        found: Unexplained,
+        [expected_origin, actual_origin]: [Option<Origin>; 2],
+    ) -> Self {
+        let interface = source.interface;
+        let mut outputs = interface.outputs(source.function).into_iter();
+        let output = outputs
+            .find(|it| it.span.contains(&found.lane))
+            .expect("every output lane has a place");
+        let (mut element, mut lane) = (output.element, found.lane - output.span.start);
+        let mut rows =
+            [&machine.outputs[..], actual].map(|cells| cells[output.span.clone()].to_vec());
+        if matches!(output.place, Place::Buffer(_)) {
+            rows = rows.map(|grains| source.bytes(&grains));
+            (element, lane) = (Element::Int(8), lane * interface.grain as usize / 8);
+        }
+        let [expected, actual] = rows.each_ref().map(|row| row.iter().map(Cell::lane).collect());
+        let rows = rows.map(|row| row.iter().map(|cell| cell_text(cell, element)).collect());
+        Self {
+            flaw: found.flaw,
+            arguments: interface.arguments(input),
+            mismatch: Some(Mismatch {
+                place: output.place,
+                element,
+                lane,
+                expected,
+                actual,
+                expected_origin,
+                actual_origin,
+                rows,
+            }),
+            types: interface.inputs.iter().map(|it| it.ty).collect(),
+            remark: remark(machine, found, output.element),
+        }
+    }
+
+    /// The text that `Display` gives, with these names for the parameters. A name may lack its `%`.
+    pub fn render(&self, names: &[&str]) -> String {
+        let mut text = String::new();
+        self.write(&mut text, names).expect("writing to a string cannot fail");
+        text
+    }
+
+    fn write(&self, f: &mut impl Write, names: &[&str]) -> fmt::Result {
+        f.write_str("input:")?;
+        for line in describe_arguments(&self.types, &self.arguments, names).lines() {
+            write!(f, "\n  {line}")?;
+        }
+        if let Some(mismatch) = &self.mismatch {
+            mismatch.write(f, self.flaw, names)?;
+        }
+        self.remark.iter().try_for_each(|remark| write!(f, "\n{remark}"))
+    }
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, &[])
+    }
+}
+
+impl Mismatch {
+    fn write(&self, f: &mut impl Write, flaw: Flaw, names: &[&str]) -> fmt::Result {
+        let (unit, place) = match &self.place {
+            Place::Result(0) => ("lane", "the result".into()),
+            Place::Result(index) => ("lane", format!("result {index}")),
+            Place::Buffer(param) => ("byte", format!("the buffer {}", name(names, *param))),
+            Place::CallArgument { callee, call, argument } => {
+                ("lane", format!("argument {argument} of call {call}, to @{callee},"))
+            }
+        };
+        let what = if flaw == Flaw::WrongValue {
+            "has the wrong value"
+        } else {
+            "is less defined than in the source"
+        };
+        write!(f, "\n{unit} {} of {place} {what}:", self.lane)?;
+
+        let window = self.window();
+        let numbers: Vec<String> = (0..window.end).map(|lane| lane.to_string()).collect();
+        let width = |lane: usize| {
+            [&numbers, &self.rows[0], &self.rows[1]]
+                .iter()
+                .map(|row| row[lane].len())
+                .fold(0, usize::max)
+        };
+        let (before, after) = (
+            if window.start > 0 { " ..." } else { "" },
+            if window.end < self.expected.len() { " ..." } else { "" },
+        );
+        for (label, row) in
+            [(unit, &numbers), ("expected", &self.rows[0]), ("actual", &self.rows[1])]
+        {
+            write!(f, "\n  {label:8}{before}")?;
+            window.clone().try_for_each(|lane| write!(f, "  {:>1$}", row[lane], width(lane)))?;
+            f.write_str(after)?;
+        }
+        let indent = 12
+            + before.len()
+            + (window.start..self.lane).map(|lane| width(lane) + 2).sum::<usize>();
+        write!(f, "\n{:indent$}{}", "", "^".repeat(width(self.lane)))?;
+
+        let [expected, actual] = [&self.expected_origin, &self.actual_origin]
+            .map(|it| it.as_ref().map(|it| it.render(names)));
+        match (expected, actual) {
+            (Some(expected), Some(actual)) if expected == actual => {
+                write!(f, "\nin both functions it comes from {expected}")
+            }
+            (Some(expected), Some(actual)) => {
+                write!(f, "\nit should come from {expected}, but comes from {actual}")
+            }
+            (Some(expected), None) => write!(f, "\nit should come from {expected}"),
+            (None, Some(actual)) => write!(f, "\nit comes from {actual}"),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The lanes around the wrong one that fit a line.
+    fn window(&self) -> Range<usize> {
+        let size =
+            (WINDOW * 16 / self.element.bits().max(16) as usize).max(4).min(self.expected.len());
+        let start = self.lane.saturating_sub(size / 2).min(self.expected.len() - size);
+        start..start + size
+    }
+}
+
+/// What the source allows in a lane that has several values.
+fn remark(machine: &Machine, found: Unexplained, element: Element) -> Option<String> {
+    let expected = &machine.outputs[found.lane];
+    if found.is_joint {
+        return Some("no one choice of the source's frozen values gives all of these lanes".into());
+    }
+    if let Some(values) = machine.lanes.listed(expected) {
+        let shown: Vec<String> =
+            values.iter().take(WINDOW).map(|&value| number(value, element)).collect();
+        let more = if values.len() > WINDOW {
+            format!(" and {} more", values.len() - WINDOW)
+        } else {
+            String::new()
+        };
+        return Some(format!("the source can give only {}{more}", shown.join(", ")));
+    }
+    let (known, mask) = (expected.known, element.all_ones() & !expected.known.unknown);
+    (known.unknown != 0 && mask != 0)
+        .then(|| format!("in the source, the bits {mask:#x} of it are always {:#x}", known.bits))
+}
+
+fn name(names: &[&str], param: usize) -> String {
+    let name =
+        names.get(param).map_or_else(|| param_name(param).to_string(), |name| (*name).into());
+    if name.starts_with('%') { name } else { format!("%{name}") }
+}
+
+fn number(bits: u128, element: Element) -> String {
+    if bits < 256 && element.is_int() { bits.to_string() } else { format!("{bits:#x}") }
+}
+
+fn cell_text(cell: &Cell, element: Element) -> String {
+    match cell.lane() {
+        _ if cell.opaque => "?".into(),
+        Lane::Undef if !cell.undef => "frozen".into(),
+        lane => lane_text(lane, element),
+    }
+}
+
+fn lane_text(lane: Lane, element: Element) -> String {
+    match lane {
+        Lane::Bits(bits) => number(bits, element),
+        Lane::Undef => "undef".into(),
+        Lane::Poison => "poison".into(),
+    }
+}
+
+/// One line for each argument. A long one that is mostly zero lists only its other lanes.
+pub(crate) fn describe_arguments(
+    types: &[Type],
+    arguments: &[Vec<Lane>],
+    names: &[&str],
+) -> String {
+    let describe = |(param, (ty, lanes)): (usize, (&Type, &Vec<Lane>))| {
+        let is_buffer = *ty == Type::POINTER;
+        let text =
+            |lane: &Lane| lane_text(*lane, if is_buffer { Element::Int(8) } else { ty.element() });
+        let set = || lanes.iter().enumerate().filter(|(_, lane)| **lane != Lane::Bits(0));
+        let content = if lanes.len() > WINDOW && set().count() <= WINDOW / 2 {
+            let listed: Vec<String> =
+                set().map(|(index, lane)| format!("[{index}] = {}", text(lane))).collect();
+            if listed.is_empty() {
+                "all 0".into()
+            } else {
+                format!("all 0 but {}", listed.join(", "))
+            }
+        } else {
+            let mut listed: Vec<String> = lanes.iter().take(MAX_ARGUMENT_LANES).map(text).collect();
+            listed.extend((lanes.len() > MAX_ARGUMENT_LANES).then(|| "...".into()));
+            if is_buffer || ty.is_vector() {
+                format!("<{}>", listed.join(", "))
+            } else {
+                listed.concat()
+            }
+        };
+        let ty = if is_buffer { format!("{} bytes", lanes.len()) } else { ty.to_string() };
+        format!("{} = {ty} {content}", name(names, param))
+    };
+    let lines: Vec<String> = types.iter().zip(arguments).enumerate().map(describe).collect();
+    if lines.is_empty() { "no arguments".into() } else { lines.join("\n") }
+}

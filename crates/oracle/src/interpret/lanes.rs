@@ -1,0 +1,354 @@
+//! The rules for one lane, with undef, poison and undefined behaviour.
+
+use fastrand::Rng;
+use laneproof_ir::{Attributes, BinaryOp, Element, Flags, FloatClasses, FloatOp, Node, Op};
+
+use super::cell::{Cell, List};
+use super::{Choices, Trap};
+use crate::float;
+use crate::known::Known;
+use crate::scalar::{Operation, Scalar, ones, sign_bit};
+
+/// The most values that are listed for a lane, and the most combinations of operands that are
+/// tried one by one. It covers every amount of the widest funnel shift.
+const MAX_LISTED: usize = 128;
+/// The most listed values of one run.
+const MAX_POOL: usize = 1 << 18;
+
+/// The state that a run's lane operations share.
+pub(crate) struct Lanes {
+    choices: Choices,
+    rng: Rng,
+    pool: Vec<u128>,
+    /// For each lane of each `freeze` in order, the bits that are decided beforehand.
+    pub(crate) pins: Vec<Known>,
+    /// For each lane of each `freeze` in order, what the last run left open.
+    pub(crate) frozen: Vec<Known>,
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self {
+            choices: Choices::Every,
+            rng: Rng::with_seed(0),
+            pool: Vec::new(),
+            pins: Vec::new(),
+            frozen: Vec::new(),
+        }
+    }
+}
+
+impl Lanes {
+    pub(super) fn start(&mut self, choices: Choices) {
+        self.choices = choices;
+        if let Choices::One(seed) = choices {
+            self.rng.seed(seed);
+        }
+        self.pool.clear();
+        self.frozen.clear();
+    }
+
+    /// Whether the run follows one behaviour, rather than covering all.
+    #[inline]
+    pub(super) fn is_single(&self) -> bool {
+        matches!(self.choices, Choices::One(_))
+    }
+
+    /// The values of a cell, if they are listed.
+    pub(crate) fn listed(&self, cell: &Cell) -> Option<&[u128]> {
+        (cell.list.len > 0)
+            .then(|| &self.pool[cell.list.start as usize..][..cell.list.len as usize])
+    }
+
+    pub(crate) fn admits(&self, cell: &Cell, value: u128) -> bool {
+        cell.known.contains(value) && self.listed(cell).is_none_or(|list| list.contains(&value))
+    }
+
+    /// The values of a cell, if they are few.
+    fn values(&self, cell: &Cell) -> Option<Vec<u128>> {
+        let is_small = cell.known.unknown.count_ones() <= MAX_LISTED.ilog2();
+        self.listed(cell)
+            .map(<[u128]>::to_vec)
+            .or_else(|| is_small.then(|| cell.known.members().collect()))
+    }
+
+    /// The cell that holds exactly these values.
+    fn holding(&mut self, mut values: Vec<u128>) -> Cell {
+        values.sort_unstable();
+        values.dedup();
+        let known = values
+            .iter()
+            .map(|&value| Known::exactly(value))
+            .reduce(Known::union)
+            .unwrap_or_default();
+        let is_all = 1_usize.checked_shl(known.unknown.count_ones()) == Some(values.len());
+        let mut cell = Cell::fixed(known);
+        if !is_all && values.len() <= MAX_LISTED && self.pool.len() < MAX_POOL {
+            cell.list = List { start: self.pool.len() as u32, len: values.len() as u32 };
+            self.pool.append(&mut values);
+        }
+        cell
+    }
+
+    /// In a run of one behaviour, chooses the undef bits for one use.
+    #[inline]
+    pub(super) fn used(&mut self, cell: Cell, width: u32) -> Cell {
+        if self.is_single() && cell.undef && !cell.opaque {
+            self.choose(cell.known, width)
+        } else {
+            cell
+        }
+    }
+
+    fn choose(&mut self, known: Known, width: u32) -> Cell {
+        let free = match (self.choices, self.rng.u8(..8)) {
+            (Choices::One(0), _) => 0,
+            (_, 0) => 0,
+            (_, 1) => u128::MAX,
+            (_, 2) => sign_bit(width),
+            (_, 3) => ones(width - 1),
+            (_, 4) => self.rng.u32(..=width).into(),
+            _ => self.rng.u128(..),
+        };
+        Cell::defined(known.bits | (free & known.unknown))
+    }
+
+    /// One lane of a lane-wise node other than integer arithmetic. A select's condition has been
+    /// through [`Self::used`].
+    pub(super) fn other(&mut self, node: &Node, operands: [Cell; 3]) -> Cell {
+        let element = node.ty.element();
+        match node.op {
+            Op::Freeze => self.freeze(operands[0], element.bits()),
+            Op::Select => self.select(operands, node.flags, element),
+            Op::Float(op) => self.float(op, node.flags, &operands, element.bits()),
+            _ => operands[0],
+        }
+    }
+
+    /// One lane of integer arithmetic.
+    #[inline]
+    pub(super) fn arithmetic(&mut self, op: Scalar, [a, b, c]: [&Cell; 3]) -> Result<Cell, Trap> {
+        if a.poison | b.poison | c.poison
+            || a.known.unknown | b.known.unknown | c.known.unknown != 0
+        {
+            return self.uncertain_arithmetic(op, [*a, *b, *c]);
+        }
+        let operands = [a.known.bits, b.known.bits, c.known.bits];
+        if op.traps(operands) {
+            return Err(Trap::Division);
+        }
+        Ok(if op.is_poison(operands) { Cell::POISON } else { Cell::defined(op.value(operands)) })
+    }
+
+    fn uncertain_arithmetic(&mut self, op: Scalar, operands: [Cell; 3]) -> Result<Cell, Trap> {
+        if op.divides() && self.division_traps(op, &operands[0], &operands[1]) {
+            return Err(Trap::Division);
+        }
+        if operands.iter().any(|it| it.poison) {
+            return Ok(Cell::POISON);
+        }
+        if self.is_single() && operands.iter().any(|it| it.opaque) {
+            return Ok(Cell::opaque(op.result_width()));
+        }
+        let known = operands.map(|it| it.known);
+        let may_be_poison = op.may_be_poison(known);
+        let is_listed = operands.iter().any(|it| it.list.len > 0);
+        if let Some(results) = op.exact_results(known).filter(|_| !may_be_poison && !is_listed) {
+            return Ok(Cell::fixed(results).derived_from(&operands));
+        }
+        if self.is_single() {
+            let [a, b, c] = operands.map(|it| self.used(it, op.width()));
+            return self.arithmetic(op, [&a, &b, &c]);
+        }
+        let cell = match self.each_combination(op, &operands) {
+            Some(cell) => cell,
+            None if may_be_poison => Cell::POISON,
+            None => Cell::fixed(op.results(known)),
+        };
+        Ok(cell.derived_from(&operands))
+    }
+
+    fn division_traps(&self, op: Scalar, dividend: &Cell, divisor: &Cell) -> bool {
+        let can_be = |cell: &Cell, value| {
+            cell.poison || (!(self.is_single() && cell.opaque) && self.admits(cell, value))
+        };
+        can_be(divisor, 0)
+            || (op.divides_signed()
+                && can_be(divisor, ones(op.width()))
+                && can_be(dividend, sign_bit(op.width())))
+    }
+
+    /// Tries every combination of the operands' values, if they are few.
+    fn each_combination(&mut self, op: Scalar, [a, b, c]: &[Cell; 3]) -> Option<Cell> {
+        let (firsts, seconds) = (self.values(a)?, self.values(b)?);
+        // Only a funnel shift has a third operand, and only its remainder by the width matters.
+        let thirds = self.values(c).unwrap_or_else(|| {
+            let fixed_bits = if op.width().is_power_of_two() {
+                u128::from(op.width() - 1) & !c.known.unknown
+            } else {
+                0
+            };
+            (0..op.width().into())
+                .filter(|amount| (amount ^ c.known.bits) & fixed_bits == 0)
+                .collect()
+        });
+        if firsts.len() * seconds.len() * thirds.len() > MAX_LISTED {
+            return None;
+        }
+        let mut results = Vec::new();
+        for &a in &firsts {
+            for &b in &seconds {
+                for &c in &thirds {
+                    if op.is_poison([a, b, c]) {
+                        return Some(Cell::POISON);
+                    }
+                    results.push(op.value([a, b, c]));
+                }
+            }
+        }
+        Some(self.holding(results))
+    }
+
+    /// Whether `op` gives the same for all equal operands, as `x - x` does.
+    pub(super) fn cancels(op: Scalar) -> bool {
+        matches!(
+            op.operation,
+            Operation::Compare(_) | Operation::Binary(BinaryOp::Sub | BinaryOp::Xor)
+        )
+    }
+
+    fn freeze(&mut self, cell: Cell, width: u32) -> Cell {
+        let open = if cell.poison { Cell::undef(width) } else { cell };
+        let mut frozen = Cell { undef: false, ..open };
+        match self.choices {
+            Choices::One(_) => return if cell.opaque { frozen } else { self.used(open, width) },
+            Choices::LeastFrozen if !cell.opaque => {
+                return Cell::defined(self.listed(&open).map_or(open.known.bits, |list| list[0]));
+            }
+            _ => {}
+        }
+        // Bits that an earlier freeze left open are that one's choice, not this one's.
+        let is_choice = open.undef && !open.opaque;
+        if let Some(pin) = self.pins.get(self.frozen.len()).filter(|_| is_choice) {
+            let decided = frozen.known.unknown & !pin.unknown;
+            frozen.known.bits |= pin.bits & decided;
+            frozen.known.unknown &= !decided;
+            if decided != 0 {
+                frozen.list = List::default();
+            }
+        }
+        self.frozen.push(if is_choice { frozen.known } else { Known::exactly(0) });
+        frozen
+    }
+
+    /// A lane that is one of `cells`, as an `index` with several values decides.
+    pub(super) fn one_of(&mut self, index: &Cell, cells: &[Cell], width: u32) -> Cell {
+        if self.is_single() {
+            return Cell::opaque(width);
+        }
+        if cells.iter().any(|it| it.poison) {
+            return Cell::POISON;
+        }
+        let listed: Option<Vec<_>> = cells.iter().map(|it| self.values(it)).collect();
+        let cell = match listed {
+            Some(values) => self.holding(values.concat()),
+            None => Cell::fixed(
+                cells.iter().map(|it| it.known).reduce(Known::union).unwrap_or_default(),
+            ),
+        };
+        cell.derived_from(cells).derived_from(&[*index])
+    }
+
+    fn select(
+        &mut self,
+        [condition, if_true, if_false]: [Cell; 3],
+        flags: Flags,
+        element: Element,
+    ) -> Cell {
+        let chosen = match condition.known {
+            _ if condition.poison => return Cell::POISON,
+            Known { bits: 1, .. } => if_true,
+            Known { unknown: 0, .. } => if_false,
+            _ => self.one_of(&condition, &[if_true, if_false], element.bits()),
+        };
+        if flags.is_empty() || !element.is_float() {
+            return chosen;
+        }
+        let forbidden = float::forbidden_by(flags);
+        if self.is_single() {
+            return self.without_classes(chosen, forbidden, element);
+        }
+        // Releases differ on whether the flags speak of the arm that is not chosen, so a source may.
+        let is_broken = |arm: &Cell| !arm.poison && self.may_be_in(arm, forbidden, element);
+        if chosen.poison || is_broken(&if_true) || is_broken(&if_false) {
+            return Cell::POISON;
+        }
+        let sign = sign_bit(element.bits());
+        if flags.contains(Flags::NSZ) && chosen.known.bits & !sign == 0 {
+            return Cell::fixed(Known { bits: 0, unknown: chosen.known.unknown | sign })
+                .derived_from(&[chosen]);
+        }
+        chosen
+    }
+
+    fn float(&self, op: FloatOp, flags: Flags, operands: &[Cell; 3], width: u32) -> Cell {
+        let may_be_poison = float::is_partial(op) || flags.intersects(float::POISON_FLAGS);
+        if operands.iter().any(|it| it.poison) || (may_be_poison && self.choices == Choices::Every)
+        {
+            return Cell {
+                opaque: !operands.iter().any(|it| it.poison && !it.opaque),
+                ..Cell::POISON
+            };
+        }
+        Cell::opaque(width).derived_from(operands)
+    }
+
+    fn may_be_in(&self, cell: &Cell, classes: FloatClasses, element: Element) -> bool {
+        !classes.is_empty()
+            && (cell.known.unknown != 0
+                || classes.intersects(float::class(element, cell.known.bits)))
+    }
+
+    fn without_classes(&mut self, cell: Cell, classes: FloatClasses, element: Element) -> Cell {
+        if classes.is_empty()
+            || !element.is_float()
+            || cell.poison
+            || (self.is_single() && cell.opaque)
+        {
+            return cell;
+        }
+        let used = self.used(cell, element.bits());
+        if self.may_be_in(&used, classes, element) {
+            Cell { opaque: cell.opaque, ..Cell::POISON }
+        } else {
+            cell
+        }
+    }
+
+    /// A lane after the promises of a parameter, an argument or a result.
+    pub(super) fn promised(
+        &mut self,
+        cell: Cell,
+        promises: &Attributes,
+        element: Element,
+    ) -> Result<Cell, Trap> {
+        let mut cell = self.without_classes(cell, promises.nofpclass, element);
+        if self.is_single() && cell.opaque && !cell.poison {
+            return Ok(cell);
+        }
+        if let Some(range) = promises.range.as_deref().filter(|_| !cell.poison) {
+            let used = self.used(cell, element.bits());
+            let is_within = |known: Known| known.is_within(range, element.bits());
+            let all_listed_are = self
+                .listed(&used)
+                .is_some_and(|list| list.iter().all(|&it| is_within(Known::exactly(it))));
+            if !is_within(used.known) && !all_listed_are {
+                cell = Cell::POISON;
+            }
+        }
+        if promises.noundef && (cell.poison || (cell.undef && cell.known.unknown != 0)) {
+            return Err(Trap::NotDefined);
+        }
+        Ok(cell)
+    }
+}

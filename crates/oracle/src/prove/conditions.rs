@@ -1,0 +1,212 @@
+//! The conditions under which a lane is poison or a run is undefined, as sets of causes.
+
+use laneproof_ir::{BinaryOp, Element, Flags, FloatClasses, Predicate, Range};
+
+use super::algebra::commutes;
+use super::terms::{Base, Kind, Sym, Terms};
+use crate::float;
+use crate::scalar::{Operation, Scalar};
+
+/// The flags that make an integer operation poison when they are broken.
+const INTEGER_FLAGS: Flags = Flags::FAST.complement();
+
+impl Terms {
+    #[inline]
+    pub(super) fn either(&mut self, a: Sym, b: Sym) -> Sym {
+        // NEVER and ALWAYS sort before all other conditions.
+        match (a.min(b), a.max(b)) {
+            (Sym::NEVER, other) => other,
+            (Sym::ALWAYS, _) => Sym::ALWAYS,
+            (low, high) if low == high => low,
+            (low, high) => self.intern(Kind::Either, 0, &[low, high]),
+        }
+    }
+
+    /// When `op` turns these operands into poison: one cause for each flag, so that dropping a flag
+    /// gives a subset.
+    pub(super) fn poisons(&mut self, op: Scalar, a: Sym, b: Sym) -> Sym {
+        let width = op.width();
+        let mut causes = match op.operation {
+            _ if !op.is_partial() => Sym::NEVER,
+            Operation::Unary(_) => self.cause(op.with_flags(Flags::empty()), a, b),
+            _ => self.reaches(b, width),
+        };
+        for flag in op.flags.intersection(INTEGER_FLAGS) {
+            let cause = match op.operation {
+                Operation::Compare(_) => {
+                    let any_comparison = Scalar::new(Operation::Compare(Predicate::Eq), width, 1);
+                    self.cause(any_comparison.with_flags(flag), a.min(b), a.max(b))
+                }
+                Operation::Binary(binary) if commutes(binary) => {
+                    self.cause(op.with_flags(flag), a.min(b), a.max(b))
+                }
+                _ => self.cause(op.with_flags(flag), a, b),
+            };
+            causes = self.either(causes, cause);
+        }
+        causes
+    }
+
+    fn cause(&mut self, op: Scalar, a: Sym, b: Sym) -> Sym {
+        if !op.may_be_poison([self.known(a), self.known(b), Default::default()]) {
+            Sym::NEVER
+        } else if a.is_constant() && b.is_constant() {
+            Sym::ALWAYS
+        } else {
+            self.intern(Kind::Poisons(op), 0, &[a, b])
+        }
+    }
+
+    /// When an amount or an index is `limit` or more.
+    pub(super) fn reaches(&mut self, sym: Sym, limit: u32) -> Sym {
+        if self.known(sym).max() < limit.into() {
+            return Sym::NEVER;
+        }
+        self.outside(sym, &Range { start: 0, end: limit.into() })
+    }
+
+    pub(super) fn outside(&mut self, sym: Sym, range: &Range) -> Sym {
+        if self.known(sym).is_within(range, sym.width()) {
+            return Sym::NEVER;
+        }
+        if sym.is_constant() || sym.base() == Base::Undef {
+            return Sym::ALWAYS;
+        }
+        let ends = [range.start, range.end].map(|end| self.constant(end, sym.width()));
+        self.intern(Kind::Outside, 0, &[sym, ends[0], ends[1]])
+    }
+
+    /// When a float is in one of these classes.
+    pub(super) fn in_classes(&mut self, sym: Sym, classes: FloatClasses, element: Element) -> Sym {
+        match self.value(sym) {
+            _ if !element.is_float() => Sym::NEVER,
+            Some(bits) if classes.intersects(float::class(element, bits)) => Sym::ALWAYS,
+            Some(_) => Sym::NEVER,
+            None => classes.iter().fold(Sym::NEVER, |causes, class| {
+                let cause = self.intern(Kind::InClass(class, element), 0, &[sym]);
+                self.either(causes, cause)
+            }),
+        }
+    }
+
+    /// When the float operation that gave `sym` makes use of one of these flags.
+    pub(super) fn relaxed(&mut self, sym: Sym, flags: Flags) -> Sym {
+        flags.iter().fold(Sym::NEVER, |causes, flag| {
+            let cause = self.intern(Kind::Relaxed(flag), 0, &[sym]);
+            self.either(causes, cause)
+        })
+    }
+
+    /// When a division is undefined for operands that are not poison, or for a poison dividend.
+    pub(super) fn traps(
+        &mut self,
+        op: Scalar,
+        dividend: Sym,
+        dividend_poison: Sym,
+        divisor: Sym,
+    ) -> Sym {
+        let width = op.width();
+        let mut when = |op: BinaryOp, a: Sym| {
+            let op = Scalar::binary(op, width);
+            if !op.may_trap([self.known(a), self.known(divisor), Default::default()]) {
+                Sym::NEVER
+            } else if divisor.base() == Base::Undef || (a.is_constant() && divisor.is_constant()) {
+                Sym::ALWAYS
+            } else {
+                self.intern(Kind::Traps(op), 0, &[a, divisor])
+            }
+        };
+        let by_zero = when(BinaryOp::UDiv, Sym::small(0, width));
+        if !op.divides_signed() {
+            return by_zero;
+        }
+        let overflows = when(BinaryOp::SDiv, dividend);
+        let minus_one = self.constant(u128::MAX, width);
+        let is_minus_one = self.compare(Predicate::Eq, divisor, minus_one);
+        let may_overflow = self.select(is_minus_one, dividend_poison, Sym::NEVER);
+        let signed = self.either(overflows, may_overflow);
+        self.either(by_zero, signed)
+    }
+}
+
+/// Decides whether one condition's causes are all among another's.
+#[derive(Default)]
+pub(super) struct Causes {
+    /// For each input lane and then each term, the last query that covered it.
+    marks: Vec<u32>,
+    inputs: usize,
+    query: u32,
+    pending: Vec<Sym>,
+    /// The steps that are left. Past them nothing more is proved, which keeps proofs linear.
+    budget: usize,
+}
+
+impl Causes {
+    /// The mark of causes that every query covers.
+    const EXCUSED: u32 = u32::MAX;
+
+    pub(super) fn reset(&mut self, inputs: usize, work: usize) {
+        self.marks.clear();
+        (self.inputs, self.query, self.budget) = (inputs, 0, 16 * work + (1 << 16));
+    }
+
+    /// Takes the causes of `condition` as covered from now on.
+    pub(super) fn excuse(&mut self, terms: &Terms, condition: Sym) {
+        if !condition.is_constant() {
+            self.mark(terms, condition, Self::EXCUSED);
+        }
+    }
+
+    /// Checks that `cover` holds whenever `condition` does, or else gives a cause that it may miss.
+    #[inline]
+    pub(super) fn implies(&mut self, terms: &Terms, condition: Sym, cover: Sym) -> Result<(), Sym> {
+        if condition == cover || condition == Sym::NEVER || cover == Sym::ALWAYS {
+            return Ok(());
+        }
+        self.query += 1;
+        self.mark(terms, cover, self.query);
+        self.pending.clear();
+        self.pending.push(condition);
+        while let Some(cause) = self.pending.pop() {
+            if cause == Sym::ALWAYS || self.budget == 0 {
+                return Err(cause);
+            }
+            if !self.visit(cause, self.query) {
+                continue;
+            }
+            // Whichever arm is chosen, it is covered if all are.
+            match terms.kind(cause) {
+                Some(Kind::Either | Kind::Table) => self.pending.extend(terms.arguments(cause)),
+                Some(Kind::Select | Kind::Pick) => {
+                    self.pending.extend(&terms.arguments(cause)[1..])
+                }
+                _ => return Err(cause),
+            }
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, terms: &Terms, condition: Sym, mark: u32) {
+        self.marks.resize(self.inputs + terms.len(), 0);
+        self.pending.clear();
+        self.pending.push(condition);
+        while let Some(cause) = self.pending.pop().filter(|_| self.budget > 0) {
+            if self.visit(cause, mark) && terms.kind(cause) == Some(Kind::Either) {
+                self.pending.extend(terms.arguments(cause));
+            }
+        }
+    }
+
+    /// Marks a cause, and says whether that is new.
+    fn visit(&mut self, cause: Sym, mark: u32) -> bool {
+        self.budget -= 1;
+        let at = match cause.base() {
+            Base::Input => cause.id(),
+            Base::Term => self.inputs + cause.id(),
+            _ => return false,
+        };
+        let is_new = self.marks[at] < mark;
+        self.marks[at] = self.marks[at].max(mark);
+        is_new
+    }
+}

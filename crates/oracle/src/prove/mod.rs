@@ -1,0 +1,180 @@
+//! The prover: one symbolic run of each function, and a comparison of their lanes.
+//!
+//! A lane is a value and a condition under which it is poison. Values are normalised, so that moved
+//! bits and reordered arithmetic come out as the same term. A target's lane is right if its value is
+//! the source's and its causes of poison are among the source's. The prover never refutes.
+
+mod algebra;
+mod conditions;
+mod cone;
+mod freeze;
+mod origin;
+mod runs;
+mod terms;
+mod trace;
+
+use laneproof_ir::Lane;
+
+use self::cone::Enumerator;
+use self::terms::{Base, Slack, Sym};
+use self::trace::{Side, SymLane, Trace, Workspace};
+use crate::layout::Program;
+use crate::{Effort, Options, Origin};
+
+const MAX_HINTS: usize = 4;
+
+/// Contents for some input lanes, by position, that may show a flaw.
+pub(crate) type Hint = Vec<(usize, Lane)>;
+
+/// What is left when a proof fails.
+#[derive(Default)]
+pub(crate) struct Doubts {
+    /// The output lanes that are not proved; `None` if that is all of them.
+    pub(crate) lanes: Option<Vec<usize>>,
+    pub(crate) hints: Vec<Hint>,
+}
+
+#[derive(Default)]
+pub(crate) struct Prover {
+    space: Workspace,
+    source: Trace,
+    target: Trace,
+}
+
+impl Prover {
+    pub(crate) fn prove(
+        &mut self,
+        source: Program<'_>,
+        target: Program<'_>,
+        options: Options,
+    ) -> Result<(), Doubts> {
+        self.trace(source, Some(target), options).ok_or_else(Doubts::default)?;
+        if self.source.undefined == Sym::ALWAYS
+            || self.source.outputs == self.target.outputs && self.target.undefined == Sym::NEVER
+        {
+            return Ok(());
+        }
+        let space = &mut self.space;
+        if space.freezes.guess(&mut space.terms, &self.source.outputs, &self.target.outputs) {
+            space.trace(source, Side::Source, &mut self.source).ok_or_else(Doubts::default)?;
+            if self.source.undefined == Sym::ALWAYS {
+                return Ok(());
+            }
+        }
+        space.causes.excuse(&space.terms, self.source.undefined);
+
+        let mut comparison = Comparison {
+            space,
+            enumerator: Some(Enumerator::new(if options.effort == Effort::Quick {
+                1 << 9
+            } else {
+                1 << 15
+            })),
+            hints: Vec::new(),
+        };
+        let condition = |poison| SymLane { value: Sym::NEVER, poison };
+        let is_defined =
+            comparison.refines(condition(self.source.undefined), condition(self.target.undefined));
+        let pairs = self.source.outputs.iter().zip(&self.target.outputs).enumerate();
+        let open: Vec<usize> = pairs
+            .filter(|(_, (ours, theirs))| !comparison.refines(**ours, **theirs))
+            .map(|(at, _)| at)
+            .collect();
+        if is_defined && open.is_empty() {
+            Ok(())
+        } else {
+            Err(Doubts { lanes: Some(open), hints: comparison.hints })
+        }
+    }
+
+    /// Where an output lane comes from in the source and in the target.
+    pub(crate) fn origins(
+        &mut self,
+        source: Program<'_>,
+        target: Option<Program<'_>>,
+        lane: usize,
+    ) -> [Option<Origin>; 2] {
+        if self.trace(source, target, Options::default()).is_none() {
+            return [None, None];
+        }
+        let describe = |trace: &Trace| {
+            origin::describe(&self.space.terms, source.interface, trace.outputs[lane])
+        };
+        [Some(describe(&self.source)), target.map(|_| describe(&self.target))]
+    }
+
+    fn trace(
+        &mut self,
+        source: Program<'_>,
+        target: Option<Program<'_>>,
+        options: Options,
+    ) -> Option<()> {
+        let space = &mut self.space;
+        space.terms.clear();
+        space.freezes.clear();
+        space.causes.reset(
+            source.interface.input_lanes,
+            source.slots.work + target.map_or(0, |it| it.slots.work),
+        );
+        let slack = if options.undef_inputs { Slack::Loose } else { Slack::Fixed };
+        space.inputs.clear();
+        space.inputs.extend(
+            (0..source.interface.inputs.len())
+                .map(|param| source.may_be_undefined(param).then_some(slack)),
+        );
+        if let Some(target) = target {
+            space.trace(target, Side::Target, &mut self.target)?;
+        }
+        space.trace(source, Side::Source, &mut self.source)
+    }
+}
+
+struct Comparison<'a> {
+    space: &'a mut Workspace,
+    /// Dropped at its first failure, since the verdict can then no longer be a proof.
+    enumerator: Option<Enumerator>,
+    hints: Vec<Hint>,
+}
+
+impl Comparison<'_> {
+    #[inline]
+    fn refines(&mut self, source: SymLane, target: SymLane) -> bool {
+        source == target || source.poison == Sym::ALWAYS || self.refines_otherwise(source, target)
+    }
+
+    fn refines_otherwise(&mut self, mut source: SymLane, mut target: SymLane) -> bool {
+        let is_covered = self.covers(source.value, target.value);
+        let uncovered =
+            self.space.causes.implies(&self.space.terms, target.poison, source.poison).err();
+        if is_covered {
+            (source.value, target.value) = (Sym::NEVER, Sym::NEVER);
+        }
+        match uncovered {
+            None if is_covered => return true,
+            None => target.poison = Sym::NEVER,
+            Some(cause) if cause.base() == Base::Input && self.hints.len() < MAX_HINTS => {
+                self.hints.push(vec![(cause.id(), Lane::Poison)]);
+            }
+            Some(_) => {}
+        }
+        let Some(enumerator) = &mut self.enumerator else { return false };
+        let Err(hint) = enumerator.prove(&self.space.terms, source, target) else { return true };
+        self.hints.extend(hint);
+        self.enumerator = None;
+        false
+    }
+
+    /// Whether the target has the source's bits wherever those are not undef.
+    fn covers(&mut self, source: Sym, target: Sym) -> bool {
+        if source == target || source.is_fixed() {
+            return source == target;
+        }
+        let terms = &mut self.space.terms;
+        let mut offset = 0;
+        terms.runs(source).into_iter().all(|run| {
+            offset += run.width();
+            run.base() == Base::Undef
+                || run == terms.slice(target, offset - run.width(), run.width())
+        })
+    }
+}

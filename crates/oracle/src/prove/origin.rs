@@ -1,0 +1,97 @@
+//! Says in words where a symbolic lane comes from.
+
+use laneproof_ir::Type;
+
+use super::terms::{Base, Kind, Sym, Terms};
+use super::trace::SymLane;
+use crate::Origin;
+use crate::layout::Interface;
+use crate::scalar::Operation;
+
+/// How deep a description follows operands, and how many of one term it names.
+const MAX_DEPTH: usize = 3;
+const MAX_OPERANDS: usize = 4;
+
+pub(super) fn describe(terms: &Terms, interface: &Interface, lane: SymLane) -> Origin {
+    let mut writer = Writer { terms, interface, origin: Origin::default() };
+    if lane.poison == Sym::ALWAYS {
+        writer.origin.push_text("poison");
+    } else {
+        writer.value(lane.value, 0);
+    }
+    writer.origin
+}
+
+struct Writer<'a> {
+    terms: &'a Terms,
+    interface: &'a Interface,
+    origin: Origin,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, sym: Sym, depth: usize) {
+        if let Some(value) = self.terms.value(sym) {
+            return self.origin.push_text(&if value < 256 {
+                value.to_string()
+            } else {
+                format!("{value:#x}")
+            });
+        }
+        if sym.is_inverted() {
+            self.origin.push_text("~");
+        }
+        let whole_width = match sym.base() {
+            Base::Undef => return self.origin.push_text("undef"),
+            Base::Input => {
+                let (param, lane) = self.interface.input_at(sym.id());
+                let input = self.interface.inputs[param];
+                self.origin.push_input(
+                    param,
+                    (input.ty.is_vector() || input.ty == Type::POINTER).then_some(lane),
+                );
+                input.element().bits()
+            }
+            _ => {
+                self.term(sym, depth);
+                self.terms.whole(sym).width()
+            }
+        };
+        let (first, width) = (sym.offset(), sym.width());
+        if sym.is_repeated() {
+            self.origin.push_text(&format!(" bit {first} {width} times"));
+        } else if width == 1 && whole_width > 1 {
+            self.origin.push_text(&format!(" bit {first}"));
+        } else if width < whole_width {
+            self.origin.push_text(&format!(" bits {first}-{}", first + width - 1));
+        }
+    }
+
+    fn term(&mut self, sym: Sym, depth: usize) {
+        let mut operands = self.terms.arguments(sym);
+        let name = match self.terms.kind(sym) {
+            _ if depth == MAX_DEPTH => return self.origin.push_text("..."),
+            Some(Kind::Join) => "low to high".into(),
+            Some(Kind::Scalar(op)) => match op.operation {
+                Operation::Binary(op) => op.name().into(),
+                Operation::Unary(op) => op.name().into(),
+                Operation::Cast(op) => op.name().into(),
+                Operation::Funnel(direction) => direction.name().into(),
+                Operation::Compare(predicate) => format!("icmp {}", predicate.name()),
+            },
+            Some(Kind::Float(op, ..)) => op.name().into(),
+            Some(Kind::Select) => "select".into(),
+            Some(Kind::Pick) => {
+                operands = &operands[..1];
+                "the lane chosen by".into()
+            }
+            Some(Kind::Frozen | Kind::Choice) => return self.origin.push_text("a frozen value"),
+            _ => return self.origin.push_text("a value computed from undef"),
+        };
+        self.origin.push_text(&format!("{name}("));
+        for (index, &operand) in operands.iter().take(MAX_OPERANDS).enumerate() {
+            self.origin.push_text(if index == 0 { "" } else { ", " });
+            self.value(operand, depth + 1);
+        }
+        self.origin.push_text(if operands.len() > MAX_OPERANDS { ", ...)" } else { ")" });
+    }
+}

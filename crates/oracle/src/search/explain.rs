@@ -1,0 +1,160 @@
+//! Decides whether some behaviour of the source explains what a target gave out.
+
+use laneproof_ir::Lane;
+
+use crate::Flaw;
+use crate::interpret::{Cell, Choices, Lanes, Machine};
+use crate::known::Known;
+use crate::layout::Program;
+
+/// The most frozen bits whose combinations are all tried.
+const MAX_JOINT_BITS: usize = 10;
+
+/// An output lane that the source cannot give.
+#[derive(Clone, Copy)]
+pub(crate) struct Unexplained {
+    pub(crate) flaw: Flaw,
+    pub(crate) lane: usize,
+    /// Whether the lane is possible on its own, but not under one choice for all frozen values.
+    pub(crate) is_joint: bool,
+}
+
+/// What is wrong with `actual`, given all that the source can give.
+#[inline]
+fn flaw(lanes: &Lanes, expected: &Cell, actual: &Cell) -> Option<Flaw> {
+    if expected.poison || actual.opaque {
+        return None;
+    }
+    if actual.poison {
+        return Some(Flaw::MorePoison);
+    }
+    if actual.known.unknown == 0 {
+        return (!lanes.admits(expected, actual.known.bits)).then_some(Flaw::WrongValue);
+    }
+    let is_listed = |list: &[u128]| actual.known.members().all(|value| list.contains(&value));
+    if !expected.undef
+        || actual.known.unknown & !expected.known.unknown != 0
+        || !lanes.listed(expected).is_none_or(is_listed)
+    {
+        return Some(Flaw::MorePoison);
+    }
+    (!expected.known.contains(actual.known.bits)).then_some(Flaw::WrongValue)
+}
+
+/// The first lane that the last run of `source` rules out, preferring a wrong value to poison.
+fn mismatch(source: &Machine, actual: &[Cell]) -> Option<Unexplained> {
+    let lanes = source.outputs.iter().zip(actual).enumerate();
+    let flaws = lanes.filter_map(|(lane, (expected, actual))| {
+        Some((flaw(&source.lanes, expected, actual)?, lane))
+    });
+    let (flaw, lane) = flaws.min_by_key(|&(flaw, _)| flaw != Flaw::WrongValue)?;
+    Some(Unexplained { flaw, lane, is_joint: false })
+}
+
+/// Looks for a lane of `actual` that no choice explains. `machine` holds a run of the source over
+/// every choice, and does so again afterwards if there is such a lane. Searching the frozen values
+/// spends `budget`, in lanes computed.
+pub(crate) fn unexplained(
+    machine: &mut Machine,
+    source: Program<'_>,
+    inputs: &[Lane],
+    actual: &[Cell],
+    budget: &mut usize,
+) -> Option<Unexplained> {
+    if let Some(found) = mismatch(machine, actual) {
+        return Some(found);
+    }
+    if *budget < source.slots.work || machine.lanes.frozen.iter().all(|it| it.unknown == 0) {
+        return None;
+    }
+    let open = machine.lanes.frozen.clone();
+    let found =
+        FreezeSearch { machine, source, inputs, actual, budget, conflict: None }.refute(&open);
+    machine.lanes.pins.clear();
+    let found = found?;
+    machine.run(source, inputs, Choices::Every).ok()?;
+    Some(Unexplained { is_joint: true, ..found })
+}
+
+/// A search for one value of each freeze that explains all lanes together.
+struct FreezeSearch<'a> {
+    machine: &'a mut Machine,
+    source: Program<'a>,
+    inputs: &'a [Lane],
+    actual: &'a [Cell],
+    budget: &'a mut usize,
+    /// Why the last choice that failed did so.
+    conflict: Option<Unexplained>,
+}
+
+impl FreezeSearch<'_> {
+    /// The conflict if every choice fails; `None` if one works or the budget runs out.
+    fn refute(&mut self, open: &[Known]) -> Option<Unexplained> {
+        // Compilers mostly freeze to zero, and so does the target's first run.
+        self.machine.lanes.pins = vec![Known::exactly(0); open.len()];
+        if self.is_possible()? {
+            return None;
+        }
+        self.machine.lanes.pins.fill(Known::any(128));
+
+        // A bit that fails one way is forced the other way. Low bits go first, since the known bits of
+        // sums depend on them, and each bit of all lanes before the next, since most conflicts show in any bit.
+        let lanes_with = |bit: u128| {
+            (0..open.len())
+                .filter(move |&lane| open[lane].unknown & bit != 0)
+                .map(move |lane| (lane, bit))
+        };
+        let mut undecided = Vec::new();
+        for (lane, bit) in (0..128).flat_map(|index| lanes_with(1 << index)) {
+            match (self.try_bit(lane, bit, false)?, self.try_bit(lane, bit, true)?) {
+                (false, false) => return self.conflict,
+                (true, true) => undecided.push((lane, bit)),
+                (_, forced) => self.pin(lane, bit, Some(forced)),
+            }
+        }
+        if undecided.len() > MAX_JOINT_BITS {
+            // Ruling out all values of some bits is a refutation too.
+            undecided.truncate(MAX_JOINT_BITS / 2);
+        }
+        if self.any_combination(&undecided)? { None } else { self.conflict }
+    }
+
+    fn any_combination(&mut self, bits: &[(usize, u128)]) -> Option<bool> {
+        let is_possible = self.is_possible()?;
+        let Some((&(lane, bit), rest)) = bits.split_first().filter(|_| is_possible) else {
+            return Some(is_possible);
+        };
+        for value in [false, true] {
+            self.pin(lane, bit, Some(value));
+            if self.any_combination(rest)? {
+                return Some(true);
+            }
+        }
+        self.pin(lane, bit, None);
+        Some(false)
+    }
+
+    fn try_bit(&mut self, lane: usize, bit: u128, value: bool) -> Option<bool> {
+        self.pin(lane, bit, Some(value));
+        let is_possible = self.is_possible();
+        self.pin(lane, bit, None);
+        is_possible
+    }
+
+    fn pin(&mut self, lane: usize, bit: u128, value: Option<bool>) {
+        let pin = &mut self.machine.lanes.pins[lane];
+        pin.unknown = if value.is_none() { pin.unknown | bit } else { pin.unknown & !bit };
+        pin.bits = if value == Some(true) { pin.bits | bit } else { pin.bits & !bit };
+    }
+
+    /// Whether the pins leave room for the target's lanes; `None` once the budget is spent.
+    fn is_possible(&mut self) -> Option<bool> {
+        *self.budget = self.budget.checked_sub(self.source.slots.work)?;
+        if self.machine.run(self.source, self.inputs, Choices::Every).is_err() {
+            return Some(true);
+        }
+        let conflict = mismatch(self.machine, self.actual);
+        self.conflict = conflict.or(self.conflict);
+        Some(conflict.is_none())
+    }
+}
