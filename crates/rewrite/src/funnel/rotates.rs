@@ -14,12 +14,11 @@ pub(crate) const RULES: &[Rule] = &[
 /// `fsh(a, b, k) = rot(a, k)` where `b` is computed as `a` is, or is undef
 fn equal_halves(b: &mut Builder, node: &Node) -> Option<Value> {
     let shift = Shift::of(node).filter(|shift| !shift.is_rotate())?;
-    let (high, low) = (&b[shift.high], &b[shift.low]);
-    // These can differ although their operands are the same.
-    let is_repeatable = !matches!(high.op, Op::Param(_) | Op::Load(_) | Op::Freeze | Op::Float(_));
     let half = if b.splat(shift.high) == Some(Lane::Undef) {
         shift.low
-    } else if b.splat(shift.low) == Some(Lane::Undef) || is_repeatable && high == low {
+    } else if b.splat(shift.low) == Some(Lane::Undef)
+        || are_computed_alike(b, shift.high, shift.low)
+    {
         shift.high
     } else {
         return None;
@@ -53,4 +52,12 @@ fn rotate_of_rotate(b: &mut Builder, node: &Node) -> Option<Value> {
             return None;
         };
     Some(Shift { high: inner.high, low: inner.low, amount, ..outer }.add_to(b))
+}
+
+fn are_computed_alike(b: &Builder, one: Value, other: Value) -> bool {
+    let (one, other) = (&b[one], &b[other]);
+    // These can differ although their operands are the same.
+    !matches!(one.op, Op::Param(_) | Op::Load(_) | Op::Freeze | Op::Float(_))
+        && (&one.op, one.flags, &one.attributes) == (&other.op, other.flags, &other.attributes)
+        && one.operands.iter().zip(&other.operands).all(|(&one, &other)| b.same(one, other))
 }

@@ -1,0 +1,6 @@
+//! Tests of the rewrite crate.
+
+mod examples;
+mod identities;
+mod packed;
+mod scale;
