@@ -1,1 +1,27 @@
 //! Generates, mutates and reduces vector functions.
+//!
+//! ```
+//! use arbitrary::Unstructured;
+//! use laneproof_cases::{Aim, Generator, Profile};
+//!
+//! let aim = Aim::default().types("<4 x i32>")?.ops("shufflevector")?;
+//! let generator = Generator::new(Profile::Combine, &aim)?;
+//! let function = generator.function(&mut Unstructured::new(b"any bytes will do"));
+//! assert!(function.instructions().all(|node| node.op.name() == "shufflevector"));
+//! # Ok::<(), laneproof_cases::AimError>(())
+//! ```
+
+mod aim;
+mod build;
+mod dice;
+mod generator;
+mod masks;
+mod ops;
+mod profile;
+mod recipes;
+mod style;
+
+pub use aim::{Aim, AimError};
+pub use generator::Generator;
+pub use masks::{EveryMask, MaskFamily, arbitrary_mask, every_mask};
+pub use profile::Profile;

@@ -1,0 +1,143 @@
+//! Gives an expression its signature: registers or memory, attributes and further uses.
+
+use laneproof_ir::{Access, Function, Op, Range, Type, Value};
+use smallvec::SmallVec;
+
+use super::Builder;
+use crate::Profile;
+use crate::dice::Dice;
+use crate::ops::Ops;
+
+/// Which values pass through memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Memory {
+    /// A bit for each parameter, in turn, that is loaded.
+    loaded: u8,
+    /// Whether the loaded parameters lie one after another behind one pointer.
+    adjacent: bool,
+    stored: bool,
+    /// Whether accesses promise no alignment.
+    unaligned: bool,
+}
+
+impl Memory {
+    pub(crate) fn draw(dice: &mut Dice, rate: u8) -> Self {
+        if !dice.chance(rate) {
+            return Self::default();
+        }
+        let (loaded, stored) = dice.pick(&[
+            (0xff, true),
+            (0xff, true),
+            (0xff, false),
+            (0xaa, false),
+            (0x55, true),
+            (0, true),
+        ]);
+        Self { loaded, stored, adjacent: dice.chance(20), unaligned: dice.chance(30) }
+    }
+
+    fn access(self, ty: Type, offset: usize) -> Access {
+        let natural = ty.bytes().next_power_of_two().min(64) | offset;
+        let align = if self.unaligned { 1 } else { 1 << natural.trailing_zeros() };
+        Access { offset: offset as u32, align }
+    }
+}
+
+/// The outside of a function. Functions that share it share the code that calls them.
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    pub(crate) home: Type,
+    pub(crate) params: SmallVec<[Type; 6]>,
+    pub(crate) result: Type,
+    pub(crate) memory: Memory,
+}
+
+impl Builder<'_, '_> {
+    /// The function that gives `result`.
+    pub(crate) fn finish(mut self, result: Value, memory: Memory) -> Function {
+        self.function.results.push(result);
+        let for_optimizer = self.style.profile == Profile::Optimizer;
+        if for_optimizer && self.dice.chance(12) {
+            self.observe(result);
+        }
+        self.function.tidy();
+        if for_optimizer && self.style.aim.poison && self.dice.chance(self.style.rates.flags) {
+            self.promise();
+        }
+        if memory != Memory::default() {
+            self.route_through(memory);
+        }
+        self.function
+    }
+
+    /// Gives an instruction another use, which keeps rewrites from deleting it.
+    fn observe(&mut self, result: Value) {
+        let Some(value) = self.earlier(|value, node| value != result && node.op.is_instruction())
+        else {
+            return;
+        };
+        let ty = self.ty(value);
+        let callee = match ty.is_vector() {
+            true => format!("use.v{}{}", ty.lanes(), ty.element()),
+            false => format!("use.{ty}"),
+        };
+        self.emit(Op::Call(callee.into()), Type::VOID, &[value]);
+    }
+
+    /// Makes a parameter promise something, which known-bits and poison analyses then use.
+    fn promise(&mut self) {
+        let Some(param) = self.earlier(|_, node| !node.op.is_instruction() && node.ty.bits() > 1)
+        else {
+            return;
+        };
+        let element = self.ty(param).element();
+        let ranged = element.is_int() && element.bits() > 1 && self.style.aim.reads(19);
+        let end = 1 << self.dice.below(element.bits() as usize);
+        let start = self.dice.pick(&[0, 0, end + 1]) & element.all_ones();
+        let ranged = ranged && self.dice.chance(40);
+        if let Op::Param(attributes) = &mut self.function[param].op {
+            attributes.range = ranged.then(|| Box::new(Range { start, end }));
+            attributes.noundef = !ranged;
+        }
+    }
+
+    /// Turns parameters into loads and the result into a store, as far as they are allowed.
+    fn route_through(&mut self, memory: Memory) {
+        let old = std::mem::take(&mut self.function.nodes);
+        let mut moved = Vec::with_capacity(old.len());
+        let (mut shared, mut end) = (None, 0);
+        for (index, mut node) in old.into_iter().enumerate() {
+            let ty = node.ty;
+            let loads = matches!(node.op, Op::Param(_))
+                && memory.loaded >> (index % 8) & 1 == 1
+                && self.style.ops.meets(Ops::LOAD)
+                && self.style.takes(ty);
+            moved.push(if loads {
+                let pointer = shared.unwrap_or_else(|| self.function.add_param(Type::POINTER));
+                let access = memory.access(ty, end);
+                if memory.adjacent {
+                    (shared, end) = (Some(pointer), end + ty.bytes());
+                }
+                self.function.add(Op::Load(access), ty, &[pointer])
+            } else {
+                node.operands.iter_mut().for_each(|operand| *operand = moved[operand.index()]);
+                self.function.push(node)
+            });
+        }
+        let result = moved[self.function.results[0].index()];
+        self.function.results[0] = result;
+        if memory.stored && self.style.ops.meets(Ops::STORE) && self.style.takes(self.ty(result)) {
+            let access = memory.access(self.ty(result), 0);
+            let pointer = self.function.add_param(Type::POINTER);
+            self.function.add(Op::Store(access), Type::VOID, &[result, pointer]);
+            self.function.results.clear();
+        }
+        self.function.tidy();
+    }
+}
+
+impl Memory {
+    /// The form in which the result is stored and nothing is loaded.
+    pub(crate) const STORED: Self =
+        Self { loaded: 0, adjacent: false, stored: true, unaligned: false };
+}

@@ -1,0 +1,256 @@
+//! Builds a function from its result backwards, so that no instruction is dead.
+//!
+//! To make a value of some type, the builder draws a recipe, which asks in turn for operands. A
+//! recipe gives `None` where it does not fit the type or the aim; its nodes are then taken back and
+//! another is drawn. [`Builder::emit`] alone decides what the aim and the profile allow.
+
+mod constants;
+mod emit;
+mod finish;
+mod types;
+
+use laneproof_ir::{CastOp, Element, Function, Node, Op, Operands, Predicate, Type, Value};
+use smallvec::SmallVec;
+
+pub(crate) use finish::{Memory, Signature};
+
+use crate::dice::Dice;
+use crate::recipes::{Class, Recipe};
+use crate::style::Style;
+
+/// A function in the making.
+pub(crate) struct Builder<'a, 'bytes> {
+    pub(crate) style: &'a Style,
+    pub(crate) dice: &'a mut Dice<'bytes>,
+    pub(crate) function: Function,
+    /// The type that the function is mainly about, which guides the choice of others.
+    pub(crate) home: Type,
+    /// A value that new expressions should start from.
+    pub(crate) focus: Option<Value>,
+    /// Whether a missing input is converted from a parameter instead of becoming a new one.
+    pub(crate) closed: bool,
+    /// The recipes that may still be used.
+    fuel: usize,
+    /// The recipes that may still be tried. Failures count too, so this bounds time and depth.
+    tries: usize,
+}
+
+impl<'a, 'bytes> Builder<'a, 'bytes> {
+    pub(crate) fn new(
+        style: &'a Style,
+        dice: &'a mut Dice<'bytes>,
+        home: Type,
+        fuel: usize,
+    ) -> Self {
+        let mut function = Function::new("f");
+        function.byte_order = style.aim.byte_order;
+        function.nodes.reserve(10);
+        Self { style, dice, function, home, focus: None, closed: false, fuel, tries: 4 * fuel + 8 }
+    }
+
+    #[inline]
+    pub(crate) fn ty(&self, value: Value) -> Type {
+        self.function[value].ty
+    }
+
+    /// A value of `ty` by some recipe.
+    pub(crate) fn produce(&mut self, ty: Type) -> Option<Value> {
+        let menu = &self.style.menus[Class::of(ty)];
+        self.fuel = self.fuel.saturating_sub(1);
+        (0..4.min(menu.len() * 2)).find_map(|_| {
+            self.tries = self.tries.checked_sub(1)?;
+            let recipe = self.dice.pick(menu);
+            self.follow(recipe, ty)
+        })
+    }
+
+    /// A value of `ty` by `recipe`, or else no trace of the attempt.
+    pub(crate) fn follow(&mut self, recipe: &Recipe, ty: Type) -> Option<Value> {
+        let (mark, focus) = (self.function.nodes.len(), self.focus);
+        let value = (recipe.build)(self, ty);
+        self.focus = focus;
+        if value.is_none() {
+            self.function.nodes.truncate(mark);
+        }
+        value
+    }
+
+    /// A value that is not a constant: a new expression while fuel lasts, or an old value.
+    pub(crate) fn input(&mut self, ty: Type) -> Value {
+        if self.fuel > 0
+            && self.dice.chance(65)
+            && let Some(value) = self.produce(ty)
+        {
+            return value;
+        }
+        self.leaf(ty)
+    }
+
+    /// An input or a constant.
+    pub(crate) fn operand(&mut self, ty: Type) -> Value {
+        if self.dice.chance(self.style.rates.constants) {
+            self.constant(ty)
+        } else {
+            self.input(ty)
+        }
+    }
+
+    /// Two operands. They are seldom the same, and the constant is usually the second.
+    pub(crate) fn pair(&mut self, ty: Type) -> (Value, Value) {
+        let foldable = self.style.rates.constants >= 40 || self.dice.chance(15);
+        let first = if foldable { self.operand(ty) } else { self.input(ty) };
+        let second = self.partner(first);
+        if self.dice.chance(20) { (second, first) } else { (first, second) }
+    }
+
+    /// An operand of the type of `first`, and seldom `first` itself.
+    pub(crate) fn partner(&mut self, first: Value) -> Value {
+        let ty = self.ty(first);
+        match self.operand(ty) {
+            same if same == first && !self.dice.chance(15) => {
+                let other = self.earlier(|value, node| value != first && is_param(node, ty));
+                other.unwrap_or_else(|| self.fresh(ty))
+            }
+            other => other,
+        }
+    }
+
+    /// A parameter or an earlier instruction, converted if need be.
+    pub(crate) fn leaf(&mut self, ty: Type) -> Value {
+        if let Some(focus) = self.focus
+            && self.dice.chance(75)
+            && let Some(value) = self.convert(focus, ty)
+        {
+            return value;
+        }
+        if self.dice.chance(self.style.rates.reuse) {
+            let exact = !self.dice.chance(25);
+            let fits = |other: Type| if exact { other == ty } else { other.bits() == ty.bits() };
+            let old = self.earlier(|_, node| fits(node.ty) && node.op.is_instruction());
+            if let Some(value) = old.and_then(|old| self.bitcast(old, ty)) {
+                return value;
+            }
+        }
+        match self.earlier(|_, node| is_param(node, ty)) {
+            Some(param) if self.closed || !self.dice.chance(45) => param,
+            _ => self.fresh(ty),
+        }
+    }
+
+    /// A new parameter, or where the signature is closed, a conversion of one that is there.
+    fn fresh(&mut self, ty: Type) -> Value {
+        if self.closed {
+            let tests: [&dyn Fn(Type) -> bool; 4] = [
+                &|other| other != ty && other.bits() == ty.bits(),
+                &|other| other != ty && other.element() == ty.element(),
+                &|other| other != ty && other.lanes() == ty.lanes(),
+                &|_| true,
+            ];
+            for near in tests {
+                let is_near = |_, node: &Node| {
+                    matches!(node.op, Op::Param(_)) && node.ty != Type::POINTER && near(node.ty)
+                };
+                if let Some(value) = self.earlier(is_near).and_then(|it| self.convert(it, ty)) {
+                    return value;
+                }
+            }
+        }
+        // Back ends disagree on how bits travel in registers, and seldom match what they make of it.
+        if ty.element() == Element::Int(1)
+            && !self.style.aim.names(ty)
+            && (!self.style.profile.is_broad() && !self.style.takes(ty) || self.dice.chance(60))
+            && let Some(value) = self.comparison_of_leaves(ty)
+        {
+            return value;
+        }
+        self.function.add_param(ty)
+    }
+
+    fn comparison_of_leaves(&mut self, ty: Type) -> Option<Value> {
+        let compared = self.same_shape(ty, |element| element.is_int() && element.bits() > 1)?;
+        let (left, right) = (self.leaf(compared), self.constant(compared));
+        let predicate = self.dice.pick(Predicate::ALL);
+        self.compare(predicate, left, right)
+    }
+
+    /// One of the nodes so far that `fits`.
+    pub(crate) fn earlier(&mut self, fits: impl Fn(Value, &Node) -> bool) -> Option<Value> {
+        let nodes = &self.function.nodes;
+        let values = (0..nodes.len()).map(Value::at);
+        self.dice.find(values.filter(|&value| fits(value, &nodes[value.index()])))
+    }
+
+    /// A value of `ty` that is made of the bits of `value`, by the shortest usual way.
+    pub(crate) fn convert(&mut self, value: Value, ty: Type) -> Option<Value> {
+        let from = self.ty(value);
+        let bits = |ty: Type| ty.with_element(Element::Int(ty.lane_bits() as u8));
+        if from.bits() == ty.bits() {
+            self.bitcast(value, ty)
+        } else if from.with_element(ty.element()) == ty {
+            let value = self.bitcast(value, bits(from))?;
+            if ty.lane_bits() == 1 && !self.dice.chance(20) {
+                let (bound, predicate) =
+                    (self.constant(bits(from)), self.dice.pick(Predicate::ALL));
+                return self.compare(predicate, value, bound);
+            }
+            let extension = self.dice.pick(&[CastOp::ZExt, CastOp::SExt]);
+            let value = self.resize(extension, value, bits(ty))?;
+            self.bitcast(value, ty)
+        } else if !ty.is_vector() {
+            let lane = self.dice.below(from.lanes());
+            let lane = self.extract(value, lane)?;
+            self.convert(lane, ty)
+        } else if !from.is_vector() {
+            let lane = self.convert(value, ty.lane_type())?;
+            self.broadcast(lane, ty)
+        } else {
+            let lane_bits = ty.lane_bits() as usize;
+            let recut = ty.with_lanes(from.bits() / lane_bits);
+            let cuts = lane_bits >= 8 && recut.bits() == from.bits() && self.style.takes(recut);
+            let value = if cuts { self.bitcast(value, recut)? } else { value };
+            let value = self.relength(value, ty.lanes())?;
+            self.convert(value, ty)
+        }
+    }
+
+    /// The same operations as `value` came by, on other inputs. Compilers merge such twins.
+    pub(crate) fn twin(&mut self, value: Value, since: usize) -> Option<Value> {
+        self.twin_within(value, since, &mut SmallVec::new())
+    }
+
+    fn twin_within(
+        &mut self,
+        value: Value,
+        since: usize,
+        made: &mut SmallVec<[(Value, Value); 8]>,
+    ) -> Option<Value> {
+        if let Some(known) = made.iter().find(|pair| pair.0 == value) {
+            return Some(known.1);
+        }
+        let Node { op, ty, operands, .. } = self.function[value].clone();
+        let twin = match op {
+            Op::Const(_) => value,
+            Op::Param(_) if ty == Type::POINTER => value,
+            _ if value.index() < since || !op.is_instruction() || made.len() > 12 => self.leaf(ty),
+            mut op => {
+                let mut twins = Operands::new();
+                for (place, &operand) in operands.iter().enumerate() {
+                    twins.push(match self.function.constant(operand) {
+                        Some(_) if self.dice.chance(35) => self.constant_for(&op, place, operand),
+                        _ => self.twin_within(operand, since, made)?,
+                    });
+                }
+                if self.dice.chance(12) {
+                    op = self.sibling(&op, ty);
+                }
+                self.emit(op, ty, &twins)?
+            }
+        };
+        made.push((value, twin));
+        Some(twin)
+    }
+}
+
+fn is_param(node: &Node, ty: Type) -> bool {
+    node.ty == ty && matches!(node.op, Op::Param(_))
+}

@@ -1,0 +1,189 @@
+//! What each kind of subject is best fed.
+
+use laneproof_ir::Element::{self, BFloat, Double, Float, Half, Int};
+use laneproof_ir::{CastOp, Function, Node, Op, Type};
+
+use crate::dice::Dice;
+use crate::ops::Ops;
+
+/// The kind of subject that functions are made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Profile {
+    /// Small chains of shuffles, bitcasts, inserts, extracts and lane-wise operations.
+    Combine,
+    /// Small functions whose operands can be swapped.
+    Commute,
+    /// Small functions that are rich in constants, identities and poison.
+    Fold,
+    /// Small funnel shifts and rotates, and the idioms that spell them.
+    Funnel,
+    /// Data movement and vector funnel shifts on types that fill registers.
+    Lower,
+    /// The whole IR, mostly on short vectors, for a middle end such as `opt`.
+    Optimizer,
+    /// The whole IR, mostly on vectors of one to four registers, for a back end such as `llc`.
+    Backend,
+    /// 128-bit vectors, and scalars of 8 to 64 bits.
+    Cranelift,
+}
+
+/// A profile's rates. Those of type `u8` are in a hundred.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rates {
+    /// The most recipes in a function.
+    pub(crate) recipes: usize,
+    /// Operands that are constants.
+    pub(crate) constants: u8,
+    /// Masks and constants that have poison or undef lanes.
+    pub(crate) holes: u8,
+    /// Instructions that have flags.
+    pub(crate) flags: u8,
+    /// Operands that are an earlier instruction again.
+    pub(crate) reuse: u8,
+    /// Functions whose values pass through memory.
+    pub(crate) memory: u8,
+}
+
+const USUAL: &[(Element, u8)] =
+    &[(Int(8), 6), (Int(16), 5), (Int(32), 6), (Int(64), 4), (Float, 2), (Double, 1)];
+const ODD_WIDTHS: &[u8] =
+    &[1, 2, 3, 4, 4, 5, 6, 7, 7, 9, 12, 15, 17, 24, 31, 33, 48, 63, 65, 128, 128];
+
+impl Profile {
+    /// Every profile.
+    pub const ALL: &[Self] = &[
+        Self::Combine,
+        Self::Commute,
+        Self::Fold,
+        Self::Funnel,
+        Self::Lower,
+        Self::Optimizer,
+        Self::Backend,
+        Self::Cranelift,
+    ];
+
+    pub(crate) fn rates(self) -> Rates {
+        let (recipes, constants, holes, flags, reuse, memory) = match self {
+            Self::Combine => (3, 12, 25, 12, 10, 0),
+            Self::Commute => (2, 25, 25, 10, 10, 0),
+            Self::Fold => (3, 50, 35, 15, 10, 0),
+            Self::Funnel => (2, 10, 12, 4, 10, 0),
+            Self::Lower => (4, 15, 20, 0, 15, 0),
+            Self::Optimizer => (5, 22, 25, 12, 20, 8),
+            Self::Backend => (7, 18, 20, 3, 25, 35),
+            Self::Cranelift => (6, 20, 8, 0, 25, 0),
+        };
+        Rates { recipes, constants, holes, flags, reuse, memory }
+    }
+
+    /// Whether the subject is LLVM, which takes everything.
+    pub(crate) fn is_broad(self) -> bool {
+        matches!(self, Self::Optimizer | Self::Backend)
+    }
+
+    pub(crate) fn ops(self) -> Ops {
+        let outside = Ops::LOAD.with(Ops::STORE).with(Ops::CALL).with(Ops::TARGET).with(Ops::FLOAT);
+        match self {
+            Self::Lower => [Ops::INSERT, Ops::EXTRACT, Ops::BITCAST, Ops::FREEZE, Ops::SELECT]
+                .into_iter()
+                .fold(Ops::SHUFFLE.with(Ops::FUNNEL), Ops::with),
+            Self::Optimizer => Ops::ALL,
+            // A call would need a body to run.
+            Self::Backend => Ops::ALL.without(Ops::CALL),
+            _ => Ops::ALL.without(outside),
+        }
+    }
+
+    /// Draws the type of a lane.
+    pub(crate) fn element(self, dice: &mut Dice) -> Element {
+        let odd = match self {
+            Self::Lower | Self::Cranelift => 0,
+            Self::Backend => 12,
+            Self::Funnel => 40,
+            _ => 22,
+        };
+        if !dice.chance(odd) {
+            return match dice.weighted(USUAL) {
+                float if self == Self::Funnel => Int(float.bits() as u8),
+                element => element,
+            };
+        }
+        match dice.below(16) {
+            0..=9 => Int(dice.pick(ODD_WIDTHS)),
+            10..=11 => Int(dice.between(1, 128) as u8),
+            _ if self == Self::Funnel => Int(dice.between(2, 16) as u8),
+            12..=14 => Int(1),
+            _ => dice.pick(&[Half, Half, Half, BFloat]),
+        }
+    }
+
+    /// Draws a scalar or a vector of `element`.
+    pub(crate) fn shape(self, dice: &mut Dice, element: Element) -> Type {
+        let (scalars, odd_lengths) = match self {
+            Self::Lower => (0, 0),
+            Self::Cranelift => (12, 0),
+            Self::Funnel => (30, 12),
+            Self::Optimizer => (10, 12),
+            Self::Backend => (6, 9),
+            _ => (0, 12),
+        };
+        if dice.chance(scalars) {
+            return Type::scalar(element);
+        }
+        let filling = |bits: usize| (bits / element.bits().next_power_of_two() as usize).max(2);
+        let lanes = match self {
+            _ if dice.chance(odd_lengths) => dice.pick(&[3, 3, 3, 1, 1, 5, 6, 6, 7, 9, 12, 24]),
+            Self::Cranelift => filling(128),
+            Self::Lower => {
+                filling(dice.weighted(&[(64, 2), (128, 7), (256, 7), (512, 2), (1024, 1)]))
+            }
+            Self::Backend if element.bits() < 8 => dice.pick(&[2, 4, 4, 8, 8, 16, 16, 32, 64]),
+            Self::Backend => {
+                let widths = [(32, 1), (64, 4), (128, 12), (256, 10), (512, 7), (1024, 1)];
+                filling(dice.weighted(&widths)).min(64)
+            }
+            Self::Optimizer if dice.chance(25) => filling(dice.pick(&[128, 128, 256])).min(32),
+            _ => dice.weighted(&[(2, 10), (4, 14), (8, 5), (16, 2), (32, 1)]),
+        };
+        Type::vector(element, lanes)
+    }
+
+    /// Whether the subject takes values of `ty`, at a fair cost.
+    #[inline]
+    pub(crate) fn takes(self, ty: Type) -> bool {
+        let usual = || matches!(ty.element(), Int(8 | 16 | 32 | 64) | Float | Double);
+        let (lanes, bits) = (ty.lanes(), ty.bits());
+        match self {
+            Self::Lower if ty.is_vector() => {
+                usual() && lanes > 1 && lanes.is_power_of_two() && (64..=1024).contains(&bits)
+            }
+            Self::Lower => usual(),
+            Self::Cranelift if ty.element() == Int(1) => lanes <= 16,
+            Self::Cranelift => usual() && (!ty.is_vector() || bits == 128),
+            // The time that llc takes grows with the registers that it must split a vector into.
+            Self::Backend => lanes <= 128 && bits <= 1024,
+            Self::Optimizer => lanes <= 64,
+            _ => lanes <= 32,
+        }
+    }
+
+    /// Whether the subject takes this form of an operation that it has.
+    #[inline]
+    pub(crate) fn takes_form(self, function: &Function, node: &Node) -> bool {
+        let constant = |index: usize| function.constant(node.operands[index]).is_some();
+        let is_bool = |ty: Type| ty.element() == Int(1);
+        match (self, &node.op) {
+            (Self::Lower | Self::Cranelift, Op::Insert) if !constant(2) => false,
+            (Self::Lower | Self::Cranelift, Op::Extract) if !constant(1) => false,
+            (Self::Lower, Op::Select) => constant(0) && function[node.operands[0]].ty.is_vector(),
+            (Self::Lower, Op::Funnel(_)) => node.ty.is_vector(),
+            // Cranelift has no one-bit lanes: conditions are made by comparing, and are then used.
+            (Self::Cranelift, Op::Compare(_)) => !is_bool(function[node.operands[0]].ty),
+            (Self::Cranelift, _) if is_bool(node.ty) => false,
+            (Self::Cranelift, Op::Select | Op::Cast(CastOp::SExt | CastOp::ZExt)) => true,
+            (Self::Cranelift, _) => node.operands.iter().all(|&it| !is_bool(function[it].ty)),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The features, types and rates that one batch of functions draws from.
+
+use laneproof_ir::{BinaryOp, Element, Op, TargetIntrinsic, Type};
+
+use crate::dice::Dice;
+use crate::ops::Ops;
+use crate::profile::Rates;
+use crate::recipes::{Class, RECIPES, Recipe};
+use crate::{Aim, MaskFamily, Profile};
+
+/// Lists to draw from. An entry that is to be drawn more often is listed more often.
+#[derive(Clone, Debug)]
+pub(crate) struct Style {
+    pub(crate) profile: Profile,
+    /// Whose limits on types and forms apply: wider ones, if the aim asks for foreign operations.
+    pub(crate) limits: Profile,
+    pub(crate) aim: Aim,
+    pub(crate) ops: Ops,
+    pub(crate) rates: Rates,
+    /// The recipes that can meet the aim, each with its weight.
+    pub(crate) recipes: Vec<(&'static Recipe, u8)>,
+    /// The recipes for each [`Class`] of type.
+    pub(crate) menus: [Vec<&'static Recipe>; Class::COUNT],
+    /// The types around which functions are built, the smallest first. Never empty.
+    pub(crate) types: Vec<Type>,
+    pub(crate) families: Vec<MaskFamily>,
+    /// The operations that are defined for all operands.
+    pub(crate) binaries: Vec<BinaryOp>,
+    pub(crate) intrinsics: Vec<&'static TargetIntrinsic>,
+}
+
+impl Style {
+    /// Everything that the profile and the aim allow.
+    pub(crate) fn new(profile: Profile, aim: &Aim) -> Self {
+        let ops = aim.op_set().unwrap_or(profile.ops());
+        let least = u8::from(aim.op_set().is_some() || !aim.types.is_empty());
+        let weigh = |recipe: &'static Recipe| match recipe.weight(profile) {
+            0 if recipe.is_plain() || profile.is_broad() => (recipe, least),
+            weight => (recipe, weight),
+        };
+        let families = match &aim.families[..] {
+            [] => repeated(MaskFamily::ALL.iter().map(|&family| (family, family.weight()))),
+            aimed => aimed.to_vec(),
+        };
+        let binaries = BINARIES.iter().copied().filter(|&(op, _)| ops.has(&Op::Binary(op)));
+        let has_feature = |row: &&TargetIntrinsic| aim.features.iter().any(|it| it == row.feature);
+        let mut style = Self {
+            profile,
+            limits: if ops.without(profile.ops()) == Ops::NONE {
+                profile
+            } else {
+                Profile::Backend
+            },
+            aim: aim.clone(),
+            ops,
+            rates: profile.rates(),
+            recipes: RECIPES.iter().map(weigh).filter(|row| row.1 > 0).collect(),
+            menus: Default::default(),
+            types: Vec::new(),
+            families,
+            binaries: repeated(binaries),
+            intrinsics: TargetIntrinsic::ALL.iter().filter(has_feature).collect(),
+        };
+        if aim.op_set().is_some_and(|ops| ops.meets(Ops::STORE)) {
+            style.rates.memory = 60;
+        }
+        style.draw_types(&mut Dice::seeded(0), 512);
+        style.write_menus();
+        style
+    }
+
+    /// A variant that leaves out much and so does the rest more often. Features that crowd each
+    /// other out of one function then all get their turn.
+    pub(crate) fn varied(&self, dice: &mut Dice) -> Self {
+        let mut style = self.clone();
+        let left_out = dice.pick(&[20, 50, 50, 70]);
+        for (recipe, weight) in &mut style.recipes {
+            *weight *= match dice.below(12) {
+                // Plain recipes join the others, so they are left out half as often.
+                _ if dice.chance(left_out >> u8::from(recipe.is_plain())) => 0,
+                0 => 4,
+                _ => 1,
+            };
+        }
+        style.write_menus();
+        for (menu, whole) in style.menus.iter_mut().zip(&self.menus) {
+            if menu.is_empty() {
+                menu.clone_from(whole);
+            }
+        }
+        style.recipes.clone_from(&self.recipes);
+        style.families = thinned(dice, &self.families);
+        style.binaries = thinned(dice, &self.binaries);
+        let count = dice.pick(&[4, 8, 16]);
+        style.draw_types(dice, count);
+
+        let usual = self.profile.rates();
+        let mut scaled = |rate: u8| (rate * dice.pick(&[0, 1, 2, 2, 4]) / 2).min(70);
+        style.rates.holes = scaled(usual.holes);
+        style.rates.flags = scaled(usual.flags);
+        style.rates.constants = scaled(usual.constants).max(4);
+        style.rates.reuse = scaled(usual.reuse);
+        if self.profile.is_broad() {
+            style.rates.recipes = usual.recipes * dice.pick(&[1, 2, 2, 3]) / 2;
+        }
+        style
+    }
+
+    pub(crate) fn write_menus(&mut self) {
+        self.menus = std::array::from_fn(|class| {
+            repeated(self.recipes.iter().copied().filter(|(recipe, _)| recipe.makes(class)))
+        });
+    }
+
+    fn draw_types(&mut self, dice: &mut Dice, count: usize) {
+        let types = (0..count).map(|_| self.draw_type(dice));
+        let mut types: Vec<Type> = types.collect();
+        let unusual = |ty: &Type| !ty.is_vector() || ty.lanes() == 1 || ty.lane_bits() % 8 != 0;
+        types.sort_unstable_by_key(|ty| (unusual(ty), ty.bits(), *ty));
+        self.types = types;
+    }
+
+    fn draw_type(&self, dice: &mut Dice) -> Type {
+        match dice.find(self.aim.types.iter().copied()) {
+            Some(aimed) if aimed.is_vector() => aimed,
+            Some(aimed) => self.profile.shape(dice, aimed.element()),
+            None => loop {
+                let element = self.limits.element(dice);
+                let ty = self.limits.shape(dice, element);
+                if self.takes(ty) {
+                    break ty;
+                }
+            },
+        }
+    }
+
+    /// Draws the type of a lane.
+    pub(crate) fn element(&self, dice: &mut Dice) -> Element {
+        match dice.find(self.aim.types.iter()) {
+            Some(aimed) => aimed.element(),
+            None => self.limits.element(dice),
+        }
+    }
+
+    /// Whether instructions may work on `ty`.
+    #[inline]
+    pub(crate) fn takes(&self, ty: Type) -> bool {
+        let exists = (1..=128).contains(&ty.lane_bits()) && ty.lanes() <= Type::MAX_LANES;
+        match &self.aim.types[..] {
+            // Before 17 the back ends have next to no support for bfloat.
+            [] if ty.element() == Element::BFloat && !self.aim.reads(17) => false,
+            [] => exists && self.limits.takes(ty),
+            aimed if aimed.contains(&ty) => true,
+            _ => {
+                exists && self.aim.names(ty) && (self.limits.takes(ty) || self.types.contains(&ty))
+            }
+        }
+    }
+}
+
+const BINARIES: &[(BinaryOp, u8)] = {
+    use BinaryOp::*;
+    &[
+        (Add, 4),
+        (And, 5),
+        (Or, 4),
+        (Xor, 4),
+        (Sub, 3),
+        (Mul, 3),
+        (UMin, 1),
+        (UMax, 1),
+        (SMin, 1),
+        (SMax, 1),
+        (UAddSat, 1),
+        (SAddSat, 1),
+        (USubSat, 1),
+        (SSubSat, 1),
+    ]
+};
+
+fn repeated<T: Clone>(weighted: impl Iterator<Item = (T, u8)>) -> Vec<T> {
+    weighted.flat_map(|(entry, weight)| std::iter::repeat_n(entry, weight.into())).collect()
+}
+
+/// Some of the distinct entries of `list`, as often as it has them, and all if that leaves none.
+fn thinned<T: Copy + Eq>(dice: &mut Dice, list: &[T]) -> Vec<T> {
+    let kept = dice.pick(&[100, 60, 35]);
+    let some: Vec<T> =
+        list.chunk_by(T::eq).filter(|_| dice.chance(kept)).flatten().copied().collect();
+    if some.is_empty() { list.to_vec() } else { some }
+}
