@@ -144,6 +144,12 @@ impl Aim {
         }
     }
 
+    /// Whether every instruction of `function` is aimed at.
+    pub(crate) fn covers(&self, function: &Function) -> bool {
+        let ops = self.op_set().unwrap_or(Ops::ALL);
+        function.instructions().all(|node| ops.has(&node.op) && self.admits(function, node))
+    }
+
     /// The limits in words, for an error.
     pub(crate) fn describe(&self) -> String {
         let ops = self.ops.iter().map(|row| row.0);

@@ -14,14 +14,21 @@
 mod aim;
 mod build;
 mod dice;
+mod edit;
 mod generator;
 mod masks;
+mod mutate;
 mod ops;
 mod profile;
 mod recipes;
+mod reduce;
+mod reshape;
+mod shape;
 mod style;
 
 pub use aim::{Aim, AimError};
 pub use generator::Generator;
 pub use masks::{EveryMask, MaskFamily, arbitrary_mask, every_mask};
 pub use profile::Profile;
+pub use reduce::reduce;
+pub use shape::{may_contain, shape};

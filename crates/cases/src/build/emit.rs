@@ -259,11 +259,6 @@ impl Builder<'_, '_> {
             other => other,
         })
     }
-
-    /// The flags that `value` may have.
-    pub(crate) fn possible_flags(&self, value: Value) -> Flags {
-        flags_for(&self.function[value], &self.style.aim)
-    }
 }
 
 pub(super) fn is_shift(op: BinaryOp) -> bool {
@@ -271,7 +266,7 @@ pub(super) fn is_shift(op: BinaryOp) -> bool {
 }
 
 /// The flags that an instruction may have, of those that the release reads.
-fn flags_for(node: &Node, aim: &Aim) -> Flags {
+pub(crate) fn flags_for(node: &Node, aim: &Aim) -> Flags {
     use BinaryOp::*;
     let since =
         |version: u32, flags: Flags| if aim.reads(version) { flags } else { Flags::empty() };

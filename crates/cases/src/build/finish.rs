@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::Builder;
 use crate::Profile;
 use crate::dice::Dice;
+use crate::edit::observer;
 use crate::ops::Ops;
 
 /// Which values pass through memory.
@@ -76,12 +77,7 @@ impl Builder<'_, '_> {
         else {
             return;
         };
-        let ty = self.ty(value);
-        let callee = match ty.is_vector() {
-            true => format!("use.v{}{}", ty.lanes(), ty.element()),
-            false => format!("use.{ty}"),
-        };
-        self.emit(Op::Call(callee.into()), Type::VOID, &[value]);
+        self.emit(observer(&[self.ty(value)]), Type::VOID, &[value]);
     }
 
     /// Makes a parameter promise something, which known-bits and poison analyses then use.

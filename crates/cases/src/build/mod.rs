@@ -12,6 +12,7 @@ mod types;
 use laneproof_ir::{CastOp, Element, Function, Node, Op, Operands, Predicate, Type, Value};
 use smallvec::SmallVec;
 
+pub(crate) use emit::flags_for;
 pub(crate) use finish::{Memory, Signature};
 
 use crate::dice::Dice;
@@ -108,7 +109,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         let ty = self.ty(first);
         match self.operand(ty) {
             same if same == first && !self.dice.chance(15) => {
-                let other = self.earlier(|value, node| value != first && is_param(node, ty));
+                let other = self.earlier(|value, node| value != first && is_input(node, ty));
                 other.unwrap_or_else(|| self.fresh(ty))
             }
             other => other,
@@ -131,7 +132,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
                 return value;
             }
         }
-        match self.earlier(|_, node| is_param(node, ty)) {
+        match self.earlier(|_, node| is_input(node, ty)) {
             Some(param) if self.closed || !self.dice.chance(45) => param,
             _ => self.fresh(ty),
         }
@@ -148,7 +149,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
             ];
             for near in tests {
                 let is_near = |_, node: &Node| {
-                    matches!(node.op, Op::Param(_)) && node.ty != Type::POINTER && near(node.ty)
+                    is_input(node, node.ty) && node.ty != Type::POINTER && near(node.ty)
                 };
                 if let Some(value) = self.earlier(is_near).and_then(|it| self.convert(it, ty)) {
                     return value;
@@ -251,6 +252,6 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     }
 }
 
-fn is_param(node: &Node, ty: Type) -> bool {
-    node.ty == ty && matches!(node.op, Op::Param(_))
+fn is_input(node: &Node, ty: Type) -> bool {
+    node.ty == ty && matches!(node.op, Op::Param(_) | Op::Load(_))
 }

@@ -193,14 +193,16 @@ pub(super) fn float_conversion(b: &mut Builder, ty: Type) -> Option<Value> {
         ToSigned | ToUnsigned => to.is_int() && to.bits() > 1 && poison,
         _ => op.is_comparison() && to == Element::Int(1),
     })?;
-    let source = b.same_shape(ty, |from| match op {
+    let fits = |from: Element| match op {
         FromSigned | FromUnsigned => from.is_int(),
         Extend => from.is_float() && from.bits() < to.bits(),
         Truncate => from.is_float() && from.bits() > to.bits(),
         _ => from.is_float(),
-    });
-    let usual = ty.with_element(Element::Float);
-    let source = source.or((!to.is_float() && b.style.takes(usual)).then_some(usual))?;
+    };
+    let usual = [Element::Float, Element::Double, Element::Int(32)].map(|it| ty.with_element(it));
+    let source = b.same_shape(ty, fits);
+    let source =
+        source.or(usual.into_iter().find(|&it| fits(it.element()) && b.style.takes(it)))?;
     let first = b.input(source);
     let second = if op.arity() == 2 { b.partner(first) } else { first };
     b.emit(Op::Float(op), ty, &[first, second][..op.arity()])

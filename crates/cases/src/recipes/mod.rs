@@ -92,7 +92,8 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
     lanewise::reduce,           PLAIN | INT_SCALAR | 1 << 5, [ 0,  0,  2,  0,  0, 10, 10,  0];
     lanewise::float,            PLAIN | FLOAT,        [ 0,  0,  0,  0,  0, 12,  5,  0];
     lanewise::float_conversion, PLAIN | BOOL,         [ 0,  0,  0,  0,  0,  6,  4,  0];
-    lanewise::float_conversion, PLAIN | INT | FLOAT,           [ 0,  0,  0,  0,  0,  1,  1,  0];
+    lanewise::float_conversion, PLAIN | FLOAT,        [ 0,  0,  0,  0,  0,  6,  3,  0];
+    lanewise::float_conversion, PLAIN | INT,                    [ 0,  0,  0,  0,  0,  1,  1,  0];
     movement::blend,            VECTOR,               [ 4,  2,  2,  0,  3,  3,  2,  2];
     movement::splat,            VECTOR,               [ 1,  0,  1,  0,  2,  3,  3,  2];
     movement::degenerate,       VECTOR,               [ 1,  1,  8,  0,  1,  1,  1,  1];

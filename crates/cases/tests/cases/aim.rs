@@ -23,7 +23,8 @@ fn nothing_but_the_aimed_type_and_operation_appears() {
 fn every_word_for_an_operation_can_be_aimed_at_under_every_profile() {
     let error = Aim::default().ops("nonsense").unwrap_err().to_string();
     let words = error.split_once("choose from ").unwrap().1.split(", ");
-    for (index, word) in words.enumerate() {
+    // A call only observes what another operation makes.
+    for (index, word) in words.filter(|&word| word != "call").enumerate() {
         let mut aim = Aim::default().ops(word).unwrap();
         aim.features = vec!["ssse3".into(), "neon".into()];
         let functions = sample(Profile::ALL[index % Profile::ALL.len()], &aim, 110);

@@ -65,7 +65,7 @@ fn every_operation_family_and_intrinsic_is_reached() {
 
     let family =
         |op: &Op| if let Op::Shuffle(mask) = op { Some(MaskFamily::of(mask)) } else { None };
-    assert!(ops().filter_map(family).collect::<BTreeSet<_>>().iter().eq(MaskFamily::ALL));
+    assert_eq!(Vec::from_iter(ops().filter_map(family).collect::<BTreeSet<_>>()), MaskFamily::ALL);
 }
 
 #[test]

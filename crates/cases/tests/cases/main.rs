@@ -3,6 +3,8 @@
 mod aim;
 mod generator;
 mod masks;
+mod mutate;
+mod reduce;
 
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};
@@ -43,4 +45,13 @@ fn assert_sound(function: &Function) {
     tidied.tidy();
     assert_eq!(&tidied, function, "dead code in\n{function}");
     assert!(function.instructions().next().is_some(), "no instruction in\n{function}");
+}
+
+/// The functions in a folder of the corpus.
+fn corpus(folder: &str) -> Vec<Function> {
+    let folder = format!("{}/../../corpus/{folder}", env!("CARGO_MANIFEST_DIR"));
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap().parse().unwrap()).collect()
 }

@@ -1,0 +1,138 @@
+//! Shrinks a failing function, many candidates at a time.
+//!
+//! A pass lists edits without asking whether they are valid or help. The driver keeps those that
+//! are valid, new and of smaller [`Size`], so reduction ends whatever the passes and the caller do.
+
+mod details;
+mod size;
+mod structure;
+mod types;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use laneproof_ir::Function;
+
+use crate::Aim;
+use crate::edit::normalized;
+use size::Size;
+
+/// The most candidates that are handed over at once.
+const BATCH: usize = 256;
+/// The lanes, over all nodes of all candidates, at which a batch is full too.
+const BATCH_LANES: usize = 1 << 20;
+
+type Edits<'a> = Box<dyn Iterator<Item = Function> + 'a>;
+type Pass = for<'a> fn(&'a Function, &'a Aim) -> Edits<'a>;
+
+/// The passes, those that gain most first.
+const PASSES: &[Pass] = &[
+    structure::edits,
+    types::fewer_lanes,
+    types::plainer_elements,
+    details::operations_and_operands,
+    details::masks,
+    details::constants,
+];
+
+/// A small function that fails as `function` does; `function` itself if no smaller one does.
+///
+/// `still_fails` is given up to 256 valid candidates, the boldest first, and answers with the index
+/// of the first that fails. It never sees a candidate twice that it has passed. To stop early, it
+/// answers `None` from then on.
+///
+/// No poison or undef is brought in that `aim` rules out, and if `function` keeps to the aim's
+/// types, operations and masks, so do the candidates. [`Aim::default`] leaves most room.
+pub fn reduce(
+    function: &Function,
+    aim: &Aim,
+    still_fails: &mut dyn FnMut(&[Function]) -> Option<usize>,
+) -> Function {
+    let mut reducer = Reducer {
+        best: function.clone(),
+        aim,
+        keeps_to_aim: aim.covers(function),
+        passed: HashSet::new(),
+        still_fails,
+    };
+    // A gain may open the way for an earlier pass, so each one starts the list again.
+    while function.validate().is_ok() && PASSES.iter().any(|&pass| reducer.exhaust(pass)) {}
+    reducer.best
+}
+
+struct Reducer<'a> {
+    best: Function,
+    aim: &'a Aim,
+    keeps_to_aim: bool,
+    /// The hashes of the candidates that did not fail.
+    passed: HashSet<u64>,
+    still_fails: &'a mut dyn FnMut(&[Function]) -> Option<usize>,
+}
+
+impl Reducer<'_> {
+    /// Runs `pass` for as long as it gains, and says whether it did.
+    fn exhaust(&mut self, pass: Pass) -> bool {
+        let mut gained = false;
+        while let Some(smaller) = self.step(pass) {
+            (self.best, gained) = (smaller, true);
+        }
+        gained
+    }
+
+    fn step(&mut self, pass: Pass) -> Option<Function> {
+        let (start, limit) = (normalized(&self.best, true), Size::of(&self.best));
+        // An unused parameter that is still there moves the others to the registers that matter.
+        let has_spare = normalized(&start, false).params().len() < start.params().len();
+        let mut edits = pass(&start, self.aim).peekable();
+        while edits.peek().is_some() {
+            let (mut batch, mut listed, mut lanes) = (Vec::new(), HashSet::new(), 0);
+            while batch.len() + 2 <= BATCH
+                && lanes < BATCH_LANES
+                && let Some(edit) = edits.next()
+            {
+                for keep_signature in [false, true].into_iter().take(1 + usize::from(has_spare)) {
+                    let candidate = normalized(&edit, keep_signature);
+                    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&candidate);
+                    if self.passed.contains(&hash)
+                        || !listed.insert(hash)
+                        || !self.allows(&candidate)
+                    {
+                        continue;
+                    }
+                    let size = Size::of(&candidate);
+                    if size < limit {
+                        lanes += candidate.nodes.iter().map(|node| node.ty.lanes()).sum::<usize>();
+                        batch.push((size, hash, candidate));
+                    }
+                }
+            }
+            batch.sort_by_key(|entry| entry.0);
+            let (hashes, mut candidates): (Vec<_>, Vec<_>) =
+                batch.into_iter().map(|it| (it.1, it.2)).unzip();
+            if candidates.is_empty() {
+                continue;
+            }
+            let failing = (self.still_fails)(&candidates).filter(|&index| index < candidates.len());
+            self.passed.extend(&hashes[..failing.unwrap_or(hashes.len())]);
+            if let Some(index) = failing {
+                return Some(candidates.swap_remove(index));
+            }
+        }
+        None
+    }
+
+    fn allows(&self, candidate: &Function) -> bool {
+        let has_outcome =
+            !candidate.results.is_empty() || candidate.instructions().next().is_some();
+        has_outcome
+            && candidate.validate().is_ok()
+            && (!self.keeps_to_aim || self.aim.covers(candidate))
+    }
+}
+
+/// A copy of `function` after `edit`.
+fn edited(function: &Function, edit: impl FnOnce(&mut Function)) -> Function {
+    let mut copy = function.clone();
+    edit(&mut copy);
+    copy
+}

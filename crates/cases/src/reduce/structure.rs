@@ -1,0 +1,153 @@
+//! Edits that remove instructions.
+
+use laneproof_ir::{Attributes, Constant, Flags, Function, Lane, Mask, Node, Op, Pick, Value};
+
+use super::{Edits, edited};
+use crate::Aim;
+use crate::edit::replace_uses;
+
+pub(super) fn edits<'a>(function: &'a Function, _: &'a Aim) -> Edits<'a> {
+    let instructions = || function.values().rev().filter(|(_, node)| node.op.is_instruction());
+    let values = move || instructions().filter(|(_, node)| node.ty.bits() > 0).map(|it| it.0);
+    let forms = [(true, true), (true, false), (false, true), (false, false)];
+    let forms = forms.into_iter().flat_map(|(loads, stores)| {
+        let form = edited(function, |it| {
+            leave_memory(it, |op| if op.has_effect() { stores } else { loads })
+        });
+        [edited(&form, strip), form]
+    });
+    let cones = [Some(1), Some(2), Some(3), Some(5), Some(12), None]
+        .into_iter()
+        .flat_map(move |depth| values().map(move |root| cone(function, root, depth)));
+    let outcomes =
+        instructions().filter(|(_, node)| node.op.has_effect()).flat_map(|(value, _)| {
+            [false, true].map(|returns| edited(function, |it| drop_effect(it, value, returns)))
+        });
+    let fewer_results = (0..function.results.len()).map(|index| {
+        edited(function, |it| {
+            it.results.remove(index);
+            forget_result_form(it);
+        })
+    });
+    let replacements = values().flat_map(|value| replacements(function, value));
+    Box::new(forms.chain(cones).chain(outcomes).chain(fewer_results).chain(replacements))
+}
+
+/// Drops all flags and attributes.
+pub(super) fn strip(function: &mut Function) {
+    function.nodes.iter_mut().for_each(strip_node);
+    forget_result_form(function);
+}
+
+pub(super) fn strip_node(node: &mut Node) {
+    (node.flags, node.attributes) = (Flags::empty(), None);
+    if let Op::Param(attributes) = &mut node.op {
+        *attributes = Attributes::default();
+    }
+}
+
+pub(super) fn forget_result_form(function: &mut Function) {
+    (function.result_shape, function.result_attributes) = Default::default();
+}
+
+/// Turns the `chosen` loads into parameters, and the chosen stores into results.
+fn leave_memory(function: &mut Function, chosen: impl Fn(&Op) -> bool) {
+    for value in (0..function.nodes.len()).map(Value::at) {
+        match &function[value].op {
+            op @ Op::Load(_) if chosen(op) => make_param(function, value),
+            op @ Op::Store(_) if chosen(op) => drop_effect(function, value, true),
+            _ => {}
+        }
+    }
+}
+
+fn make_param(function: &mut Function, value: Value) {
+    function[value] = Node::new(Op::Param(Attributes::default()), function[value].ty, &[]);
+}
+
+/// Removes a store or a call; the function then `returns` what that was given, or forgets it.
+fn drop_effect(function: &mut Function, effect: Value, returns: bool) {
+    let given = function[effect].operands.first().copied();
+    if let Some(given) = given.filter(|it| returns && !function.results.contains(it)) {
+        function.results.push(given);
+        forget_result_form(function);
+    }
+    // A constant that nothing uses holds the place until the function is normalized.
+    function[effect] = Node::new(Op::Const(Constant::ZERO), function[effect].ty, &[]);
+}
+
+/// The function that returns `root`, and computes no more than `depth` levels of instructions.
+fn cone(function: &Function, root: Value, depth: Option<usize>) -> Function {
+    edited(function, |cone| {
+        let mut levels = vec![usize::MAX; function.nodes.len()];
+        levels[root.index()] = 0;
+        for (value, node) in function.values().rev().filter(|(_, node)| node.op.is_instruction()) {
+            let level = levels[value.index()];
+            let is_input = value != root && matches!(node.op, Op::Load(_));
+            if node.op.has_effect() {
+                drop_effect(cone, value, false);
+            } else if level == usize::MAX {
+                continue;
+            } else if depth.is_some_and(|depth| level >= depth || is_input) {
+                make_param(cone, value);
+            } else {
+                for operand in &node.operands {
+                    levels[operand.index()] = levels[operand.index()].min(level + 1);
+                }
+            }
+        }
+        cone.results = [root].into_iter().collect();
+        forget_result_form(cone);
+    })
+}
+
+/// `value` replaced by a parameter, a constant, what it is made from, or one instruction for two.
+fn replacements(function: &Function, value: Value) -> impl Iterator<Item = Function> {
+    let node = &function[value];
+    let param = edited(function, |it| make_param(it, value));
+    let constants = [0, node.ty.element().all_ones(), 1].into_iter().map(move |bits| {
+        let constant = Op::Const(Constant::splat(Lane::Bits(bits)));
+        edited(function, |it| it[value] = Node::new(constant, node.ty, &[]))
+    });
+    let operands = |value: &Value| function[*value].operands.iter();
+    let (parents, grandparents) = (operands(&value), operands(&value).flat_map(operands));
+    let ancestors = parents.chain(grandparents.clone()).chain(grandparents.flat_map(operands));
+    let bypasses = ancestors
+        .filter(|&&ancestor| function[ancestor].ty == node.ty)
+        .map(move |&ancestor| edited(function, |it| replace_uses(it, value, ancestor)));
+    // Two casts in a row become one.
+    let skips = node.operands.iter().enumerate().flat_map(move |(place, operand)| {
+        operands(operand)
+            .map(move |&skipped| edited(function, |it| it[value].operands[place] = skipped))
+    });
+    let merged =
+        merged_shuffles(function, node).map(|node| edited(function, |it| it[value] = node));
+    [param].into_iter().chain(constants).chain(bypasses).chain(skips).chain(merged)
+}
+
+/// One shuffle for a shuffle of shuffles, where two sources are enough.
+fn merged_shuffles(function: &Function, node: &Node) -> Option<Node> {
+    let source = |node: &Node, lane: usize| {
+        let Op::Shuffle(mask) = &node.op else { return None };
+        let split =
+            |index| (node.operands[index / mask.source_lanes()], index % mask.source_lanes());
+        Some(mask.picks()[lane].index().map(split))
+    };
+    let mut sources: Vec<Value> = Vec::new();
+    let mut picks = Vec::new();
+    for lane in 0..node.ty.lanes() {
+        let outer = source(node, lane)?;
+        let origin =
+            outer.and_then(|(value, lane)| source(&function[value], lane).unwrap_or(outer));
+        picks.push(Pick::from(origin.map(|(value, lane)| {
+            if !sources.contains(&value) {
+                sources.push(value);
+            }
+            sources.iter().take_while(|&&it| it != value).count() * function[value].ty.lanes()
+                + lane
+        })));
+    }
+    let operands = [*sources.first()?, *sources.last().filter(|_| sources.len() <= 2)?];
+    let mask = Mask::new(function[operands[0]].ty.lanes(), picks).ok()?;
+    Some(Node::new(Op::Shuffle(mask), node.ty, &operands))
+}

@@ -1,0 +1,133 @@
+//! Tells whether functions may share a cause of failure.
+
+use std::mem::discriminant;
+
+use laneproof_ir::{Element, Function, Lane, Node, Op, Type, Value};
+
+/// A fingerprint of a reduced function, such as `funnel(int, const) shufflevector(int)`.
+///
+/// It lists the operations in alphabetical order, each with the kind of its lanes and whether it
+/// has flags, constants or undef. It leaves out names, the order of operands and instructions, lane
+/// counts, the usual widths, masks, the values of constants, and bitcasts between usual types.
+pub fn shape(function: &Function) -> String {
+    let is_glue = |node: &&Node| {
+        let mut types = node.operands.iter().map(|&it| function[it].ty).chain([node.ty]);
+        node.op == Op::Bitcast && types.all(|ty| matches!(kind(ty), "int" | "float"))
+    };
+    let only_glue = function.instructions().all(|node| is_glue(&node));
+    let telling = function.instructions().filter(|node| only_glue || !is_glue(node));
+    let mut words: Vec<String> = telling.map(|node| describe(function, node)).collect();
+    words.sort();
+    if words.is_empty() { "ret".into() } else { words.join(" ") }
+}
+
+fn describe(function: &Function, node: &Node) -> String {
+    let data = match node.op {
+        Op::Insert | Op::Extract => &node.operands[..node.operands.len() - 1],
+        _ => &node.operands[..],
+    };
+    let worked_on = match node.op {
+        Op::Select | Op::Load(_) => node.ty,
+        _ => data.first().map_or(node.ty, |&it| function[it].ty),
+    };
+    let mut notes = vec![kind(worked_on)];
+    if matches!(node.op, Op::Bitcast | Op::Cast(_)) && kind(node.ty) != notes[0] {
+        notes.push(kind(node.ty));
+    }
+    let lanes = |values: &[Value], wanted: fn(&Lane) -> bool| {
+        values
+            .iter()
+            .filter_map(|&it| function.constant(it))
+            .any(|it| it.stored_lanes().iter().any(wanted))
+    };
+    let marks = [
+        ("const", lanes(data, |lane| lane.bits().is_some())),
+        ("undef", lanes(&node.operands, |&lane| lane == Lane::Undef)),
+        ("variable", node.operands[data.len()..].iter().any(|&it| function.constant(it).is_none())),
+        ("flags", !node.flags.is_empty()),
+    ];
+    notes.extend(marks.iter().filter(|mark| mark.1).map(|mark| mark.0));
+    let name = match node.op {
+        Op::Target(row) => format!("{:?}", row.op),
+        Op::Funnel(_) => "funnel".into(),
+        Op::Float(op) if op.is_comparison() => "fcmp".into(),
+        _ => node.op.name().into(),
+    };
+    format!("{name}({})", notes.join(", "))
+}
+
+/// The class of a type's lanes that decides which parts of a compiler see it.
+fn kind(ty: Type) -> &'static str {
+    match ty.element() {
+        Element::Int(1) => "i1",
+        Element::Int(8 | 16 | 32 | 64) => "int",
+        Element::Int(65..) => "wide",
+        Element::Int(_) => "odd",
+        Element::Float | Element::Double => "float",
+        Element::Half => "half",
+        Element::BFloat => "bfloat",
+        Element::Pointer | Element::Void => "none",
+    }
+}
+
+/// Whether `function` has the pattern of `reduced`: the same operations feeding each other, seen
+/// through bitcasts, on values that are at least as large. Where `reduced` needs a constant or an
+/// unusual element, `function` must have the like.
+///
+/// It is a guess either way, for steering a campaign around a known failure. Its time is the
+/// product of the two lengths.
+pub fn may_contain(function: &Function, reduced: &Function) -> bool {
+    let length = function.nodes.len();
+    // Whether a node of `reduced` matches a node of `function`, row by row.
+    let mut matches = vec![false; reduced.nodes.len() * length];
+    for (part, pattern) in reduced.values() {
+        for (value, node) in function.values() {
+            let fits =
+                |wanted: Value, given: Value| matches[wanted.index() * length + given.index()];
+            let has_operand =
+                |&wanted: &Value| node.operands.iter().any(|&given| fits(wanted, given));
+            let found = match (&pattern.op, &node.op) {
+                (Op::Param(_), _) => true,
+                (Op::Const(constant), _) if constant.as_splat() == Some(Lane::Poison) => true,
+                (Op::Const(_), Op::Const(_)) => true,
+                (Op::Bitcast, _) if reduced[pattern.operands[0]].op.is_instruction() => {
+                    fits(pattern.operands[0], value)
+                }
+                (Op::Bitcast, _) if !reduced.results.contains(&part) => true,
+                _ if is_like(reduced, pattern, function, node) => {
+                    pattern.operands.iter().all(has_operand)
+                }
+                (_, Op::Bitcast | Op::Freeze) => fits(part, node.operands[0]),
+                _ => false,
+            };
+            matches[part.index() * length + value.index()] = found;
+        }
+        let row = &matches[part.index() * length..][..length];
+        if pattern.op.is_instruction() && !row.contains(&true) {
+            return false;
+        }
+    }
+    let count = |function: &Function, op: &Op| {
+        function.instructions().filter(|node| discriminant(&node.op) == discriminant(op)).count()
+    };
+    let mut ops = reduced.instructions().map(|node| &node.op).filter(|op| **op != Op::Bitcast);
+    ops.all(|op| count(reduced, op) <= count(function, op))
+}
+
+fn is_like(reduced: &Function, pattern: &Node, function: &Function, node: &Node) -> bool {
+    let widest = |function: &Function, node: &Node| {
+        let types = node.operands.iter().map(|&it| function[it].ty);
+        types.fold(node.ty, |most, ty| if ty.bits() > most.bits() { ty } else { most })
+    };
+    let same_op = match (&pattern.op, &node.op) {
+        (Op::Binary(_) | Op::Cast(_) | Op::Unary(_) | Op::Float(_), _) => {
+            pattern.op.name() == node.op.name()
+        }
+        (Op::Target(wanted), Op::Target(given)) => wanted.op == given.op,
+        (wanted, given) => discriminant(wanted) == discriminant(given),
+    };
+    same_op && {
+        let (wanted, given) = (widest(reduced, pattern), widest(function, node));
+        given.bits() >= wanted.bits() && (kind(wanted) == "int" || kind(wanted) == kind(given))
+    }
+}
