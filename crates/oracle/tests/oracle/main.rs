@@ -1,6 +1,8 @@
 //! The oracle's tests, through its public interface.
 
 mod corpus;
+mod exhaustive;
+mod reference;
 
 use std::path::PathBuf;
 
