@@ -56,10 +56,10 @@ families! {
 
     /// Each lane stays in its place and comes from either operand.
     Blend "blend" 4,
-    /// A window on both operands, over the whole vector or within blocks.
-    Slide "slide" 2,
     /// One operand rotated, as a whole or within groups.
     Rotate "rotate" 3,
+    /// A window on both operands, over the whole vector or within blocks.
+    Slide "slide" 2,
     /// Groups shifted and filled from the second operand, which is often zero.
     Shift "shift" 2,
     /// Lanes spaced out and filled from the second operand, as a zero extension does.

@@ -71,8 +71,8 @@ fn many_functions_with_one_faulty_pair_end_as_the_same_scalars() {
         assert!(reduced.nodes.iter().all(|node| !node.ty.is_vector()), "{reduced}");
         ends.insert(reduced.to_string());
     }
-    // The extension is the left operand or the right one.
-    assert!(ends.len() <= 2, "{}", Vec::from_iter(ends).concat());
+    // The extension is the left operand or the right one, and is of a byte or a condition.
+    assert!(ends.len() <= 4, "{}", Vec::from_iter(ends).concat());
 }
 
 #[test]
