@@ -38,9 +38,10 @@ fn reinserted_lane(b: &mut Builder, node: &Node) -> Option<Value> {
     (b.as_lane_extract(&b[element])? == (vector, lane)).then_some(vector)
 }
 
-/// `bitcast(x) = x` for equal types
+/// `bitcast(x) = x` and `bitcast(bitcast(x)) = x`, where the result has the type of `x`
 fn identity_bitcast(b: &mut Builder, node: &Node) -> Option<Value> {
-    as_bitcast(node).filter(|&value| b[value].ty == node.ty)
+    let operand = as_bitcast(node)?;
+    [Some(operand), as_bitcast(&b[operand])].into_iter().flatten().find(|&it| b[it].ty == node.ty)
 }
 
 /// `freeze(x) = x` where `x` is neither undef nor poison

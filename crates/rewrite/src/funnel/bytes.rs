@@ -46,7 +46,7 @@ fn whole_bytes_to_shuffle(b: &mut Builder, node: &Node) -> Option<Value> {
 /// `shuffle(a, bit-rotate mask) = bitcast(rot(bitcast(freeze(a)), C))`: one poison lane would spoil
 /// its whole group
 fn shuffle_to_rotate(b: &mut Builder, node: &Node) -> Option<Value> {
-    let ([source, _], mask) = as_shuffle(node)?;
+    let ([source, _], mask) = as_shuffle(node).filter(|_| node.ty.element().is_int())?;
     let lane_bits = node.ty.lane_bits() as usize;
     let rotate = mask.as_bit_rotate(128 / lane_bits).filter(|rotate| rotate.places != 0)?;
     let group = Element::Int((rotate.group * lane_bits) as u8);

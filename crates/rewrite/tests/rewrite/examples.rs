@@ -5,7 +5,10 @@
 //!   make of it, and the oracle must refuse that.
 
 use laneproof_ir::{Function, Module};
+use laneproof_oracle::{Effort, Judgement};
 use laneproof_rewrite::{Pass, Rule};
+
+use crate::{assert_refines, strict_oracle};
 
 struct Example {
     rule: &'static Rule,
@@ -70,4 +73,26 @@ fn near_misses_are_left_alone() {
         assert!(rewritten.fired.is_empty(), "{before}");
         assert_eq!(rewritten.function, before);
     }
+}
+
+#[test]
+fn the_oracle_accepts_the_examples_and_what_every_pass_makes_of_them() {
+    let mut oracle = strict_oracle(Effort::Thorough);
+    for Example { rule, before, .. } in examples() {
+        assert_refines(&mut oracle, &before, &rule.run(&before).function);
+        for pass in Pass::ALL {
+            assert_refines(&mut oracle, &before, &pass.run(&before).function);
+        }
+    }
+}
+
+#[test]
+fn the_oracle_refuses_what_near_misses_must_not_become() {
+    let mut oracle = strict_oracle(Effort::Thorough);
+    let mut accepted = examples();
+    accepted.retain(|Example { before, is_miss, partner, .. }| {
+        let is_refused = |wrong| matches!(oracle.refines(before, wrong), Judgement::Refuted(_));
+        *is_miss && !partner.as_ref().is_none_or(is_refused)
+    });
+    assert_eq!(accepted.iter().map(|it| &it.before.name).collect::<Vec<_>>(), [""; 0]);
 }

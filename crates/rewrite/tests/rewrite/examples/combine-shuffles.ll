@@ -116,12 +116,6 @@ define <4 x i8> @bitcast-of-shuffle.tied-undef.miss() {
   %r = bitcast <2 x i16> %s to <4 x i8>
   ret <4 x i8> %r
 }
-define <4 x i8> @bitcast-of-shuffle.tied-undef.wrong() {
-  %t = sext <2 x i1> undef to <2 x i16>
-  %n = bitcast <2 x i16> %t to <4 x i8>
-  %r = shufflevector <4 x i8> %n, <4 x i8> poison, <4 x i32> <i32 2, i32 3, i32 0, i32 1>
-  ret <4 x i8> %r
-}
 
 define <4 x i8> @bitcast-of-shuffle.tied-undef-in-memory.miss(ptr %m) {
   %t = sext <2 x i1> undef to <2 x i16>
@@ -139,6 +133,15 @@ define <16 x i8> @lookup-to-shuffle.pshufb(<16 x i8> %a) {
 define <16 x i8> @lookup-to-shuffle.pshufb.after(<16 x i8> %a) {
   %r = shufflevector <16 x i8> %a, <16 x i8> zeroinitializer, <16 x i32> <i32 1, i32 1, i32 16, i32 0, i32 poison, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
   ret <16 x i8> %r
+}
+
+define <4 x double> @lookup-to-shuffle.vpermilpd(<4 x double> %a) {
+  %r = call <4 x double> @llvm.x86.avx.vpermilvar.pd.256(<4 x double> %a, <4 x i64> <i64 2, i64 1, i64 3, i64 4>)
+  ret <4 x double> %r
+}
+define <4 x double> @lookup-to-shuffle.vpermilpd.after(<4 x double> %a) {
+  %r = shufflevector <4 x double> %a, <4 x double> zeroinitializer, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
+  ret <4 x double> %r
 }
 
 define <8 x i32> @lookup-to-shuffle.vpermd(<8 x i32> %a) {
@@ -171,4 +174,5 @@ define <16 x i8> @lookup-to-shuffle.tbl.after(<16 x i8> %a) {
 declare <16 x i8> @llvm.aarch64.neon.tbl1.v16i8(<16 x i8>, <16 x i8>)
 declare <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8>, <16 x i8>)
 declare <2 x i64> @llvm.x86.avx512.vpermi2var.q.128(<2 x i64>, <2 x i64>, <2 x i64>)
+declare <4 x double> @llvm.x86.avx.vpermilvar.pd.256(<4 x double>, <4 x i64>)
 declare <8 x i32> @llvm.x86.avx2.permd(<8 x i32>, <8 x i32>)

@@ -264,6 +264,15 @@ define <2 x i8> @identity-bitcast.after(<2 x i8> %a) {
   ret <2 x i8> %a
 }
 
+define <2 x i8> @identity-bitcast.and-back(<2 x i8> %a) {
+  %w = bitcast <2 x i8> %a to i16
+  %r = bitcast i16 %w to <2 x i8>
+  ret <2 x i8> %r
+}
+define <2 x i8> @identity-bitcast.and-back.after(<2 x i8> %a) {
+  ret <2 x i8> %a
+}
+
 define <2 x i8> @needless-freeze(<2 x i8> noundef %a) {
   %r = freeze <2 x i8> %a
   ret <2 x i8> %r
