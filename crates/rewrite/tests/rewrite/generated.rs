@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};
-use laneproof_ir::{ByteOrder, Op};
+use laneproof_ir::{ByteOrder, Op, TargetIntrinsic};
 use laneproof_oracle::Effort;
 use laneproof_rewrite::{Pass, Rule};
 
@@ -19,10 +19,12 @@ fn passes_refine_generated_functions_and_every_rule_fires() {
     let (mut rng, mut bytes) = (fastrand::Rng::with_seed(1), [0; 512]);
     let mut idle: BTreeSet<_> =
         Pass::ALL.into_iter().flat_map(Pass::rules).map(Rule::name).collect();
+    let mut aim = Aim::default();
+    aim.features = TargetIntrinsic::ALL.iter().map(|row| row.feature.into()).collect();
     for profile in
         [Profile::Combine, Profile::Commute, Profile::Fold, Profile::Funnel, Profile::Optimizer]
     {
-        let generator = Generator::new(profile, &Aim::default()).unwrap();
+        let generator = Generator::new(profile, &aim).unwrap();
         for batch in (0..BATCHES).map(|seed| generator.varied(seed)) {
             for _ in 0..BATCH {
                 rng.fill(&mut bytes);
