@@ -42,7 +42,9 @@ pub enum Op {
     /// `store` `[value, pointer]`
     Store(Access),
     /// A call of the named function `[arguments...]`. In a [`Function`](crate::Function) the callee
-    /// is only declared, takes no pointer and returns nothing: it observes its arguments.
+    /// is only declared, takes no pointer and returns nothing: it observes its arguments. In a
+    /// [`Routine`](crate::Routine), a call that returns an aggregate gives the first member, and
+    /// each later member follows as a call with an empty name.
     Call(Box<str>),
     /// The address `pointer + index * stride` `[pointer, index]`, with the index sign-extended.
     /// Only in a [`Routine`](crate::Routine).

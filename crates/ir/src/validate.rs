@@ -107,7 +107,9 @@ fn types_fit(op: &Op, ty: Type, operands: &[Type]) -> bool {
         (Op::Bitcast, &[from]) => is_data && from.bits() == ty.bits(),
         (Op::Freeze, &[from]) => is_data && from == ty,
         (Op::Select, &[condition, a, b]) => {
-            is_data && [a, b] == [ty; 2] && [Type::int(1), booleans(ty)].contains(&condition)
+            (is_data || ty == Type::POINTER)
+                && [a, b] == [ty; 2]
+                && [Type::int(1), booleans(ty)].contains(&condition)
         }
         (Op::Compare(_), &[a, b]) => a == b && a.element().is_int() && ty == booleans(a),
         (Op::Cast(cast), &[from]) => {

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::body::BodyReader;
+use super::body::{BodyReader, Local};
 use super::cursor::Cursor;
 use super::{Parsed, malformed, unsupported};
-use crate::{Block, BlockId, Exit, Node, Op, Operands, Shape, Type, Value};
+use crate::{Block, BlockId, Exit, Node, Op, Operands, Shape, Type};
 
 /// A block before its instructions are read.
 struct Sketch<'a> {
@@ -126,9 +126,9 @@ impl<'a> BodyReader<'a, '_> {
     }
 
     /// Reads what follows `phi`. Values from blocks that cannot be reached are left out.
-    pub(super) fn phi(&mut self) -> Parsed<Value> {
-        let (flags, ty) = (self.cursor.flags(), self.ty()?);
-        let (mut blocks, mut values) = (Vec::new(), Operands::new());
+    pub(super) fn phi(&mut self) -> Parsed<Local> {
+        let (flags, shape) = (self.cursor.flags(), self.cursor.shape(self.context.outline)?);
+        let (mut blocks, mut incoming) = (Vec::new(), Vec::new());
         loop {
             self.cursor.expect(b'[')?;
             let value_start = self.cursor;
@@ -140,16 +140,30 @@ impl<'a> BodyReader<'a, '_> {
             let end = self.cursor;
             if let Some(block) = block {
                 self.cursor = value_start;
-                values.push(self.operand(ty)?);
+                incoming.push(self.members_of(&shape)?);
                 blocks.push(block);
             }
             self.cursor = end;
             if !(self.cursor.eat(b',') && self.cursor.peek() == Some(b'[')) {
                 self.cursor = end;
-                self.needs_routine(|| "phi".into());
-                return self.push(Node::new(Op::Phi(blocks.into()), ty, &values).with_flags(flags));
+                break;
             }
         }
+        self.needs_routine(|| "phi".into());
+        let types = match &shape {
+            Shape::Leaf(ty) => vec![*ty],
+            aggregate => Self::members(aggregate)?,
+        };
+        let mut members = Operands::new();
+        for (member, ty) in types.into_iter().enumerate() {
+            let values: Operands = incoming.iter().map(|values| values[member]).collect();
+            let node = Node::new(Op::Phi(blocks.as_slice().into()), ty, &values);
+            members.push(self.push(node.with_flags(flags))?);
+        }
+        Ok(match shape {
+            Shape::Leaf(_) => Local::Value(members[0]),
+            aggregate => Local::Aggregate((aggregate, members).into()),
+        })
     }
 }
 

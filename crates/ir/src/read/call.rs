@@ -5,8 +5,8 @@ use super::cursor::unescape;
 use super::header::Header;
 use super::{ItemKind, Parsed, malformed, unsupported};
 use crate::{
-    Attributes, BinaryOp, CallAttributes, Direction, FloatOp, Node, Op, Operands, TargetIntrinsic,
-    Type, UnaryOp,
+    Attributes, BinaryOp, CallAttributes, Direction, FloatOp, Node, Op, Operands, Shape,
+    TargetIntrinsic, Type, UnaryOp,
 };
 
 impl BodyReader<'_, '_> {
@@ -14,7 +14,11 @@ impl BodyReader<'_, '_> {
     pub(super) fn call(&mut self) -> Parsed<Option<Local>> {
         let flags = self.cursor.flags();
         let (_, result) = self.cursor.before_result_type()?;
-        let ty = self.ty()?;
+        let shape = self.cursor.shape(self.context.outline)?;
+        let (ty, members) = match &shape {
+            Shape::Leaf(ty) => (*ty, Vec::new()),
+            aggregate => Self::members(aggregate).map(|members| (members[0], members))?,
+        };
         if self.cursor.peek() == Some(b'(') {
             self.cursor.skip_group()?;
         }
@@ -59,7 +63,12 @@ impl BodyReader<'_, '_> {
         while attributes.operands.pop_if(|last| *last == Attributes::default()).is_some() {}
         let attributes = (attributes != CallAttributes::default()).then(|| attributes.into());
         let value = self.push(Node { op, ty, operands, flags, attributes })?;
-        Ok((ty != Type::VOID).then_some(Local::Value(value)))
+        let Some((_, later)) = members.split_first() else {
+            return Ok((ty != Type::VOID).then_some(Local::Value(value)));
+        };
+        self.needs_routine(|| format!("a call of @{callee}"));
+        let later = later.iter().map(|&ty| self.function.add(Op::Call("".into()), ty, &[]));
+        Ok(Some(Local::Aggregate((shape, [value].into_iter().chain(later).collect()).into())))
     }
 
     fn arguments(&mut self, attributes: &mut Vec<Attributes>) -> Parsed<Operands> {

@@ -132,7 +132,7 @@ impl BodyReader<'_, '_> {
             "getelementptr" => return self.element_pointer().map(Some),
             "load" => self.load()?,
             "store" => return self.store().map(|()| None),
-            "phi" => return self.phi().map(|value| Some(Local::Value(value))),
+            "phi" => return self.phi().map(Some),
             "call" => return self.call(),
             "tail" | "musttail" | "notail" => {
                 return self.cursor.expect_word("call").and_then(|()| self.call());
@@ -171,7 +171,10 @@ impl BodyReader<'_, '_> {
     fn select(&mut self) -> Parsed<Node> {
         let (flags, condition) = (self.cursor.flags(), self.typed_operand()?);
         self.cursor.expect(b',')?;
-        let operands = [condition, self.data_operand()?, self.next_operand()?];
+        let operands = [condition, self.typed_operand()?, self.next_operand()?];
+        if self.function[operands[1]].ty == Type::POINTER {
+            self.needs_routine(|| "a pointer used as data".into());
+        }
         Ok(Node::new(Op::Select, self.function[operands[1]].ty, &operands).with_flags(flags))
     }
 

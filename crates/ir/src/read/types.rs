@@ -42,7 +42,7 @@ impl Cursor<'_> {
     pub(super) fn ty(&mut self, outline: &Outline) -> Parsed<Type> {
         match self.shape(outline)? {
             Shape::Leaf(ty) => Ok(ty),
-            _ => unsupported("an aggregate outside insertvalue, extractvalue and ret"),
+            _ => unsupported("an aggregate as the operand of this instruction"),
         }
     }
 

@@ -59,3 +59,26 @@ fn blocks_come_after_their_predecessors_whatever_the_text_says() {
     let Exit::Return(results) = &routine.blocks[2].exit else { panic!("join returns") };
     assert_eq!(routine.body[results[0]].op, Op::Phi([BlockId(1), BlockId(0)].into()));
 }
+
+#[test]
+fn a_routine_takes_apart_the_aggregates_of_calls_and_phis() {
+    let module = Module::parse(
+        "declare { i32, i1 } @pair()
+         define i1 @f(ptr %p, ptr %q, i1 %c) {
+         entry:
+           %either = select i1 %c, ptr %p, ptr %q
+           %made = call { i32, i1 } @pair()
+           br label %join
+         join:
+           %same = phi { i32, i1 } [ %made, %entry ]
+           %flag = extractvalue { i32, i1 } %same, 1
+           ret i1 %flag
+         }",
+    )
+    .unwrap();
+    let routine = module.definitions()[0].routine().unwrap();
+    let Exit::Return(results) = &routine.blocks[1].exit else { panic!("join returns") };
+    let member = routine.body[results[0]].operands[0];
+    assert_eq!(routine.body[member].op, Op::Call("".into()));
+    assert_eq!(routine.body.nodes[member.index() - 1].op, Op::Call("pair".into()));
+}
