@@ -1,0 +1,8 @@
+//! From selected instructions to code that can be printed and run.
+
+pub(crate) mod allocate;
+pub(crate) mod code;
+pub(crate) mod intrinsics;
+pub(crate) mod machine;
+pub(crate) mod schedule;
+pub(crate) mod signature;
