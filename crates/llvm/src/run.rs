@@ -165,13 +165,15 @@ impl Watch {
                 || slept > options.timeout.saturating_add(Duration::from_secs(1))
                 || length + self.stdout.metadata()?.len() > RUNAWAY_BYTES
             {
-                self.ask_for_stack_dump()?;
                 break (End::Stalled { on_one_function }, now);
             }
         };
         let mut run =
             Run { end, cpu_time, stdout: Vec::new(), stderr: tail(&self.stderr, LOG_BYTES)? };
-        if run.succeeded() {
+        if let End::Stalled { .. } = end {
+            // Progress after the signal would put the blame on a later function.
+            run.stderr += &diagnosis::without_progress(&self.stack_dump()?);
+        } else if run.succeeded() {
             run.stdout.resize(self.stdout.metadata()?.len() as usize, 0);
             self.stdout.read_exact_at(&mut run.stdout, 0)?;
         }
@@ -179,7 +181,8 @@ impl Watch {
     }
 
     /// LLVM answers `SIGABRT` with the running pass and function, and may then carry on.
-    fn ask_for_stack_dump(&mut self) -> io::Result<()> {
+    fn stack_dump(&mut self) -> io::Result<String> {
+        let before = self.stderr.metadata()?.len();
         self.process.signal(Signal::ABORT);
         let start = self.process.cpu_time();
         for _ in 0..400 {
@@ -190,7 +193,7 @@ impl Watch {
                 break;
             }
         }
-        Ok(())
+        tail(&self.stderr, self.stderr.metadata()?.len().saturating_sub(before).min(LOG_BYTES))
     }
 }
 

@@ -25,7 +25,7 @@ fn words(words: &[u32]) -> Vec<u8> {
 }
 
 /// Adds `amount` to the first byte of the frame.
-pub(crate) fn add(arch: Arch, amount: u8) -> Vec<u8> {
+fn add(arch: Arch, amount: u8) -> Vec<u8> {
     match arch {
         // add byte ptr [rdi], amount; ret
         Arch::X86_64 => vec![0x80, 0x07, amount, 0xc3],
@@ -160,7 +160,7 @@ fn suite(mut executor: Executor) {
     each_mistake_costs_one_job(&mut executor);
 }
 
-pub(crate) fn host() -> Executor {
+fn host() -> Executor {
     Executor::new(Arch::host().unwrap()).unwrap()
 }
 

@@ -1,0 +1,23 @@
+//! opt and llc, fake and real, as the harness uses them.
+
+mod calls;
+mod fake;
+mod real;
+
+use laneproof_ir::Module;
+use laneproof_llvm::{Compiler, Hangs, Options, Outcome, Unit};
+
+fn compiler(command: &str) -> Compiler {
+    let words = Vec::from_iter(command.split(' ').map(Into::into));
+    Compiler::new(&words, Options::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn compile(compiler: &Compiler, module: &Module, hangs: Hangs) -> Vec<Outcome> {
+    let units = Vec::from_iter(module.definitions().iter().map(Unit::written));
+    compiler.compile(&units, &|subset| module.extract(subset), hangs).unwrap()
+}
+
+fn corpus(file: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../corpus/{file}.ll", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
