@@ -1,0 +1,107 @@
+//! Turns a function into Cranelift's IR, as `fn(frame)`.
+
+mod arithmetic;
+mod lanes;
+mod memory;
+mod movement;
+
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, types};
+use cranelift_codegen::isa::CallConv;
+use laneproof_exec::Arch;
+use laneproof_ir::{ByteOrder, Frame, Function, Node, Op, Type, Value};
+
+use self::lanes::Held;
+use self::memory::Place;
+use crate::CompileError;
+use crate::compile::unsupported;
+
+const MOST_NODES: usize = 1024;
+
+type Result<T> = std::result::Result<T, CompileError>;
+
+pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Function> {
+    if arch.is_big_endian() || function.byte_order == ByteOrder::Big {
+        return Err(unsupported("big-endian code"));
+    }
+    if function.nodes.len() > MOST_NODES {
+        return Err(unsupported(format!("more than {MOST_NODES} instructions and constants")));
+    }
+    function.validate().map_err(unsupported)?;
+    function.nodes.iter().try_for_each(|node| lanes::check(node.ty))?;
+
+    let mut signature = clif::Signature::new(CallConv::SystemV);
+    signature.params.push(AbiParam::new(types::I64));
+    let mut output =
+        clif::Function::with_name_signature(clif::UserFuncName::testcase("f"), signature);
+    let block = output.dfg.make_block();
+    let base = output.dfg.append_block_param(block, types::I64);
+    let mut cursor = FuncCursor::new(&mut output);
+    cursor.insert_block(block);
+
+    let frame = Frame::of(function);
+    let mut translator =
+        Translator { cursor, function, arch, frame: &frame, base, held: Vec::new() };
+    for (value, node) in function.values() {
+        let held = translator.node(value, node)?;
+        translator.held.push(held);
+    }
+    for (result, slot) in function.results.iter().zip(frame.results()) {
+        let held = translator.held[result.index()].clone();
+        translator.store(&held, Place { base, offset: slot.offset, is_padded: true });
+    }
+    translator.cursor.ins().return_(&[]);
+    Ok(output)
+}
+
+struct Translator<'a> {
+    cursor: FuncCursor<'a>,
+    function: &'a Function,
+    arch: Arch,
+    frame: &'a Frame,
+    /// The address of the frame.
+    base: clif::Value,
+    /// One for each node so far.
+    held: Vec<Held>,
+}
+
+impl Translator<'_> {
+    fn node(&mut self, value: Value, node: &Node) -> Result<Held> {
+        let operands = Vec::from_iter(node.operands.iter().map(|it| self.held[it.index()].clone()));
+        let (ty, base) = (node.ty, self.base);
+        let in_frame = |param: Value, offset: u32, is_padded| {
+            let offset = self.frame.params()[param.index()].offset + offset as usize;
+            Place { base, offset, is_padded }
+        };
+        Ok(match (&node.op, &operands[..]) {
+            (Op::Param(_), _) if ty == Type::POINTER => Held::nothing(),
+            (Op::Param(_), _) => self.load(ty, in_frame(value, 0, true)),
+            (Op::Load(access), _) => {
+                self.load(ty, in_frame(node.operands[0], access.offset, false))
+            }
+            (Op::Store(access), [stored, _]) => {
+                self.store(stored, in_frame(node.operands[1], access.offset, false));
+                Held::nothing()
+            }
+            (Op::Const(constant), _) => {
+                self.constant(ty, lanes::width(ty), |lane| constant.lane(lane).bits().unwrap_or(0))
+            }
+            (Op::Freeze, [frozen]) => frozen.clone(),
+            (Op::Bitcast, [from]) => self.bitcast(from, ty),
+            (Op::Shuffle(mask), [first, second]) => self.shuffle(node, mask, first, second),
+            (Op::Insert, [vector, element, _]) => self.insert(vector, element, node.operands[2]),
+            (Op::Extract, [vector, _]) => self.extract(vector, node.operands[1]),
+            (Op::Target(intrinsic), _) => self.intrinsic(intrinsic, &operands)?,
+            (Op::Select, [condition, yes, no]) => self.select(condition, yes, no),
+            (Op::Cast(op), [from]) => self.cast(*op, from, ty),
+            (Op::Compare(predicate), [left, right]) => self.compare(*predicate, left, right),
+            (Op::Binary(op), [left, right]) => self.binary(*op, left, right, node.operands[1])?,
+            (Op::Reduce(op), [vector]) => self.reduce(*op, vector)?,
+            (Op::Unary(op), [operand]) if ty.lane_bits() > 1 => self.unary(*op, operand),
+            (Op::Funnel(direction), [high, low, amount]) if ty.lane_bits() > 1 => {
+                self.funnel(*direction, [high, low, amount], node.operands[2])
+            }
+            (op, _) => return Err(unsupported(format!("{} of {}", op.name(), ty.element()))),
+        })
+    }
+}
