@@ -18,7 +18,7 @@ const INPUTS: u64 = 6;
 pub enum Comparison {
     /// It does on this many inputs. That is a test, never a proof.
     Same {
-        /// The inputs that were judged.
+        /// The inputs on which both were run; none if the source had undefined behaviour on all.
         inputs: usize,
     },
     /// It was not judged, for this reason.
@@ -47,7 +47,7 @@ pub enum Difference {
 
 /// Runs both kernels on several inputs, and compares each lane's results and all that is stored.
 ///
-/// An input on which the source has undefined behaviour allows anything, and so counts as judged:
+/// An input on which the source has undefined behaviour allows anything, and is passed over:
 /// [`run_kernel`](crate::run_kernel) is what reports a source's faults.
 pub fn compare_kernels(
     before: (&Module, &Definition),
@@ -82,7 +82,6 @@ fn compare(
     for input in 0..INPUTS {
         let (old, arguments) = launch.run(source, size, input)?;
         if !old.faults.is_empty() {
-            inputs += 1;
             continue;
         } else if old.caveat.is_some() {
             caveat = caveat.or(old.caveat);

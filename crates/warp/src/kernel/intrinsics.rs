@@ -201,8 +201,8 @@ impl Machine<'_> {
             (["ds", "bpermute"], [I32, I32], [I32]) => {
                 self.ds_bpermute(&arguments[0], &arguments[1], active)
             }
-            (["wave", "barrier"], [], []) => return Some(Vec::new()),
-            (["s", "barrier"], [], []) => return Some(self.barrier(active)),
+            // Without fences, these do not order memory.
+            (["wave" | "s", "barrier"], [], []) => return Some(Vec::new()),
             _ => return None,
         };
         Some(vec![register])
@@ -282,7 +282,8 @@ impl Machine<'_> {
     }
 
     fn barrier(&mut self, lanes: LaneSet) -> Vec<Register> {
-        if lanes == self.size.all() {
+        // LLVM moves the accesses of a `noalias` pointer across calls, barriers among them.
+        if lanes == self.size.all() && !self.program.has_noalias {
             self.memory.barrier();
         }
         Vec::new()

@@ -120,7 +120,7 @@ impl<'p> Machine<'p> {
             }
         }
         if !trapped.is_empty() {
-            self.undefined_behaviour(trapped, &format!("{trap}, happens"));
+            self.undefined_behaviour(trapped, &format!("there is {trap},"));
             active.0 &= !trapped.0;
         }
         Ok(result)

@@ -30,6 +30,8 @@ pub(super) struct Program<'m> {
     pub(super) kernel: Callable<'m>,
     /// The functions of the file that it can reach.
     pub(super) callees: FxHashMap<&'m str, Callable<'m>>,
+    /// Whether any of them makes a `noalias` promise.
+    pub(super) has_noalias: bool,
 }
 
 impl<'m> Program<'m> {
@@ -47,7 +49,10 @@ impl<'m> Program<'m> {
                 callees.insert(callee.name(), callable);
             }
         }
-        Ok(Self { module, definition, kernel, callees })
+        let reached = callees.keys().filter_map(|name| module.definition(name));
+        let has_noalias =
+            reached.chain([definition]).any(|it| module.text_of(it).contains("noalias"));
+        Ok(Self { module, definition, kernel, callees, has_noalias })
     }
 
     /// Whether the compiler may take an argument to be the same in all lanes.

@@ -114,6 +114,8 @@ fn a_source_that_can_go_several_ways_is_not_judged() {
     }
     let ordered = exchange("call void @llvm.nvvm.bar.warp.sync(i32 -1)");
     assert_eq!(kind(&ordered, "ret i32 1"), Some(WrongValue));
+    let restricted = nvvm(&ordered).replace("(ptr %out", "(ptr noalias %out");
+    assert!(matches!(compare(&restricted, &restricted), Comparison::Unsupported(_)));
     // Any lane's store may be the one that stays.
     assert_eq!(
         kind("store i32 %lane, ptr %out\nret i32 0", "store i32 3, ptr %out\nret i32 0"),
