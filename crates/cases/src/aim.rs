@@ -22,7 +22,8 @@ pub struct Aim {
     /// The major release of LLVM, 13 or later, that must read the functions. `None` is the newest.
     pub llvm_version: Option<u32>,
     /// The target features whose intrinsics may be called, as `-mattr` spells them but without the
-    /// plus. Each counts alone: `avx2` does not bring `ssse3`.
+    /// plus. Each counts alone: `avx2` does not bring `ssse3`. [`Profile::Backend`](crate::Profile)
+    /// favours the widest vectors that they have.
     pub features: Vec<String>,
     /// The byte order of the functions.
     pub byte_order: ByteOrder,

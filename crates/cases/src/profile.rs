@@ -33,6 +33,8 @@ pub enum Profile {
 pub(crate) struct Rates {
     /// The most recipes in a function.
     pub(crate) recipes: usize,
+    /// Inputs that are a new expression, while recipes are left.
+    pub(crate) growth: u8,
     /// Operands that are constants.
     pub(crate) constants: u8,
     /// Masks and constants that have poison or undef lanes.
@@ -65,16 +67,18 @@ impl Profile {
 
     pub(crate) fn rates(self) -> Rates {
         let (recipes, constants, holes, flags, reuse, memory) = match self {
-            Self::Combine => (3, 12, 25, 12, 10, 0),
+            Self::Combine => (2, 12, 25, 12, 10, 0),
             Self::Commute => (2, 25, 25, 10, 10, 0),
             Self::Fold => (3, 50, 35, 15, 10, 0),
             Self::Funnel => (2, 10, 12, 4, 10, 0),
             Self::Lower => (4, 15, 20, 0, 15, 0),
             Self::Optimizer => (5, 22, 25, 12, 20, 8),
-            Self::Backend => (7, 18, 20, 3, 25, 35),
+            Self::Backend => (9, 18, 20, 3, 25, 35),
             Self::Cranelift => (6, 20, 8, 0, 25, 0),
         };
-        Rates { recipes, constants, holes, flags, reuse, memory }
+        // llc spends as long on setting up a function as on several instructions.
+        let growth = if self == Self::Backend { 80 } else { 65 };
+        Rates { recipes, growth, constants, holes, flags, reuse, memory }
     }
 
     /// Whether the subject is LLVM, which takes everything.
@@ -88,6 +92,7 @@ impl Profile {
             Self::Lower => [Ops::INSERT, Ops::EXTRACT, Ops::BITCAST, Ops::FREEZE, Ops::SELECT]
                 .into_iter()
                 .fold(Ops::SHUFFLE.with(Ops::FUNNEL), Ops::with),
+            Self::Combine => Ops::ALL.without(outside).with(Ops::TARGET),
             Self::Optimizer => Ops::ALL,
             // A call would need a body to run.
             Self::Backend => Ops::ALL.without(Ops::CALL),
@@ -118,8 +123,8 @@ impl Profile {
         }
     }
 
-    /// Draws a scalar or a vector of `element`.
-    pub(crate) fn shape(self, dice: &mut Dice, element: Element) -> Type {
+    /// Draws a scalar or a vector of `element`, for a target whose widest register has these bits.
+    pub(crate) fn shape(self, dice: &mut Dice, element: Element, register: usize) -> Type {
         let (scalars, odd_lengths) = match self {
             Self::Lower => (0, 0),
             Self::Cranelift => (12, 0),
@@ -140,7 +145,10 @@ impl Profile {
             }
             Self::Backend if element.bits() < 8 => dice.pick(&[2, 4, 4, 8, 8, 16, 16, 32, 64]),
             Self::Backend => {
-                let widths = [(32, 1), (64, 4), (128, 12), (256, 10), (512, 7), (1024, 1)];
+                // The widest register has the newest and least tried patterns.
+                let any = [(32, 1), (64, 4), (128, 9), (256, 7), (512, 4), (1024, 1)];
+                let widths =
+                    any.map(|(bits, weight)| (bits, weight + 12 * u8::from(bits == register)));
                 filling(dice.weighted(&widths)).min(64)
             }
             Self::Optimizer if dice.chance(25) => filling(dice.pick(&[128, 128, 256])).min(32),

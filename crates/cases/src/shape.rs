@@ -2,12 +2,12 @@
 
 use std::mem::discriminant;
 
-use laneproof_ir::{Element, Function, Lane, Node, Op, Type, Value};
+use laneproof_ir::{Constant, Element, Function, Lane, Node, Op, TargetOp, Type, Value};
 
 /// A fingerprint of a reduced function, such as `funnel(int, const) shufflevector(int)`.
 ///
 /// It lists the operations in alphabetical order, each with the kind of its lanes and whether it
-/// has flags, constants or undef. It leaves out names, the order of operands and instructions, lane
+/// has flags, constants or undefined lanes. It leaves out names, the order of operands and instructions, lane
 /// counts, the usual widths, masks, the values of constants, and bitcasts between usual types.
 pub fn shape(function: &Function) -> String {
     let is_glue = |node: &&Node| {
@@ -30,28 +30,31 @@ fn describe(function: &Function, node: &Node) -> String {
         Op::Select | Op::Load(_) => node.ty,
         _ => data.first().map_or(node.ty, |&it| function[it].ty),
     };
-    let mut notes = vec![kind(worked_on)];
+    // A lookup only moves its lanes, whatever they hold.
+    let mut notes = vec![if matches!(node.op, Op::Target(_)) { "int" } else { kind(worked_on) }];
     if matches!(node.op, Op::Bitcast | Op::Cast(_)) && kind(node.ty) != notes[0] {
         notes.push(kind(node.ty));
     }
-    let lanes = |values: &[Value], wanted: fn(&Lane) -> bool| {
-        values
-            .iter()
-            .filter_map(|&it| function.constant(it))
-            .any(|it| it.stored_lanes().iter().any(wanted))
-    };
+    let is_filler =
+        |it: &&Constant| matches!(node.op, Op::Shuffle(_) | Op::Insert) && **it == Constant::POISON;
+    let constants = data.iter().filter_map(|&it| function.constant(it)).filter(|it| !is_filler(it));
+    let lanes = || constants.clone().flat_map(Constant::stored_lanes);
+    let has_hole = lanes().any(|lane| lane.bits().is_none());
     let marks = [
-        ("const", lanes(data, |lane| lane.bits().is_some())),
-        ("undef", lanes(&node.operands, |&lane| lane == Lane::Undef)),
+        ("const", !has_hole && lanes().next().is_some()),
+        ("undefined", has_hole),
         ("variable", node.operands[data.len()..].iter().any(|&it| function.constant(it).is_none())),
         ("flags", !node.flags.is_empty()),
     ];
     notes.extend(marks.iter().filter(|mark| mark.1).map(|mark| mark.0));
     let name = match node.op {
-        Op::Target(row) => format!("{:?}", row.op),
-        Op::Funnel(_) => "funnel".into(),
-        Op::Float(op) if op.is_comparison() => "fcmp".into(),
-        _ => node.op.name().into(),
+        Op::Target(row) if matches!(row.op, TargetOp::PackSigned | TargetOp::PackUnsigned) => {
+            "pack"
+        }
+        Op::Target(_) => "lookup",
+        Op::Funnel(_) => "funnel",
+        Op::Float(op) if op.is_comparison() => "fcmp",
+        _ => node.op.name(),
     };
     format!("{name}({})", notes.join(", "))
 }

@@ -27,6 +27,8 @@ pub(crate) struct Style {
     /// The operations that are defined for all operands.
     pub(crate) binaries: Vec<BinaryOp>,
     pub(crate) intrinsics: Vec<&'static TargetIntrinsic>,
+    /// The bits in the widest register that the features tell of.
+    register: usize,
 }
 
 impl Style {
@@ -44,6 +46,7 @@ impl Style {
         };
         let binaries = BINARIES.iter().copied().filter(|&(op, _)| ops.has(&Op::Binary(op)));
         let has_feature = |row: &&TargetIntrinsic| aim.features.iter().any(|it| it == row.feature);
+        let intrinsics: Vec<_> = TargetIntrinsic::ALL.iter().filter(has_feature).collect();
         let mut style = Self {
             profile,
             limits: if ops.without(profile.ops()) == Ops::NONE {
@@ -59,7 +62,8 @@ impl Style {
             types: Vec::new(),
             families,
             binaries: repeated(binaries),
-            intrinsics: TargetIntrinsic::ALL.iter().filter(has_feature).collect(),
+            register: intrinsics.iter().map(|row| row.result.bits()).max().unwrap_or(256),
+            intrinsics,
         };
         if aim.op_set().is_some_and(|ops| ops.meets(Ops::STORE)) {
             style.rates.memory = 60;
@@ -115,7 +119,8 @@ impl Style {
     fn draw_types(&mut self, dice: &mut Dice, count: usize) {
         let types = (0..count).map(|_| self.draw_type(dice));
         let mut types: Vec<Type> = types.collect();
-        let unusual = |ty: &Type| !ty.is_vector() || ty.lanes() == 1 || ty.lane_bits() % 8 != 0;
+        let unusual =
+            |ty: &Type| !ty.is_vector() || ty.lanes() == 1 || !ty.lane_bits().is_multiple_of(8);
         types.sort_unstable_by_key(|ty| (unusual(ty), ty.bits(), *ty));
         self.types = types;
     }
@@ -123,15 +128,20 @@ impl Style {
     fn draw_type(&self, dice: &mut Dice) -> Type {
         match dice.find(self.aim.types.iter().copied()) {
             Some(aimed) if aimed.is_vector() => aimed,
-            Some(aimed) => self.profile.shape(dice, aimed.element()),
+            Some(aimed) => self.shape(dice, aimed.element()),
             None => loop {
                 let element = self.limits.element(dice);
-                let ty = self.limits.shape(dice, element);
+                let ty = self.shape(dice, element);
                 if self.takes(ty) {
                     break ty;
                 }
             },
         }
+    }
+
+    /// Draws a scalar or a vector of `element`.
+    pub(crate) fn shape(&self, dice: &mut Dice, element: Element) -> Type {
+        self.limits.shape(dice, element, self.register)
     }
 
     /// Draws the type of a lane.

@@ -18,7 +18,8 @@ impl Builder<'_, '_> {
         self.lanes_with(ty, hole, bits)
     }
 
-    fn lanes_with(
+    /// The constant whose lanes `bits` gives, with `hole` in some.
+    pub(crate) fn lanes_with(
         &mut self,
         ty: Type,
         hole: Option<Lane>,
@@ -36,7 +37,7 @@ impl Builder<'_, '_> {
     }
 
     /// What to put in some lanes of a constant, if anything.
-    fn hole(&mut self) -> Option<Lane> {
+    pub(crate) fn hole(&mut self) -> Option<Lane> {
         let aim = &self.style.aim;
         if !self.dice.chance(self.style.rates.holes) {
             None

@@ -79,7 +79,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
     /// A value that is not a constant: a new expression while fuel lasts, or an old value.
     pub(crate) fn input(&mut self, ty: Type) -> Value {
         if self.fuel > 0
-            && self.dice.chance(65)
+            && self.dice.chance(self.style.rates.growth)
             && let Some(value) = self.produce(ty)
         {
             return value;

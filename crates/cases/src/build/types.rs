@@ -60,7 +60,7 @@ impl Builder<'_, '_> {
             2 if element.bits() >= 8 => {
                 Type::vector(element, (builder.home.bits() / element.bits() as usize).max(2))
             }
-            _ => builder.style.profile.shape(builder.dice, element),
+            _ => builder.style.shape(builder.dice, element),
         };
         self.choose_type(suggest, |it| it.is_vector() && it.element() == element)
     }

@@ -8,6 +8,7 @@ mod conditions;
 mod funnel;
 mod lanewise;
 mod movement;
+mod redundant;
 
 use laneproof_ir::{Element, Type, Value};
 
@@ -74,13 +75,13 @@ macro_rules! recipes {
 
 pub(crate) const RECIPES: &[Recipe] = recipes! {
     // The weights are for:                     Combine, Commute, Fold, Funnel, Lower, Optimizer, Backend, Cranelift
-    movement::shuffle,          PLAIN | VECTOR,       [12, 24, 14,  1, 30, 16, 24, 20];
-    movement::bitcast,          PLAIN | ANY,          [ 3,  1,  3,  0,  4,  5,  6,  6];
-    movement::insert,           PLAIN | VECTOR,       [ 3,  1,  6,  0,  4,  5,  4,  4];
-    movement::extract,          PLAIN | SCALAR,       [20,  8, 16,  0, 20, 24, 24, 20];
-    movement::freeze,           PLAIN | ANY,          [ 2,  1,  2,  1,  1,  2,  2,  0];
+    movement::shuffle,          PLAIN | VECTOR,       [ 6, 24, 14,  1, 30, 16, 24, 20];
+    movement::bitcast,          PLAIN | ANY,          [ 2,  1,  3,  0,  4,  5,  6,  6];
+    movement::insert,           PLAIN | VECTOR,       [ 1,  1,  6,  0,  4,  5,  4,  4];
+    movement::extract,          PLAIN | SCALAR,       [12,  8, 16,  0, 20, 24, 24, 20];
+    movement::freeze,           PLAIN | ANY,          [ 1,  1,  2,  1,  1,  2,  2,  0];
     movement::load,             PLAIN | ANY,          [ 0,  0,  0,  0,  0,  1,  1,  0];
-    movement::intrinsic,        PLAIN | VECTOR,       [ 0,  0,  0,  0,  0,  3,  6,  0];
+    movement::intrinsic,        PLAIN | VECTOR,       [ 2,  0,  0,  0,  0,  3,  6,  0];
     lanewise::binary,           PLAIN | INT | BOOL,   [ 1,  5,  5,  1,  0, 10, 10, 10];
     lanewise::shift,            PLAIN | INT,          [ 1,  0,  2,  1,  0,  5,  6,  6];
     lanewise::divide,           PLAIN | INT,          [ 0,  0,  1,  0,  0,  3,  1,  0];
@@ -97,16 +98,20 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
     movement::blend,            VECTOR,               [ 4,  2,  2,  0,  3,  3,  2,  2];
     movement::splat,            VECTOR,               [ 1,  0,  1,  0,  2,  3,  3,  2];
     movement::degenerate,       VECTOR,               [ 1,  1,  8,  0,  1,  1,  1,  1];
+    redundant::idle,            ANY,                  [ 1,  0,  5,  0,  0,  1,  1,  0];
+    redundant::revisited_lane,  ANY,                  [ 4,  3,  2,  0,  1,  2,  1,  1];
+    redundant::select_of_not,   ANY,                  [ 0,  2,  0,  0,  0,  1,  1,  1];
+    redundant::equal_halves,    INT,                  [ 0,  0,  0,  2,  0,  1,  0,  0];
     chains::shuffle_of_shuffles, VECTOR,              [10,  2,  1,  0,  4,  4,  5,  4];
-    chains::recut_shuffle,      VECTOR,               [ 7,  0,  0,  0,  4,  3,  6,  5];
-    chains::inserts,            VECTOR,               [ 6,  0,  1,  0,  2,  4,  3,  2];
+    chains::recut_shuffle,      VECTOR,               [ 8,  0,  0,  0,  4,  3,  6,  5];
+    chains::inserts,            VECTOR,               [ 4,  0,  1,  0,  2,  4,  3,  2];
     chains::scalarized,         VECTOR,               [ 0,  0,  0,  0,  0,  3,  1,  1];
     chains::op_of_shuffles,     VECTOR,               [ 7,  1,  0,  0,  0,  5,  4,  2];
-    chains::shuffle_of_twins,   VECTOR,               [ 4,  1,  0,  0,  1,  8,  7,  3];
+    chains::shuffle_of_twins,   VECTOR,               [ 2,  1,  0,  0,  1,  8,  7,  3];
     chains::op_of_twins,        INT | BOOL,           [ 0,  0,  0,  0,  0,  6,  3,  1];
     chains::concat,             VECTOR,               [ 1,  1,  0,  0,  2,  2,  5,  0];
     chains::halves,             VECTOR,               [ 0,  0,  0,  0,  0,  1,  3,  0];
-    chains::diamond,            ANY,                  [ 1,  0,  0,  0,  1,  6,  8,  4];
+    chains::diamond,            ANY,                  [ 0,  0,  0,  0,  1,  6,  8,  4];
     funnel::shift_or,           INT,                  [ 0,  0,  0, 16,  0,  4,  2,  3];
     funnel::wide_shift,         INT,                  [ 0,  0,  0,  1,  0,  1,  1,  0];
     funnel::rotate_of_rotate,   INT,                  [ 0,  0,  0,  5,  1,  1,  1,  1];
@@ -124,3 +129,30 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
     conditions::sign_bits,      INT_SCALAR | 1 << 5,  [ 0,  0,  0,  0,  0,  8, 12,  0];
     conditions::two_tests,      BOOL,                 [ 0,  0,  0,  0,  0, 10,  6,  0];
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Aim;
+    use crate::dice::Dice;
+    use crate::style::Style;
+
+    /// A recipe that always gives up would go unnoticed, since another takes its place.
+    #[test]
+    fn every_recipe_works_under_every_profile_that_draws_it() {
+        let aim = Aim { features: vec!["ssse3".into(), "avx2".into()], ..Aim::default() };
+        for &profile in Profile::ALL {
+            let (style, dice) = (Style::new(profile, &aim), &mut Dice::seeded(1));
+            for (row, recipe) in RECIPES.iter().enumerate().filter(|it| it.1.weight(profile) > 0) {
+                let works = style.types.iter().any(|&home| {
+                    let types = [home, home.lane_type(), home.with_element(Element::Int(1))];
+                    types
+                        .into_iter()
+                        .filter(|&ty| recipe.makes(Class::of(ty)))
+                        .any(|ty| Builder::new(&style, dice, home, 0).follow(recipe, ty).is_some())
+                });
+                assert!(works, "row {row} under {profile:?}");
+            }
+        }
+    }
+}

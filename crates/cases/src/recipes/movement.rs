@@ -25,7 +25,10 @@ pub(super) fn shuffle_from(
         picks.iter().any(|pick| pick.index().is_some_and(|it| (it >= plan.source) == second))
     };
     let fills = matches!(family, MaskFamily::ZeroFill | MaskFamily::Shift);
+    // Spaced out with poison, lanes are extended with any bits, which has patterns of its own.
+    let extends = (fills || family == MaskFamily::Zip) && b.style.rates.holes > 0;
     let second = match b.dice.below(16) {
+        8..=10 if extends && uses(false) => Some(b.filler(source)),
         0..=12 if !uses(true) || !uses(false) => None,
         0..=10 if fills => Some(b.splat(source, 0)),
         11 | 12 => Some(b.splat(source, 0)),
@@ -156,6 +159,9 @@ pub(super) fn load_slot(b: &mut Builder, ty: Type, slot: usize) -> Option<Value>
 
 /// An instruction set's own shuffle or pack, mostly with constant indices.
 pub(super) fn intrinsic(b: &mut Builder, ty: Type) -> Option<Value> {
+    if b.style.intrinsics.is_empty() {
+        return None;
+    }
     let exact = b.dice.chance(50);
     let rows = b.style.intrinsics.iter().copied().filter(|row| row.result.bits() == ty.bits());
     let row = b.dice.find(rows.clone().filter(|row| exact && row.result == ty));
@@ -175,6 +181,7 @@ pub(super) fn intrinsic(b: &mut Builder, ty: Type) -> Option<Value> {
                     row.operands[usize::from(row.op == TargetOp::TableExtend)].lanes() * tables;
                 indices(b, ty, reach)?
             }
+            Some(place) if place == index => b.input(ty),
             _ => b.operand(ty),
         });
     }
@@ -187,7 +194,9 @@ fn indices(b: &mut Builder, ty: Type, reach: usize) -> Option<Value> {
     let plan = b.plan(ty, ty.lanes());
     let picks = b.draw_picks(plan)?.1;
     let spare = b.dice.pick(&[0, 0, 0, reach, 0x40]);
-    Some(b.lanes(ty, |dice, lane| match picks[lane].index() {
+    // An undef index meets the same few faults at once, and would hide all others.
+    let hole = b.hole().filter(|_| b.dice.chance(15));
+    Some(b.lanes_with(ty, hole, |dice, lane| match picks[lane].index() {
         Some(index) if index < reach || dice.chance(50) => (index % reach + spare) as u128,
         _ => dice.pick(&[0x80, 0xff]),
     }))

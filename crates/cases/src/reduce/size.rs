@@ -54,7 +54,12 @@ impl Size {
     }
 
     fn count_type(&mut self, ty: Type) {
-        self.lanes += if ty.is_vector() { ty.lanes() } else { 0 };
+        self.lanes += match (ty.is_vector(), ty.lanes()) {
+            (false, _) => 0,
+            // A vector of one lane takes paths of its own through a compiler, so two are plainer.
+            (true, 1) => 3,
+            (true, lanes) => lanes,
+        };
         self.elements += element_rank(ty.element());
     }
 

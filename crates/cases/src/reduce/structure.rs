@@ -120,8 +120,9 @@ fn replacements(function: &Function, value: Value) -> impl Iterator<Item = Funct
         operands(operand)
             .map(move |&skipped| edited(function, |it| it[value].operands[place] = skipped))
     });
+    let merged = [merged_shuffles(function, node), moved_constants(function, node)];
     let merged =
-        merged_shuffles(function, node).map(|node| edited(function, |it| it[value] = node));
+        merged.into_iter().flatten().map(move |node| edited(function, |it| it[value] = node));
     [param].into_iter().chain(constants).chain(bypasses).chain(skips).chain(merged)
 }
 
@@ -150,4 +151,20 @@ fn merged_shuffles(function: &Function, node: &Node) -> Option<Node> {
     let operands = [*sources.first()?, *sources.last().filter(|_| sources.len() <= 2)?];
     let mask = Mask::new(function[operands[0]].ty.lanes(), picks).ok()?;
     Some(Node::new(Op::Shuffle(mask), node.ty, &operands))
+}
+
+/// The constant that a shuffle, an insert or an extract of constants is.
+fn moved_constants(function: &Function, node: &Node) -> Option<Node> {
+    let operand = |place: usize| function.constant(node.operands[place]);
+    let index = |place: usize| usize::try_from(operand(place)?.lane(0).bits()?).ok();
+    let lane = |lane: usize| match &node.op {
+        Op::Shuffle(mask) => mask.picks()[lane].index().map_or(Some(Lane::Poison), |index| {
+            Some(operand(index / mask.source_lanes())?.lane(index % mask.source_lanes()))
+        }),
+        Op::Insert => Some(operand(usize::from(lane == index(2)?))?.lane(lane)),
+        Op::Extract => Some(operand(0)?.lane(index(1)?)),
+        _ => None,
+    };
+    let constant = (0..node.ty.lanes()).map(lane).collect::<Option<Constant>>()?;
+    Some(Node::new(Op::Const(constant), node.ty, &[]))
 }

@@ -136,7 +136,7 @@ fn conflicts_are_named() {
         ("float", "add", None),
         ("v4i32", "sext", None),
         ("v4i8", "bswap", None),
-        ("v4i32", "bitcast", None),
+        ("v4i32, v2i64", "trunc", None),
         ("v4i32", "target", None),
         ("v4i32", "add", Some("zip")),
         ("v4i32", "shufflevector", Some("concat")),
@@ -149,5 +149,13 @@ fn conflicts_are_named() {
             matches!(error, AimError::Conflict(_)) && error.to_string().contains(ops),
             "{error}"
         );
+    }
+}
+
+#[test]
+fn extreme_types_can_be_aimed_at() {
+    for types in ["v4096i8", "v4096i1, v2048i2", "v1i1", "i1", "i128", "v4095i128", "bfloat"] {
+        let aim = Aim::default().types(types).unwrap();
+        sample(Profile::Backend, &aim, 120).iter().for_each(assert_sound);
     }
 }

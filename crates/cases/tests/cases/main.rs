@@ -2,6 +2,7 @@
 
 mod aim;
 mod generator;
+mod llvm;
 mod masks;
 mod mutate;
 mod reduce;
