@@ -245,7 +245,7 @@ impl Mismatch {
             .map(|it| it.as_ref().map(|it| it.render(names)));
         match (expected, actual) {
             (Some(expected), Some(actual)) if expected == actual => {
-                write!(f, "\nin both functions it comes from {expected}")
+                write!(f, "\nin both functions its value comes from {expected}")
             }
             (Some(expected), Some(actual)) => {
                 write!(f, "\nit should come from {expected}, but comes from {actual}")
@@ -300,6 +300,9 @@ fn cell_text(cell: &Cell, element: Element) -> String {
     match cell.lane() {
         _ if cell.opaque => "?".into(),
         Lane::Undef if !cell.undef => "frozen".into(),
+        Lane::Undef if cell.known.unknown != element.all_ones() || cell.is_listed() => {
+            "part-undef".into()
+        }
         lane => lane_text(lane, element),
     }
 }

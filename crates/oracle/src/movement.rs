@@ -27,6 +27,13 @@ pub(crate) struct Piece {
     pub(crate) width: u32,
 }
 
+impl Piece {
+    /// This piece of a new lane's bits, in its place in the old lane.
+    pub(crate) fn backwards(self, bits: u128) -> u128 {
+        (bits >> self.to_bit & ones(self.width)) << self.from_bit
+    }
+}
+
 /// The pieces of a bitcast from the least significant up, until either side runs out.
 #[inline]
 pub(crate) fn pieces(from: Packing, to: Packing, order: ByteOrder) -> impl Iterator<Item = Piece> {

@@ -20,6 +20,16 @@ pub(crate) const fn signed(value: u128, width: u32) -> i128 {
     ((value << (128 - width)) as i128) >> (128 - width)
 }
 
+/// `value % width`, without a 128-bit division where none is needed.
+#[inline]
+fn remainder(value: u128, width: u32) -> u32 {
+    match u64::try_from(value) {
+        _ if width.is_power_of_two() => value as u32 & (width - 1),
+        Ok(narrow) => (narrow % u64::from(width)) as u32,
+        Err(_) => (value % u128::from(width)) as u32,
+    }
+}
+
 /// An integer operation, without its types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operation {
@@ -114,7 +124,7 @@ impl Scalar {
     }
 
     /// The result. It is arbitrary where the operation is poison or undefined behaviour.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(self, [a, b, c]: [u128; 3]) -> u128 {
         let width = self.width();
         let value = match self.operation {
@@ -123,7 +133,7 @@ impl Scalar {
             Operation::Compare(predicate) => compare(predicate, width, a, b).into(),
             Operation::Cast(CastOp::Trunc | CastOp::ZExt) => a,
             Operation::Cast(CastOp::SExt) => signed(a, width) as u128,
-            Operation::Funnel(direction) => match (direction, (c % u128::from(width)) as u32) {
+            Operation::Funnel(direction) => match (direction, remainder(c, width)) {
                 (Direction::Left, 0) => a,
                 (Direction::Right, 0) => b,
                 (Direction::Left, amount) => a << amount | b >> (width - amount),
@@ -186,7 +196,7 @@ impl Scalar {
 }
 
 /// The result, with arbitrary bits above `width`.
-#[inline]
+#[inline(always)]
 fn binary(op: BinaryOp, width: u32, a: u128, b: u128) -> u128 {
     use BinaryOp::*;
     let signed = |value| signed(value, width);

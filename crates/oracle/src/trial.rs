@@ -10,6 +10,8 @@ use crate::{Counterexample, Oracle, Origin, float};
 
 /// How often an input is drawn again because the function may be undefined on it.
 const ATTEMPTS: u32 = 4;
+/// How often an input is steered towards making the sides of a comparison meet.
+const STEERED_ONE_IN: usize = 5;
 /// How many rounds in a row may give no input before the search ends.
 const MAX_BARREN_ROUNDS: usize = 24;
 /// The lanes that a search of frozen values may compute, and the trials that get one.
@@ -61,6 +63,7 @@ impl Oracle {
         tester.sampler.prepare(source, None);
         tester.last_good.clear();
         let can_trap = can_trap(function);
+        let compares = function.nodes.iter().any(|node| matches!(node.op, Op::Compare(_)));
         let count = if self.interface.input_lanes == 0 { count.min(1) } else { count };
 
         let (mut trials, mut round, mut barren) = (Vec::new(), 0, 0);
@@ -68,6 +71,10 @@ impl Oracle {
             let attempts = if round < tester.sampler.tagged_rounds() { 1 } else { ATTEMPTS };
             let is_found = (0..attempts).any(|attempt| {
                 tester.draw(source, round, attempt);
+                if compares && round % STEERED_ONE_IN == 0 && round > tester.sampler.tagged_rounds()
+                {
+                    tester.steer_source(source);
+                }
                 quiet_nans(&self.interface, &mut tester.input);
                 !can_trap || tester.source.run(source, &tester.input, Choices::Every).is_ok()
             });

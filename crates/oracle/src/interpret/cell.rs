@@ -58,6 +58,17 @@ impl Cell {
         }
     }
 
+    /// Whether it holds one value and nothing else.
+    #[inline]
+    pub(super) fn is_defined(&self) -> bool {
+        self.known.unknown == 0 && !self.poison
+    }
+
+    /// Whether it holds fewer values than its known bits admit.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.list.len > 0
+    }
+
     /// The same values, with unknown bits that are undef or opaque if those of an operand are.
     pub(super) fn derived_from(self, operands: &[Self]) -> Self {
         let is_open = self.known.unknown != 0;
@@ -90,6 +101,16 @@ pub(crate) fn regroup(
     }
     let old = Packing { lanes: from.len(), width: from_width };
     let new = Packing { lanes: to.len(), width: to_width };
+    if from.iter().all(Cell::is_defined) {
+        let mut bits = 0;
+        for piece in pieces(old, new, order) {
+            bits |= from[piece.from_lane].known.bits >> piece.from_bit << piece.to_bit;
+            if piece.to_bit + piece.width == to_width {
+                to[piece.to_lane] = Cell::defined(std::mem::take(&mut bits) & ones(to_width));
+            }
+        }
+        return;
+    }
     let mut lane = Cell::defined(0);
     for piece in pieces(old, new, order) {
         let part = &from[piece.from_lane];

@@ -20,6 +20,8 @@ pub(crate) struct Lanes {
     choices: Choices,
     rng: Rng,
     pool: Vec<u128>,
+    /// How many values the last run handled beyond one for each lane.
+    pub(crate) extra_work: usize,
     /// For each lane of each `freeze` in order, the bits that are decided beforehand.
     pub(crate) pins: Vec<Known>,
     /// For each lane of each `freeze` in order, what the last run left open.
@@ -32,6 +34,7 @@ impl Default for Lanes {
             choices: Choices::Every,
             rng: Rng::with_seed(0),
             pool: Vec::new(),
+            extra_work: 0,
             pins: Vec::new(),
             frozen: Vec::new(),
         }
@@ -45,6 +48,7 @@ impl Lanes {
             self.rng.seed(seed);
         }
         self.pool.clear();
+        self.extra_work = 0;
         self.frozen.clear();
     }
 
@@ -56,24 +60,28 @@ impl Lanes {
 
     /// The values of a cell, if they are listed.
     pub(crate) fn listed(&self, cell: &Cell) -> Option<&[u128]> {
-        (cell.list.len > 0)
-            .then(|| &self.pool[cell.list.start as usize..][..cell.list.len as usize])
+        cell.is_listed().then(|| &self.pool[cell.list.start as usize..][..cell.list.len as usize])
     }
 
     pub(crate) fn admits(&self, cell: &Cell, value: u128) -> bool {
         cell.known.contains(value) && self.listed(cell).is_none_or(|list| list.contains(&value))
     }
 
+    fn count(&self, cell: &Cell) -> usize {
+        self.listed(cell)
+            .map_or(2_usize.saturating_pow(cell.known.unknown.count_ones()), <[u128]>::len)
+    }
+
     /// The values of a cell, if they are few.
     fn values(&self, cell: &Cell) -> Option<Vec<u128>> {
-        let is_small = cell.known.unknown.count_ones() <= MAX_LISTED.ilog2();
-        self.listed(cell)
-            .map(<[u128]>::to_vec)
-            .or_else(|| is_small.then(|| cell.known.members().collect()))
+        let all =
+            || self.listed(cell).map_or_else(|| cell.known.members().collect(), <[u128]>::to_vec);
+        (self.count(cell) <= MAX_LISTED).then(all)
     }
 
     /// The cell that holds exactly these values.
     fn holding(&mut self, mut values: Vec<u128>) -> Cell {
+        self.extra_work += values.len() + 8;
         values.sort_unstable();
         values.dedup();
         let known = values
@@ -128,9 +136,10 @@ impl Lanes {
     /// One lane of integer arithmetic.
     #[inline]
     pub(super) fn arithmetic(&mut self, op: Scalar, [a, b, c]: [&Cell; 3]) -> Result<Cell, Trap> {
-        if a.poison | b.poison | c.poison
-            || a.known.unknown | b.known.unknown | c.known.unknown != 0
-        {
+        if !op.divides() && (a.poison || b.poison || c.poison) {
+            return Ok(Cell::POISON);
+        }
+        if !(a.is_defined() && b.is_defined() && c.is_defined()) {
             return self.uncertain_arithmetic(op, [*a, *b, *c]);
         }
         let operands = [a.known.bits, b.known.bits, c.known.bits];
@@ -152,7 +161,7 @@ impl Lanes {
         }
         let known = operands.map(|it| it.known);
         let may_be_poison = op.may_be_poison(known);
-        let is_listed = operands.iter().any(|it| it.list.len > 0);
+        let is_listed = operands.iter().any(Cell::is_listed);
         if let Some(results) = op.exact_results(known).filter(|_| !may_be_poison && !is_listed) {
             return Ok(Cell::fixed(results).derived_from(&operands));
         }
@@ -163,7 +172,10 @@ impl Lanes {
         let cell = match self.each_combination(op, &operands) {
             Some(cell) => cell,
             None if may_be_poison => Cell::POISON,
-            None => Cell::fixed(op.results(known)),
+            None => {
+                self.extra_work += op.width() as usize / 8;
+                Cell::fixed(op.results(known))
+            }
         };
         Ok(cell.derived_from(&operands))
     }
@@ -180,6 +192,9 @@ impl Lanes {
 
     /// Tries every combination of the operands' values, if they are few.
     fn each_combination(&mut self, op: Scalar, [a, b, c]: &[Cell; 3]) -> Option<Cell> {
+        if self.count(a).saturating_mul(self.count(b)) > MAX_LISTED {
+            return None;
+        }
         let (firsts, seconds) = (self.values(a)?, self.values(b)?);
         // Only a funnel shift has a third operand, and only its remainder by the width matters.
         let thirds = self.values(c).unwrap_or_else(|| {

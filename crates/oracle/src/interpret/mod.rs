@@ -6,22 +6,18 @@
 
 mod cell;
 mod lanes;
+mod moves;
 mod plain;
 
 use std::ops::Range;
 
-use laneproof_ir::{
-    Access, Attributes, BinaryOp, CallAttributes, CastOp, Lane, Mask, Node, Op, TargetIntrinsic,
-    Type, Value,
-};
+use laneproof_ir::{Attributes, CallAttributes, Lane, Node, Op, Type, Value};
 
 pub(crate) use self::cell::{Cell, regroup};
 pub(crate) use self::lanes::Lanes;
 pub use self::plain::{EvalError, Evaluation, evaluate, evaluate_lane};
-use crate::known::Known;
 use crate::layout::{Program, restricts};
-use crate::movement::{Lookup, pack_limits, packed_lane};
-use crate::scalar::{Operation, Scalar};
+use crate::scalar::Scalar;
 
 /// How a run settles undef and freeze.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,6 +95,11 @@ impl Machine {
         }
         program.buffers().for_each(|buffer| self.outputs.extend_from_slice(&self.cells[buffer]));
         Ok(())
+    }
+
+    /// The least that a lane held in the last run, unless its storage has been reused.
+    pub(crate) fn least_value(&self, program: Program<'_>, value: Value, lane: usize) -> u128 {
+        self.cells[program.slots.start(value) + lane].known.bits
     }
 
     fn take_in(
@@ -216,7 +217,9 @@ impl Machine {
             Op::Target(intrinsic) => self.intrinsic(program, node, intrinsic, out)?,
             Op::Load(access) => self.load(program, node, *access, out)?,
             Op::Store(access) => {
-                let grains = memory(program, node.operands[1], *access, operand_type(0))?;
+                let grains = program
+                    .memory(node.operands[1], *access, operand_type(0))
+                    .ok_or(Trap::Access)?;
                 let grain = program.interface.grain;
                 // Spare bits are left unspecified.
                 self.cells[grains.clone()].fill(Cell::undef(grain));
@@ -234,220 +237,75 @@ impl Machine {
         out: Range<usize>,
     ) -> Result<(), Trap> {
         let first = program.function[node.operands[0]].ty;
-        let starts =
-            [0, 1, 2].map(|index| node.operands.get(index).map(|&it| program.slots.start(it)));
+        // An operand that is absent reads the first one again, and is ignored.
+        let starts = [0, 1, 2].map(|index| {
+            program.slots.start(*node.operands.get(index).unwrap_or(&node.operands[0]))
+        });
         if let Some(op) = Scalar::of(node, first.lane_bits()) {
-            let cancels = starts[0] == starts[1] && Lanes::cancels(op);
+            return self.arithmetic(op, starts, out);
+        }
+        if !matches!(node.op, Op::Select) {
             for lane in 0..out.len() {
-                let mut operands =
-                    starts.map(|start| start.map_or(&ZERO, |start| &self.cells[start + lane]));
-                if cancels && !operands[0].poison && !operands[0].undef && !operands[0].opaque {
-                    operands = [&ZERO; 3];
-                }
-                self.cells[out.start + lane] = self.lanes.arithmetic(op, operands)?;
+                self.cells[out.start + lane] =
+                    self.lanes.other(node, starts.map(|start| self.cells[start + lane]));
             }
             return Ok(());
         }
         let mut condition = ZERO;
-        for lane in 0..out.len() {
-            let at = |index: usize| starts[index].map_or(ZERO, |start| self.cells[start + lane]);
-            let operands = if node.op == Op::Select {
-                // A scalar condition is one use, whatever the number of lanes.
-                if lane < first.lanes() {
-                    condition = self.lanes.used(at(0), 1);
-                }
-                [condition, at(1), at(2)]
-            } else {
-                [at(0), at(1), at(2)]
-            };
-            self.cells[out.start + lane] = self.lanes.other(node, operands);
-        }
-        Ok(())
-    }
-
-    fn shuffle(
-        &mut self,
-        mask: &Mask,
-        first: usize,
-        second: usize,
-        unchosen: Cell,
-        out: Range<usize>,
-    ) {
-        let length = mask.source_lanes();
-        for (at, pick) in out.zip(mask.picks()) {
-            self.cells[at] = match pick.index() {
-                Some(index) if index < length => self.cells[first + index],
-                Some(index) => self.cells[second + index - length],
-                None => unchosen,
-            };
-        }
-    }
-
-    /// The index of an insert or extract; poison if it can be past the end.
-    fn lane_index(&mut self, program: Program<'_>, index: Value, length: usize) -> Cell {
-        let cell = self.cells[program.slots.start(index)];
-        if self.lanes.is_single() && cell.opaque {
-            return cell;
-        }
-        let greatest = self
-            .lanes
-            .listed(&cell)
-            .and_then(|list| list.last().copied())
-            .unwrap_or(cell.known.max());
-        if greatest >= length as u128 || program.is_literal_undef(index) {
-            return Cell::POISON;
-        }
-        self.lanes.used(cell, program.function[index].ty.lane_bits())
-    }
-
-    fn insert(
-        &mut self,
-        vector: Range<usize>,
-        element: Cell,
-        index: Cell,
-        width: u32,
-        out: Range<usize>,
-    ) {
-        if index.poison {
-            return self.cells[out].fill(Cell::POISON);
-        }
-        self.cells.copy_within(vector, out.start);
-        if index.known.unknown == 0 {
-            self.cells[out.start + index.known.bits as usize] = element;
-            return;
-        }
-        for (lane, cell) in self.cells[out].iter_mut().enumerate() {
-            if self.lanes.is_single() || self.lanes.admits(&index, lane as u128) {
-                *cell = self.lanes.one_of(&index, &[*cell, element], width);
-            }
-        }
-    }
-
-    /// The entry that `selector` picks from a table whose entries `place` locates.
-    fn look_up(
-        &mut self,
-        selector: Cell,
-        entries: usize,
-        place: impl Fn(usize) -> usize,
-        past_end: Cell,
-        width: u32,
-    ) -> Cell {
-        match selector.known {
-            _ if selector.poison => Cell::POISON,
-            Known { bits, unknown: 0 } if bits < entries as u128 => {
-                self.cells[place(bits as usize)]
-            }
-            Known { unknown: 0, .. } => past_end,
-            _ => {
-                let reachable =
-                    (0..entries).filter(|&entry| self.lanes.admits(&selector, entry as u128));
-                let mut cells: Vec<Cell> =
-                    reachable.map(|entry| self.cells[place(entry)]).collect();
-                cells.extend((selector.known.max() >= entries as u128).then_some(past_end));
-                self.lanes.one_of(&selector, &cells, width)
-            }
-        }
-    }
-
-    fn intrinsic(
-        &mut self,
-        program: Program<'_>,
-        node: &Node,
-        intrinsic: &TargetIntrinsic,
-        out: Range<usize>,
-    ) -> Result<(), Trap> {
-        let width = node.ty.lane_bits();
-        let place =
-            |(operand, lane): (usize, usize)| program.slots.start(node.operands[operand]) + lane;
-        let lookup = Lookup::of(intrinsic);
         for (lane, at) in out.enumerate() {
-            self.cells[at] = if let Some(lookup) = lookup {
-                let index = self.cells[place((lookup.index_operand, lane))];
-                let index = self.lanes.used(index, width);
-                let shifted =
-                    self.with_constant(BinaryOp::LShr, width, index, lookup.shift.into())?;
-                let selector = self.with_constant(BinaryOp::And, width, shifted, lookup.mask)?;
-                let past_end = lookup
-                    .fallback_operand
-                    .map_or(ZERO, |operand| self.cells[place((operand, lane))]);
-                self.look_up(
-                    selector,
-                    lookup.entries,
-                    |entry| place(lookup.entry(lane, entry)),
-                    past_end,
-                    width,
-                )
+            // A scalar condition is one use, whatever the number of lanes.
+            if lane < first.lanes() {
+                condition = self.lanes.used(self.cells[starts[0] + lane], 1);
+            }
+            let [if_true, if_false] = [starts[1] + lane, starts[2] + lane];
+            if condition.is_defined() && node.flags.is_empty() {
+                self.cells[at] =
+                    self.cells[if condition.known.bits == 1 { if_true } else { if_false }];
             } else {
-                let (least, greatest) = pack_limits(intrinsic);
-                let wide = self.cells[place(packed_lane(intrinsic, lane))];
-                let wide = self.with_constant(BinaryOp::SMax, 2 * width, wide, least)?;
-                let wide = self.with_constant(BinaryOp::SMin, 2 * width, wide, greatest)?;
-                let truncate = Scalar::new(Operation::Cast(CastOp::Trunc), 2 * width, width);
-                self.lanes.arithmetic(truncate, [&wide, &ZERO, &ZERO])?
-            };
+                self.cells[at] =
+                    self.lanes.other(node, [condition, self.cells[if_true], self.cells[if_false]]);
+            }
         }
         Ok(())
     }
 
-    fn with_constant(
+    fn arithmetic(
         &mut self,
-        op: BinaryOp,
-        width: u32,
-        cell: Cell,
-        constant: u128,
-    ) -> Result<Cell, Trap> {
-        self.lanes.arithmetic(Scalar::binary(op, width), [&cell, &Cell::defined(constant), &ZERO])
-    }
-
-    fn load(
-        &mut self,
-        program: Program<'_>,
-        node: &Node,
-        access: Access,
+        op: Scalar,
+        starts: [usize; 3],
         out: Range<usize>,
     ) -> Result<(), Trap> {
-        let grains = memory(program, node.operands[0], access, node.ty)?;
-        let width = node.ty.lane_bits();
-        // A type with spare bits can only be read back from a store of such a type, which leaves
-        // them unspecified, or from a buffer that has them zero.
-        let is_padding = |cell: &Cell| {
-            !cell.poison && cell.known.bits == 0 && (cell.undef || cell.known.unknown == 0)
-        };
-        if self.cells[program.spare(grains.clone(), node.ty)].iter().all(is_padding) {
-            self.regroup(program, grains, program.interface.grain, out, width);
-        } else {
-            self.cells[out].fill(if self.lanes.is_single() {
-                Cell::opaque(width)
-            } else {
-                Cell::POISON
-            });
+        let cancels = starts[0] == starts[1] && Lanes::cancels(op);
+        let is_total = op.flags.is_empty() && !op.is_partial() && !op.divides();
+        let arity = op.arity();
+        for (lane, at) in out.enumerate() {
+            let [a, b, c] = [
+                &self.cells[starts[0] + lane],
+                &self.cells[starts[1] + lane],
+                &self.cells[starts[2] + lane],
+            ];
+            if a.is_defined() && b.is_defined() && c.is_defined() {
+                let operands =
+                    [a.known.bits, if arity > 1 { b.known.bits } else { 0 }, c.known.bits];
+                if is_total || !(op.traps(operands) || op.is_poison(operands)) {
+                    self.cells[at] = Cell::defined(op.value(operands));
+                    continue;
+                }
+            }
+            if (a.poison || b.poison || c.poison) && !op.divides() {
+                self.cells[at] = Cell::POISON;
+                continue;
+            }
+            let operands = match arity {
+                _ if cancels && !a.poison && !a.undef && !a.opaque => [&ZERO; 3],
+                1 => [a, &ZERO, &ZERO],
+                2 => [a, b, &ZERO],
+                _ => [a, b, c],
+            };
+            self.cells[at] = self.lanes.arithmetic(op, operands)?;
         }
         Ok(())
     }
-
-    fn regroup(
-        &mut self,
-        program: Program<'_>,
-        from: Range<usize>,
-        from_width: u32,
-        to: Range<usize>,
-        to_width: u32,
-    ) {
-        let [from, to] = self
-            .cells
-            .get_disjoint_mut([from, to])
-            .expect("values do not share storage while alive");
-        regroup(from, from_width, to, to_width, program.function.byte_order);
-    }
-}
-
-fn memory(
-    program: Program<'_>,
-    pointer: Value,
-    access: Access,
-    ty: Type,
-) -> Result<Range<usize>, Trap> {
-    program.memory(pointer, access, ty).ok_or(Trap::Access)
 }
 
 fn promise(

@@ -30,10 +30,16 @@ impl Terms {
                     Scalar::new(Operation::Unary(without_poison(unary)), op.width(), op.width());
                 self.term(total, &[a])
             }
-            Operation::Funnel(_) if c.is_fixed() && op.width().is_power_of_two() => {
+            Operation::Funnel(_)
+                if c.is_fixed() && !c.is_constant() && op.width().is_power_of_two() =>
+            {
                 let mask = Sym::small(op.width() - 1, op.width());
                 let amount = self.bitwise(BinaryOp::And, c, mask).unwrap_or(c);
-                self.term(op, &[a, b, amount])
+                if amount.is_constant() {
+                    self.apply(op, [a, b, amount])
+                } else {
+                    self.term(op, &[a, b, amount])
+                }
             }
             _ => self.term(op, &operands[..op.arity()]),
         }

@@ -32,6 +32,7 @@ impl Terms {
             _ => self.reaches(b, width),
         };
         for flag in op.flags.intersection(INTEGER_FLAGS) {
+            let Some((op, a, b)) = self.simplest_spelling(op, a, b) else { break };
             let cause = match op.operation {
                 Operation::Compare(_) => {
                     let any_comparison = Scalar::new(Operation::Compare(Predicate::Eq), width, 1);
@@ -45,6 +46,29 @@ impl Terms {
             causes = self.either(causes, cause);
         }
         causes
+    }
+
+    /// An operation whose flags break for the same inputs; `None` if they never do.
+    fn simplest_spelling(&self, op: Scalar, a: Sym, b: Sym) -> Option<(Scalar, Sym, Sym)> {
+        use BinaryOp::*;
+        let (Operation::Binary(binary), width @ 2..) = (op.operation, op.width()) else {
+            return Some((op, a, b));
+        };
+        let (a, b) = if commutes(binary) && a.is_constant() { (b, a) } else { (a, b) };
+        let shift = |op, amount| (Scalar::binary(op, width), a, Sym::small(amount, width));
+        Some(match (binary, self.value(b)) {
+            (Add | Sub | Mul | Or | Shl | LShr | AShr, Some(0)) | (Mul | UDiv | SDiv, Some(1)) => {
+                return None;
+            }
+            (Add, None) if a == b && a.is_fixed() => shift(Shl, 1),
+            (Mul | UDiv | SDiv, Some(value))
+                if value.is_power_of_two() && value.ilog2() < width - 1 =>
+            {
+                shift(if binary == Mul { Shl } else { LShr }, value.ilog2())
+            }
+            (AShr, _) => (Scalar::binary(LShr, width), a, b),
+            _ => (op, a, b),
+        })
     }
 
     fn cause(&mut self, op: Scalar, a: Sym, b: Sym) -> Sym {

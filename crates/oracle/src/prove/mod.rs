@@ -48,15 +48,35 @@ impl Prover {
         target: Program<'_>,
         options: Options,
     ) -> Result<(), Doubts> {
-        self.trace(source, Some(target), options).ok_or_else(Doubts::default)?;
-        if self.source.undefined == Sym::ALWAYS
-            || self.source.outputs == self.target.outputs && self.target.undefined == Sym::NEVER
-        {
+        self.source.uses_undef = false;
+        let Err(doubts) = self.attempt(source, target, options, None) else { return Ok(()) };
+        // Folding an operation on undef nearly always amounts to choosing zero or all ones for it.
+        let is_proved = self.source.uses_undef
+            && [0, u128::MAX]
+                .into_iter()
+                .any(|bits| self.attempt(source, target, options, Some(bits)).is_ok());
+        if is_proved { Ok(()) } else { Err(doubts) }
+    }
+
+    /// Tries a proof in which the source's undef operands are settled to these bits, if any.
+    fn attempt(
+        &mut self,
+        source: Program<'_>,
+        target: Program<'_>,
+        options: Options,
+        undef: Option<u128>,
+    ) -> Result<(), Doubts> {
+        self.trace(source, Some(target), options, undef).ok_or_else(Doubts::default)?;
+        let is_same =
+            self.source.outputs == self.target.outputs && self.target.undefined == Sym::NEVER;
+        if is_same || self.source.undefined == Sym::ALWAYS {
             return Ok(());
         }
         let space = &mut self.space;
         if space.freezes.guess(&mut space.terms, &self.source.outputs, &self.target.outputs) {
-            space.trace(source, Side::Source, &mut self.source).ok_or_else(Doubts::default)?;
+            space
+                .trace(source, Side::Source(undef), &mut self.source)
+                .ok_or_else(Doubts::default)?;
             if self.source.undefined == Sym::ALWAYS {
                 return Ok(());
             }
@@ -94,13 +114,17 @@ impl Prover {
         target: Option<Program<'_>>,
         lane: usize,
     ) -> [Option<Origin>; 2] {
-        if self.trace(source, target, Options::default()).is_none() {
+        if self.trace(source, target, Options::default(), None).is_none() {
             return [None, None];
         }
         let describe = |trace: &Trace| {
             origin::describe(&self.space.terms, source.interface, trace.outputs[lane])
         };
-        [Some(describe(&self.source)), target.map(|_| describe(&self.target))]
+        let origins = [Some(describe(&self.source)), target.map(|_| describe(&self.target))];
+        // Descriptions are cut short, and must not make different values look alike.
+        let misleads = origins[0] == origins[1]
+            && self.source.outputs[lane].value != self.target.outputs[lane].value;
+        if misleads { [None, None] } else { origins }
     }
 
     fn trace(
@@ -108,6 +132,7 @@ impl Prover {
         source: Program<'_>,
         target: Option<Program<'_>>,
         options: Options,
+        undef: Option<u128>,
     ) -> Option<()> {
         let space = &mut self.space;
         space.terms.clear();
@@ -125,7 +150,7 @@ impl Prover {
         if let Some(target) = target {
             space.trace(target, Side::Target, &mut self.target)?;
         }
-        space.trace(source, Side::Source, &mut self.source)
+        space.trace(source, Side::Source(undef), &mut self.source)
     }
 }
 

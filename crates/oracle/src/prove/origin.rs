@@ -11,20 +11,30 @@ use crate::scalar::Operation;
 /// How deep a description follows operands, and how many of one term it names.
 const MAX_DEPTH: usize = 3;
 const MAX_OPERANDS: usize = 4;
+/// A longer description is made shallower.
+const MAX_LENGTH: usize = 80;
 
 pub(super) fn describe(terms: &Terms, interface: &Interface, lane: SymLane) -> Origin {
-    let mut writer = Writer { terms, interface, origin: Origin::default() };
-    if lane.poison == Sym::ALWAYS {
-        writer.origin.push_text("poison");
-    } else {
-        writer.value(lane.value, 0);
-    }
-    writer.origin
+    let at_depth = |max_depth| {
+        let mut writer = Writer { terms, interface, max_depth, origin: Origin::default() };
+        if lane.poison == Sym::ALWAYS {
+            writer.origin.push_text("poison");
+        } else {
+            writer.value(lane.value, 0);
+        }
+        writer.origin
+    };
+    (2..=MAX_DEPTH)
+        .rev()
+        .map(at_depth)
+        .find(|it| it.to_string().len() <= MAX_LENGTH)
+        .unwrap_or_else(|| at_depth(1))
 }
 
 struct Writer<'a> {
     terms: &'a Terms,
     interface: &'a Interface,
+    max_depth: usize,
     origin: Origin,
 }
 
@@ -69,8 +79,7 @@ impl Writer<'_> {
     fn term(&mut self, sym: Sym, depth: usize) {
         let mut operands = self.terms.arguments(sym);
         let name = match self.terms.kind(sym) {
-            _ if depth == MAX_DEPTH => return self.origin.push_text("..."),
-            Some(Kind::Join) => "low to high".into(),
+            Some(Kind::Join) => "low-to-high".into(),
             Some(Kind::Scalar(op)) => match op.operation {
                 Operation::Binary(op) => op.name().into(),
                 Operation::Unary(op) => op.name().into(),
@@ -82,12 +91,15 @@ impl Writer<'_> {
             Some(Kind::Select) => "select".into(),
             Some(Kind::Pick) => {
                 operands = &operands[..1];
-                "the lane chosen by".into()
+                "lane-chosen-by".into()
             }
             Some(Kind::Frozen | Kind::Choice) => return self.origin.push_text("a frozen value"),
             _ => return self.origin.push_text("a value computed from undef"),
         };
         self.origin.push_text(&format!("{name}("));
+        if depth == self.max_depth {
+            return self.origin.push_text("...)");
+        }
         for (index, &operand) in operands.iter().take(MAX_OPERANDS).enumerate() {
             self.origin.push_text(if index == 0 { "" } else { ", " });
             self.value(operand, depth + 1);

@@ -153,6 +153,7 @@ impl FreezeSearch<'_> {
         if self.machine.run(self.source, self.inputs, Choices::Every).is_err() {
             return Some(true);
         }
+        *self.budget = self.budget.saturating_sub(self.machine.lanes.extra_work);
         let conflict = mismatch(self.machine, self.actual);
         self.conflict = conflict.or(self.conflict);
         Some(conflict.is_none())

@@ -2,12 +2,12 @@
 //! near the functions' own constants, equal lanes and random bits.
 
 use fastrand::Rng;
-use laneproof_ir::{ByteOrder, Function, Lane, Op, Value};
+use laneproof_ir::{ByteOrder, Function, Lane, Node, Op, Value};
 
 use crate::float;
 use crate::layout::{Input, Program, accesses};
 use crate::movement::Lookup;
-use crate::scalar::{Scalar, ones, sign_bit, signed};
+use crate::scalar::{Scalar, ones};
 
 /// The most constants that inputs are drawn near.
 const MAX_CONSTANTS: usize = 256;
@@ -44,9 +44,9 @@ enum Style {
 pub(crate) struct Sampler {
     pub(crate) rng: Rng,
     /// Each with its width.
-    constants: Vec<(u128, u32)>,
+    pub(super) constants: Vec<(u128, u32)>,
     roles: Vec<Role>,
-    is_movement: bool,
+    depth: Depth,
     tag_rounds: usize,
     /// The seed of this round's shared values.
     shared: u64,
@@ -58,7 +58,7 @@ impl Default for Sampler {
             rng: Rng::with_seed(0),
             constants: Vec::new(),
             roles: Vec::new(),
-            is_movement: true,
+            depth: Depth::MovesLanes,
             tag_rounds: 1,
             shared: 0,
         }
@@ -73,8 +73,8 @@ impl Sampler {
         self.roles.clear();
         self.roles.resize(source.interface.inputs.len(), Role::default());
         let functions = || [source.function].into_iter().chain(target);
-        self.is_movement = functions().all(only_moves);
-        if !self.is_movement {
+        self.depth = functions().map(Depth::of).fold(Depth::MovesLanes, Depth::max);
+        if self.depth == Depth::Computes {
             functions().for_each(|function| self.study(function));
         }
         let inputs = &source.interface.inputs;
@@ -89,6 +89,11 @@ impl Sampler {
         self.tag_rounds + 1
     }
 
+    /// Whether the functions look at their data, rather than only moving it.
+    pub(super) fn sees_arithmetic(&self) -> bool {
+        self.depth == Depth::Computes
+    }
+
     /// The rounds after which more are unlikely to show more.
     pub(crate) fn rounds_needed(&self) -> usize {
         let sweep = self
@@ -98,7 +103,11 @@ impl Sampler {
             .map(|role| (role.limit + 2).min(MAX_SWEEP))
             .max();
         self.tagged_rounds()
-            + if self.is_movement { 1 } else { ARITHMETIC_ROUNDS + sweep.unwrap_or(0) as usize }
+            + match self.depth {
+                Depth::MovesLanes => 1,
+                Depth::MovesBits => 4,
+                Depth::Computes => ARITHMETIC_ROUNDS + sweep.unwrap_or(0) as usize,
+            }
     }
 
     fn study(&mut self, function: &Function) {
@@ -201,7 +210,7 @@ impl Sampler {
             _ => None,
         };
         // Three rounds in four sweep, until the sweep is done.
-        let sweep = (round % 4 != 0).then(|| round - round / 4 - 1);
+        let sweep = (!round.is_multiple_of(4)).then(|| round - round / 4 - 1);
         for (param, input) in source.interface.inputs.iter().enumerate() {
             let role = self.roles[param];
             let style = match sweep {
@@ -303,56 +312,6 @@ impl Sampler {
         }
     }
 
-    fn random(&mut self, width: u32) -> u128 {
-        if width <= 64 { self.rng.u64(..).into() } else { self.rng.u128(..) }
-    }
-
-    fn edge(&mut self, width: u32) -> u128 {
-        let bit = 1 << self.rng.u32(..width);
-        match self.rng.u8(..14) {
-            0 | 1 => 0,
-            2 => 1,
-            3 | 4 => u128::MAX,
-            5 | 6 => sign_bit(width),
-            7 => sign_bit(width) - 1,
-            8 => sign_bit(width) + 1,
-            9 => u128::MAX - 1,
-            10 => bit,
-            11 => !bit,
-            12 => bit - 1,
-            _ => bit.wrapping_neg(),
-        }
-    }
-
-    /// A constant, or what undoes one step of arithmetic between the input and that constant.
-    fn near_constant(&mut self, width: u32) -> u128 {
-        if self.constants.is_empty() {
-            return self.edge(width);
-        }
-        let [(first, first_width), (second, _)] =
-            [(); 2].map(|()| self.constants[self.rng.usize(..self.constants.len())]);
-        let amount = (second % u128::from(width)) as u32;
-        let value = match self.rng.u8(..16) {
-            0 => first.wrapping_neg(),
-            1 => !first,
-            2 => first.wrapping_add(second),
-            3 => first.wrapping_sub(second),
-            4 => first ^ second,
-            5 => first << amount,
-            6 => first >> amount,
-            7 => sign_bit(width).wrapping_sub(first),
-            8 => first << amount | (first & ones(width)) >> ((width - amount) % width),
-            // Through a bitcast, the input is a part of the constant or the other way round.
-            9 | 10 if first_width > width => first >> (width * self.rng.u32(..first_width / width)),
-            9 if first_width < width => {
-                first << (first_width * self.rng.u32(..width / first_width))
-            }
-            10 => signed(first, first_width) as u128,
-            _ => first,
-        };
-        value.wrapping_add([0, 0, 1, u128::MAX][self.rng.usize(..4)])
-    }
-
     /// Moves lanes into their parameter's range, and clears the spare bits that loads will see.
     pub(crate) fn keep_promises(&self, source: Program<'_>, lanes: &mut [Lane]) {
         let inputs = &source.interface.inputs;
@@ -394,20 +353,31 @@ fn tag_base(width: u32) -> usize {
     if width >= 8 { 255 } else { 1 << width }
 }
 
-/// Whether the function moves bits without looking at them.
-fn only_moves(function: &Function) -> bool {
-    function.nodes.iter().all(|node| match node.op {
-        Op::Param(_)
-        | Op::Const(_)
-        | Op::Shuffle(_)
-        | Op::Bitcast
-        | Op::Freeze
-        | Op::Load(_)
-        | Op::Store(_)
-        | Op::Call(_) => true,
-        Op::Insert | Op::Extract => {
-            node.operands.last().is_some_and(|&index| function.constant(index).is_some())
-        }
-        _ => false,
-    })
+/// How much a function does with its data.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Depth {
+    MovesLanes,
+    /// Compilers do this with multiplications and saturating packs, which some values get past.
+    MovesBits,
+    Computes,
+}
+
+impl Depth {
+    fn of(function: &Function) -> Self {
+        let of_node = |node: &Node| {
+            let is_constant = |index: usize| function.constant(node.operands[index]).is_some();
+            match node.op {
+                Op::Param(_) | Op::Const(_) | Op::Shuffle(_) | Op::Bitcast | Op::Freeze => {
+                    Self::MovesLanes
+                }
+                Op::Load(_) | Op::Store(_) | Op::Call(_) => Self::MovesLanes,
+                Op::Insert if is_constant(2) => Self::MovesLanes,
+                Op::Extract if is_constant(1) => Self::MovesLanes,
+                Op::Select if is_constant(0) && node.flags.is_empty() => Self::MovesLanes,
+                Op::Funnel(_) if is_constant(2) => Self::MovesBits,
+                _ => Self::Computes,
+            }
+        };
+        function.nodes.iter().map(of_node).max().unwrap_or(Self::MovesLanes)
+    }
 }

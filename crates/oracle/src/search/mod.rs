@@ -2,19 +2,19 @@
 
 mod explain;
 mod inputs;
+mod shrink;
+mod steer;
+mod values;
 
 use laneproof_ir::Lane;
 
 pub(crate) use self::explain::{Unexplained, unexplained};
 pub(crate) use self::inputs::Sampler;
+use self::steer::steer;
 use crate::interpret::{Choices, Machine, Trap};
 use crate::layout::Program;
-use crate::prove::Doubts;
+use crate::prove::{Doubts, Hint};
 use crate::{Effort, Flaw, Options};
-
-/// The lanes that shrinking may compute, and the runs that it gets however long they are.
-const SHRINK_WORK: usize = 1 << 17;
-const MIN_SHRINK_RUNS: usize = 48;
 
 /// What is wrong with a run of the target.
 #[derive(Clone, Copy)]
@@ -41,6 +41,22 @@ pub(crate) enum Finding {
     Blind,
 }
 
+/// Where the input of a round comes from.
+#[derive(Clone, Copy)]
+enum Plan<'a> {
+    Drawn,
+    /// Drawn, with the lanes that the prover suspects.
+    Hinted(&'a Hint),
+    /// Drawn, with some lanes poison or undef.
+    Spoiled,
+    /// The last input, steered.
+    Steered,
+}
+
+/// The plans that follow the tags and the hints, over and over.
+const CYCLE: [Plan<'_>; 6] =
+    [Plan::Drawn, Plan::Spoiled, Plan::Drawn, Plan::Steered, Plan::Steered, Plan::Spoiled];
+
 enum Examination {
     /// The source may be undefined, so the input shows nothing.
     Excused,
@@ -66,6 +82,8 @@ pub(crate) struct Tester {
     pub(crate) last_good: Vec<Lane>,
     /// The lanes that searches of frozen values may still compute.
     freeze_budget: usize,
+    /// The lanes that this search has computed.
+    spent: usize,
 }
 
 impl Tester {
@@ -80,45 +98,65 @@ impl Tester {
         self.last_good.clear();
         let work = source.slots.work + target.slots.work;
         let (budget, least, most) = match options.effort {
-            Effort::Quick => (1 << 10, 6, 16),
-            Effort::Thorough => (1 << 15, if work < 1 << 14 { 64 } else { 8 }, 512),
+            Effort::Quick => (1 << 9, 3, 12),
+            Effort::Thorough => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
         };
-        let tagged = self.sampler.tagged_rounds();
-        let rounds = tagged + (budget / work).clamp(least, most);
         self.freeze_budget = budget.max(least * work);
+        let tagged = self.sampler.tagged_rounds();
+        let (least, most) = (tagged + 2 * doubts.hints.len() + least, tagged + most);
 
-        let mut sights = Vec::new();
-        let mut hints = doubts.hints.iter().flat_map(|hint| [hint; 2]);
-        let mut spoiled = 0;
-        for round in 0..rounds + 2 * doubts.hints.len() {
+        self.spent = 0;
+
+        let hints = doubts.hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
+        let plans =
+            std::iter::repeat_n(Plan::Drawn, tagged).chain(hints).chain(CYCLE.into_iter().cycle());
+        let (mut sights, mut drawn, mut spoiled, mut has_run) = (Vec::new(), 0, 0, false);
+        for (round, mut plan) in plans.enumerate().take(most.max(least)) {
+            if round >= least && self.spent > budget {
+                break;
+            }
+            if matches!(plan, Plan::Steered) && !(has_run && self.sampler.sees_arithmetic()) {
+                plan = Plan::Drawn;
+            }
             let seed = if round % 4 == 0 { 0 } else { round as u64 };
-            let hint = if round >= tagged { hints.next() } else { None };
-            let mut is_defined = true;
-            let mut examination = Examination::Excused;
+            // An input that excuses the target is worth one more attempt.
             for attempt in 0..if round < tagged { 1 } else { 2 } {
-                self.draw(source, round, attempt);
-                if let Some(hint) = hint {
-                    hint.iter().for_each(|&(position, lane)| self.input[position] = lane);
-                    is_defined = false;
-                } else if round >= tagged && round % 3 == 2 {
-                    self.spoil(source, spoiled, options);
-                    (spoiled, is_defined) = (spoiled + 1, false);
+                match plan {
+                    Plan::Steered if attempt == 0 => {
+                        let (program, machine) = if self.sampler.rng.bool() {
+                            (source, &self.source)
+                        } else {
+                            (target, &self.target)
+                        };
+                        steer(program, machine, &mut self.sampler, &mut self.input);
+                        self.sampler.keep_promises(source, &mut self.input);
+                    }
+                    _ => self.draw(source, drawn, attempt),
                 }
-                examination = self.examine(source, target, seed);
-                if !matches!(examination, Examination::Excused) {
+                match plan {
+                    Plan::Hinted(hint) => {
+                        hint.iter().for_each(|&(position, lane)| self.input[position] = lane)
+                    }
+                    Plan::Spoiled => self.spoil(source, spoiled, options),
+                    _ => {}
+                }
+                match self.examine(source, target, seed) {
+                    Examination::Failed(fault) => {
+                        return Finding::Fault(self.shrink(source, target, seed, fault));
+                    }
+                    examination => has_run = matches!(examination, Examination::Passed),
+                }
+                if has_run {
                     break;
                 }
             }
-            match examination {
-                Examination::Failed(fault) => {
-                    return Finding::Fault(self.shrink(source, target, seed, fault));
+            drawn += usize::from(matches!(plan, Plan::Drawn));
+            spoiled += usize::from(matches!(plan, Plan::Spoiled));
+            if has_run && matches!(plan, Plan::Drawn) {
+                self.last_good.clone_from(&self.input);
+                if drawn < tagged + 8 {
+                    self.note_sights(&mut sights);
                 }
-                Examination::Excused => continue,
-                Examination::Passed if is_defined => self.last_good.clone_from(&self.input),
-                Examination::Passed => {}
-            }
-            if round < tagged + 16 {
-                self.note_sights(&mut sights);
             }
         }
         let is_blind = match &doubts.lanes {
@@ -139,6 +177,14 @@ impl Tester {
                     *lane = good;
                 }
             }
+        }
+    }
+
+    /// Steers the input by the source alone, if that is defined on it.
+    pub(crate) fn steer_source(&mut self, source: Program<'_>) {
+        if self.source.run(source, &self.input, Choices::Every).is_ok() {
+            steer(source, &self.source, &mut self.sampler, &mut self.input);
+            self.sampler.keep_promises(source, &mut self.input);
         }
     }
 
@@ -169,7 +215,9 @@ impl Tester {
     }
 
     fn examine(&mut self, source: Program<'_>, target: Program<'_>, seed: u64) -> Examination {
-        if self.source.run(source, &self.input, Choices::Every).is_err() {
+        let outcome = self.source.run(source, &self.input, Choices::Every);
+        self.spent += source.slots.work + self.source.lanes.extra_work + target.slots.work;
+        if outcome.is_err() {
             return Examination::Excused;
         }
         if let Err(trap) = self.target.run(target, &self.input, Choices::One(seed)) {
@@ -195,88 +243,6 @@ impl Tester {
                 false => Sight::Compared,
             };
             *sight = now.max(*sight);
-        }
-    }
-
-    /// Makes as many lanes as it can zero, and the rest defined and small, while the flaw stays.
-    fn shrink(
-        &mut self,
-        source: Program<'_>,
-        target: Program<'_>,
-        seed: u64,
-        found: Fault,
-    ) -> Fault {
-        let work = source.slots.work + target.slots.work;
-        let freeze_budget = if matches!(found, Fault::Lane(it) if it.is_joint) {
-            (1 << 15).max(64 * work)
-        } else {
-            0
-        };
-        let mut runs = (SHRINK_WORK / (work + freeze_budget / 64)).max(MIN_SHRINK_RUNS);
-        let mut best = self.input.clone();
-        let mut attempt = |best: &mut Vec<Lane>, span: std::ops::Range<usize>, lane: Lane| {
-            if runs == 0 || best[span.clone()].iter().all(|it| *it == lane || *it == Lane::Bits(0))
-            {
-                return false;
-            }
-            runs -= 1;
-            self.input.clone_from(best);
-            self.input[span]
-                .iter_mut()
-                .filter(|it| **it != Lane::Bits(0))
-                .for_each(|it| *it = lane);
-            self.freeze_budget = freeze_budget;
-            let is_kept = matches!(self.examine(source, target, seed), Examination::Failed(it) if it.flaw() == found.flaw());
-            if is_kept {
-                best.clone_from(&self.input);
-            }
-            is_kept
-        };
-
-        for plain in [0, 1] {
-            let mut pending = vec![(0, best.len())];
-            while let Some((start, end)) = pending.pop() {
-                let is_plain =
-                    best[start..end].iter().all(|it| it.bits().is_some_and(|bits| bits <= plain));
-                if !is_plain
-                    && !attempt(&mut best, start..end, Lane::Bits(plain))
-                    && end - start > 1
-                {
-                    pending.extend([(start.midpoint(end), end), (start, start.midpoint(end))]);
-                }
-            }
-        }
-        for position in 0..best.len() {
-            // Each step lowers the value, so this ends.
-            while let Some(value) = best[position].bits().filter(|&value| value > 1) {
-                let top = 1 << value.ilog2();
-                let mut lower = [
-                    0,
-                    1,
-                    2,
-                    3,
-                    top,
-                    value >> (value.ilog2() / 2),
-                    value / 2,
-                    value - top,
-                    value & (value - 1),
-                ]
-                .into_iter();
-                if !lower.any(|it| {
-                    it < value && attempt(&mut best, position..position + 1, Lane::Bits(it))
-                }) {
-                    break;
-                }
-            }
-        }
-
-        self.input = best;
-        self.freeze_budget = freeze_budget;
-        match self.examine(source, target, seed) {
-            Examination::Failed(fault) => fault,
-            _ => unreachable!(
-                "runs are deterministic, and this input has failed with no more budget"
-            ),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The oracle against Alive2's verdicts on generated pairs.
 
 use std::collections::HashMap;
+use std::process::Command;
 
 use laneproof_ir::{Function, Module};
 use laneproof_oracle::{Judgement, Options, Oracle};
 
-use crate::{corpus_file, module};
+use crate::{corpus_file, corpus_path, module};
 
 fn by_name(module: &Module) -> HashMap<&str, &Function> {
     module.definitions().iter().map(|it| (it.name(), it.function().unwrap())).collect()
@@ -30,4 +31,39 @@ fn agrees_with_alive2() {
     }
     assert!(differing > 600);
     assert!(missed.len() * 100 <= differing, "missed {missed:?}");
+}
+
+#[test]
+#[ignore = "needs opt-13, opt-14, opt-15, opt-16, opt-19 and opt-22"]
+fn known_miscompiles_of_opt_are_refuted_on_bad_releases_only() {
+    let mut refuted = 0;
+    for entry in std::fs::read_dir(corpus_path("known-bugs")).unwrap() {
+        let path = entry.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let header = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)).unwrap();
+        let Some(flags) =
+            header("; run: ").strip_prefix("opt ").filter(|_| header("; kind: ") != "hang")
+        else {
+            continue;
+        };
+        for (key, is_bad) in [("; bad: ", true), ("; good: ", false)] {
+            for release in header(key).split(' ') {
+                let mut options = Options::default();
+                options.llvm_version = release.parse().ok();
+                let output = Command::new(format!("opt-{release}"))
+                    .arg("-S")
+                    .args(flags.split(' '))
+                    .arg(&path)
+                    .output()
+                    .unwrap();
+                let after = String::from_utf8(output.stdout).unwrap().parse().unwrap();
+                match Oracle::new(options).refines(&text.parse().unwrap(), &after) {
+                    Judgement::Refuted(_) if is_bad => refuted += 1,
+                    Judgement::Proved | Judgement::Tested if !is_bad => {}
+                    judgement => panic!("{} through opt {release}: {judgement:?}", path.display()),
+                }
+            }
+        }
+    }
+    assert!(refuted >= 26);
 }

@@ -1,20 +1,15 @@
 //! One symbolic run of a function, which stands for all inputs.
 
-use std::ops::Range;
+mod lane_wise;
+mod moves;
 
-use laneproof_ir::{
-    Attributes, BinaryOp, CallAttributes, CastOp, Element, Flags, FloatOp, Lane, Node, Op,
-    Predicate, TargetIntrinsic, Type, Value,
-};
+use laneproof_ir::{Attributes, CallAttributes, Element, Lane, Node, Op, Type, Value};
 
 use super::conditions::Causes;
 use super::freeze::Freezes;
-use super::runs::Runs;
 use super::terms::{Base, Kind, Slack, Sym, Terms};
-use crate::float;
 use crate::layout::{Program, restricts};
-use crate::movement::{Lookup, Packing, pack_limits, packed_lane, pieces};
-use crate::scalar::{Operation, Scalar, sign_bit};
+use crate::movement::{Packing, pieces};
 
 /// A lane for all inputs: its value, which means nothing while its condition makes it poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,18 +35,21 @@ impl SymLane {
 pub(super) struct Trace {
     pub(super) outputs: Vec<SymLane>,
     pub(super) undefined: Sym,
+    /// Whether an operation other than freeze had plain undef as an operand.
+    pub(super) uses_undef: bool,
 }
 
 impl Default for Trace {
     fn default() -> Self {
-        Self { outputs: Vec::new(), undefined: Sym::NEVER }
+        Self { outputs: Vec::new(), undefined: Sym::NEVER, uses_undef: false }
     }
 }
 
 /// Which side of a refinement a function is on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
-    Source,
+    /// The source may settle the undef operands of its operations: to these bits, if there are any.
+    Source(Option<u128>),
     Target,
 }
 
@@ -78,7 +76,7 @@ impl Workspace {
             self.lanes.resize(program.slots.size, SymLane::ABSENT);
         }
         trace.outputs.clear();
-        trace.undefined = Sym::NEVER;
+        (trace.undefined, trace.uses_undef) = (Sym::NEVER, false);
         let Self { terms, causes, freezes, inputs, lanes } = self;
         Tracer { program, side, terms, causes, freezes, inputs, lanes, trace }.run()
     }
@@ -302,259 +300,6 @@ impl Tracer<'_> {
             Lane::Bits(bits) => SymLane::defined(self.terms.constant(bits, width)),
             Lane::Undef => SymLane::defined(Sym::undef(width)),
             Lane::Poison => SymLane::poison(width),
-        }
-    }
-
-    fn lane_wise(&mut self, node: &Node, out: Range<usize>) -> Option<()> {
-        let first = self.program.function[node.operands[0]].ty;
-        let starts =
-            [0, 1, 2].map(|index| node.operands.get(index).map(|&it| self.program.slots.start(it)));
-        let has_one_condition = first.lanes() < out.len();
-        // One undef condition would tie the lanes together, which terms cannot say.
-        if has_one_condition && !self.lanes[starts[0]?].value.is_fixed() {
-            return None;
-        }
-        let scalar = Scalar::of(node, first.lane_bits());
-        for (lane, at) in out.enumerate() {
-            let operand = |index: usize, lane: usize| {
-                starts[index].map_or(SymLane::ABSENT, |start| self.lanes[start + lane])
-            };
-            let operands = [
-                operand(0, if has_one_condition { 0 } else { lane }),
-                operand(1, lane),
-                operand(2, lane),
-            ];
-            self.lanes[at] = match (scalar, &node.op, self.side) {
-                (Some(op), _, _) => self.arithmetic(op, operands),
-                (_, Op::Select, _) => self.select(operands, node.flags, node.ty.element()),
-                (_, &Op::Float(op), _) => self.float(op, node, first.element(), operands),
-                (_, Op::Freeze, Side::Source) => {
-                    SymLane::defined(self.freezes.in_source(self.terms, self.causes, operands[0]))
-                }
-                (_, Op::Freeze, Side::Target) => {
-                    SymLane::defined(self.freezes.in_target(self.terms, operands[0]))
-                }
-                _ => return None,
-            };
-        }
-        Some(())
-    }
-
-    fn arithmetic(&mut self, op: Scalar, [a, b, c]: [SymLane; 3]) -> SymLane {
-        let mut poison = self.any([a.poison, b.poison, c.poison]);
-        if op.divides() {
-            let traps = self.terms.traps(op, a.value, a.poison, b.value);
-            self.trace.undefined = self.any([self.trace.undefined, b.poison, traps]);
-            // Saying so in the lane too lets it be enumerated without the other lanes' divisors.
-            poison = self.terms.either(poison, traps);
-        }
-        if poison != Sym::ALWAYS && (op.is_partial() || !op.flags.is_empty()) {
-            let own = self.terms.poisons(op, a.value, b.value);
-            poison = self.terms.either(poison, own);
-        }
-        if poison == Sym::ALWAYS {
-            return SymLane::poison(op.result_width());
-        }
-        SymLane { value: self.terms.apply(op, [a.value, b.value, c.value]), poison }
-    }
-
-    fn select(
-        &mut self,
-        [condition, if_true, if_false]: [SymLane; 3],
-        flags: Flags,
-        element: Element,
-    ) -> SymLane {
-        // The value of an arm that is always poison does not matter.
-        let value = match (if_true.poison, if_false.poison) {
-            (Sym::ALWAYS, _) => if_false.value,
-            (_, Sym::ALWAYS) => if_true.value,
-            _ => self.terms.select(condition.value, if_true.value, if_false.value),
-        };
-        let chosen = self.terms.select(condition.value, if_true.poison, if_false.poison);
-        let mut poison = self.terms.either(condition.poison, chosen);
-        if !flags.is_empty() {
-            let excluded = self.terms.in_classes(value, float::forbidden_by(flags), element);
-            let relaxed = self.terms.relaxed(value, flags.intersection(Flags::NSZ));
-            poison = self.any([poison, excluded, relaxed]);
-        }
-        SymLane { value, poison }
-    }
-
-    fn float(
-        &mut self,
-        op: FloatOp,
-        node: &Node,
-        from: Element,
-        [a, b, c]: [SymLane; 3],
-    ) -> SymLane {
-        use FloatOp::*;
-        let to = node.ty.element();
-        // Subtracting a constant is adding its opposite.
-        let (op, mut values) = match self.terms.value(b.value) {
-            Some(bits) if op == Sub => (
-                Add,
-                [a.value, self.terms.constant(bits ^ sign_bit(to.bits()), to.bits()), c.value],
-            ),
-            _ => (op, [a.value, b.value, c.value]),
-        };
-        if matches!(
-            op,
-            Add | Mul
-                | Fma
-                | MulAdd
-                | Oeq
-                | One
-                | Ueq
-                | Une
-                | Ord
-                | Uno
-                | Minimum
-                | Maximum
-                | MinNum
-                | MaxNum
-        ) {
-            values[..2].sort_unstable();
-        }
-        let value = self.terms.intern(Kind::Float(op, from, to), to.bits(), &values[..op.arity()]);
-        let out_of_range = if float::is_partial(op) {
-            self.terms.intern(Kind::Relaxed(Flags::empty()), 0, &[value])
-        } else {
-            Sym::NEVER
-        };
-        let relaxed = self.terms.relaxed(value, node.flags);
-        SymLane { value, poison: self.any([a.poison, b.poison, c.poison, out_of_range, relaxed]) }
-    }
-
-    /// The index of an insert or extract, poison where it is past the end.
-    fn lane_index(&mut self, index: Value, length: usize) -> Option<SymLane> {
-        let SymLane { value, poison } = self.lanes[self.program.slots.start(index)];
-        let past_end = if self.program.is_literal_undef(index) {
-            Sym::ALWAYS
-        } else {
-            self.terms.reaches(value, length as u32)
-        };
-        match self.terms.either(poison, past_end) {
-            Sym::ALWAYS => Some(SymLane::poison(value.width())),
-            poison => value.is_fixed().then_some(SymLane { value, poison }),
-        }
-    }
-
-    fn insert(
-        &mut self,
-        vector: Range<usize>,
-        element: SymLane,
-        index: SymLane,
-        out: Range<usize>,
-    ) {
-        self.lanes.copy_within(vector, out.start);
-        if let (Some(lane), Sym::NEVER) = (self.terms.value(index.value), index.poison) {
-            self.lanes[out.start + lane as usize] = element;
-            return;
-        }
-        let greatest = self.terms.known(index.value).max();
-        for (lane, at) in out.enumerate() {
-            let value = match lane as u128 <= greatest {
-                true => self.terms.compare(
-                    Predicate::Eq,
-                    index.value,
-                    Sym::small(lane as u32, index.value.width()),
-                ),
-                false => Sym::small(0, 1),
-            };
-            self.lanes[at] = self.select(
-                [SymLane { value, ..index }, element, self.lanes[at]],
-                Flags::empty(),
-                Element::Void,
-            );
-        }
-    }
-
-    /// The entry that `selector` picks from a table whose entries `place` locates.
-    fn look_up(
-        &mut self,
-        selector: SymLane,
-        entries: usize,
-        place: impl Fn(usize) -> usize,
-        past_end: SymLane,
-    ) -> SymLane {
-        let picked = match self.terms.value(selector.value) {
-            Some(entry) if entry < entries as u128 => self.lanes[place(entry as usize)],
-            Some(_) => past_end,
-            None => {
-                let (values, poisons): (Vec<_>, Vec<_>) = (0..entries)
-                    .map(|entry| self.lanes[place(entry)])
-                    .map(|it| (it.value, it.poison))
-                    .unzip();
-                let value = self.terms.pick(selector.value, &values, past_end.value);
-                SymLane {
-                    value,
-                    poison: self.terms.pick(selector.value, &poisons, past_end.poison),
-                }
-            }
-        };
-        SymLane { poison: self.terms.either(selector.poison, picked.poison), ..picked }
-    }
-
-    fn intrinsic(&mut self, node: &Node, intrinsic: &TargetIntrinsic, out: Range<usize>) {
-        let (slots, width) = (self.program.slots, node.ty.lane_bits());
-        let place = |(operand, lane): (usize, usize)| slots.start(node.operands[operand]) + lane;
-        let lookup = Lookup::of(intrinsic);
-        for (lane, at) in out.enumerate() {
-            self.lanes[at] = if let Some(lookup) = lookup {
-                let index = self.lanes[place((lookup.index_operand, lane))];
-                let shifted = self.with_constant(BinaryOp::LShr, index, lookup.shift.into());
-                let selector = self.with_constant(BinaryOp::And, shifted, lookup.mask);
-                let zero = SymLane::defined(Sym::small(0, width));
-                let past_end = lookup
-                    .fallback_operand
-                    .map_or(zero, |operand| self.lanes[place((operand, lane))]);
-                self.look_up(
-                    selector,
-                    lookup.entries,
-                    |entry| place(lookup.entry(lane, entry)),
-                    past_end,
-                )
-            } else {
-                let (least, greatest) = pack_limits(intrinsic);
-                let wide = self.with_constant(
-                    BinaryOp::SMax,
-                    self.lanes[place(packed_lane(intrinsic, lane))],
-                    least,
-                );
-                let wide = self.with_constant(BinaryOp::SMin, wide, greatest);
-                let truncate = Scalar::new(Operation::Cast(CastOp::Trunc), 2 * width, width);
-                self.arithmetic(truncate, [wide, SymLane::ABSENT, SymLane::ABSENT])
-            };
-        }
-    }
-
-    fn with_constant(&mut self, op: BinaryOp, lane: SymLane, constant: u128) -> SymLane {
-        let constant = self.terms.constant(constant, lane.value.width());
-        SymLane { value: self.terms.apply_binary(op, lane.value, constant), ..lane }
-    }
-
-    fn regroup(&mut self, from: Range<usize>, from_width: u32, to: Range<usize>, to_width: u32) {
-        if from_width == to_width && from.len() == to.len() {
-            return self.lanes.copy_within(from, to.start);
-        }
-        let old = Packing { lanes: from.len(), width: from_width };
-        let new = Packing { lanes: to.len(), width: to_width };
-        let (mut runs, mut poison) = (Runs::default(), Sym::NEVER);
-        for piece in pieces(old, new, self.program.function.byte_order) {
-            let part = self.lanes[from.start + piece.from_lane];
-            self.lanes[to.start + piece.to_lane] = if piece.width == to_width {
-                SymLane { value: self.terms.slice(part.value, piece.from_bit, to_width), ..part }
-            } else {
-                runs.push_slice(self.terms, part.value, piece.from_bit, piece.width);
-                poison = self.terms.either(poison, part.poison);
-                if piece.to_bit + piece.width < to_width {
-                    continue;
-                }
-                SymLane {
-                    value: runs.finish(self.terms),
-                    poison: std::mem::replace(&mut poison, Sym::NEVER),
-                }
-            };
         }
     }
 }
