@@ -69,8 +69,9 @@ fn single_shuffle(function: &Function) -> Option<(WarpSize, &Mask, usize)> {
     let size = WarpSize::new(mask.lanes()).ok()?;
     let [first, second] = mask.used_operands();
     let source = node.operands[usize::from(second)];
+    let has_one_source = !(first && second) || node.operands[0] == source;
     let fits = !mask.changes_length()
-        && !(first && second && node.operands[0] != source)
+        && has_one_source
         && node.ty.lane_bits() <= 64
         && function.param_attributes(source).is_some()
         && function.instructions().count() == 1

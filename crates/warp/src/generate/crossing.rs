@@ -81,7 +81,8 @@ impl Writer<'_> {
     /// A value that is set only in the lanes that a shuffle then reads.
     pub(super) fn set_in_one_lane(&mut self) {
         let width = self.scope.group;
-        let (owner, entry) = (self.rng.u32(..width), self.block.clone());
+        // `-mcpu` may narrow the wavefront to 32 lanes.
+        let (owner, entry) = (self.rng.u32(..width.min(32)), self.block.clone());
         let position = self.value(format!("and i32 %lane, {}", width - 1));
         let owns = self.value(format!("icmp eq i32 {position}, {owner}"));
         let (set, join) = (self.label(), self.label());

@@ -195,7 +195,7 @@ impl Writer<'_> {
                         self.value(format!("getelementptr inbounds i32, ptr %in, i32 {index}"));
                     self.define(format!("load i32, ptr {address}, align 4"), true);
                 }
-                11 => self.set_in_one_lane(),
+                11 | 12 if self.scope.group > 1 => self.set_in_one_lane(),
                 _ => self.arithmetic(),
             }
         }

@@ -16,10 +16,10 @@ fn module(platform: Platform, seeds: std::ops::Range<u64>) -> String {
     kernel_prelude(platform) + &seeds.map(kernel).collect::<String>()
 }
 
-fn opt(text: &str, flag: &str) -> String {
+fn opt(program: &str, text: &str, flag: &str) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let output = Command::new("opt-22").args([flag, "-S"]).arg(file.path()).output().unwrap();
+    let output = Command::new(program).args([flag, "-S"]).arg(file.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -81,7 +81,7 @@ fn opt_raises_no_alarm() {
         let mut others = Vec::new();
         for first in (0..count).step_by(BATCH as usize) {
             let text = module(platform, first..count.min(first + BATCH));
-            let all = compare_all(&text, &opt(&text, "-O2")).into_iter();
+            let all = compare_all(&text, &opt("opt-22", &text, "-O2")).into_iter();
             others.extend(all.filter(|(_, it)| !matches!(it, Comparison::Same { .. })));
         }
         println!("{platform:?}: of {count} kernels, all are the same but {others:#?}");
@@ -108,6 +108,31 @@ fn opt_sinks_a_shuffle_whose_wrapper_is_not_convergent() {
                ret i32 %got
              }}"
         );
-        assert_eq!(differing(&compare_all(&text, &opt(&text, "-passes=sink"))), findings);
+        assert_eq!(differing(&compare_all(&text, &opt("opt-22", &text, "-passes=sink"))), findings);
+    }
+}
+
+#[test]
+#[ignore = "needs opt-16 and opt-22"]
+fn llvm_16_merges_the_convergent_calls_of_two_arms() {
+    let arm = |name| {
+        format!(
+            "{name}:\n%{name}.votes = call i64 @llvm.amdgcn.ballot.i64(i1 %odd)\nbr label %end\n"
+        )
+    };
+    let body = format!(
+        "%odd = trunc i32 %lane to i1
+         br i1 %low, label %a, label %b
+         {}{}end:
+         %votes = phi i64 [ %a.votes, %a ], [ %b.votes, %b ]
+         %r = trunc i64 %votes to i32
+         ret i32 %r",
+        arm("a"),
+        arm("b"),
+    );
+    let text = crate::amdgcn(&body)
+        + "declare i32 @llvm.amdgcn.workitem.id.x()\ndeclare i64 @llvm.amdgcn.ballot.i64(i1)";
+    for (program, findings) in [("opt-16", 1), ("opt-22", 0)] {
+        assert_eq!(differing(&compare_all(&text, &opt(program, &text, "-O2"))), findings);
     }
 }
