@@ -71,7 +71,8 @@ fn a_planted_fault_shows_in_many_kernels() {
     }
 }
 
-/// `WARP_KERNELS` sets how many kernels each platform gets.
+/// `WARP_KERNELS` sets how many kernels each platform gets. About one HIP kernel in 2,500 meets the
+/// bug of [`llvm_22_drops_the_readlane_of_a_value_that_other_lanes_leave_undef`].
 #[test]
 #[ignore = "needs opt-22"]
 fn opt_raises_no_alarm() {
@@ -134,5 +135,31 @@ fn llvm_16_merges_the_convergent_calls_of_two_arms() {
         + "declare i32 @llvm.amdgcn.workitem.id.x()\ndeclare i64 @llvm.amdgcn.ballot.i64(i1)";
     for (program, findings) in [("opt-16", 1), ("opt-22", 0)] {
         assert_eq!(differing(&compare_all(&text, &opt(program, &text, "-O2"))), findings);
+    }
+}
+
+#[test]
+#[ignore = "needs opt-19 and opt-22"]
+fn llvm_22_drops_the_readlane_of_a_value_that_other_lanes_leave_undef() {
+    let text = r#"target triple = "amdgcn-amd-amdhsa"
+        define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %x) convergent {
+        entry:
+          %lane = call i32 @llvm.amdgcn.workitem.id.x()
+          %first = icmp eq i32 %lane, 0
+          br i1 %first, label %init, label %join
+        init:
+          %made = udiv i32 1000, %x
+          br label %join
+        join:
+          %mine = phi i32 [ %made, %init ], [ undef, %entry ]
+          %all = call i32 @llvm.amdgcn.readlane.i32(i32 %mine, i32 0)
+          %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+          store i32 %all, ptr addrspace(1) %at
+          ret void
+        }
+        declare i32 @llvm.amdgcn.workitem.id.x()
+        declare i32 @llvm.amdgcn.readlane.i32(i32, i32)"#;
+    for (program, findings) in [("opt-19", 0), ("opt-22", 1)] {
+        assert_eq!(differing(&compare_all(text, &opt(program, text, "-O2"))), findings);
     }
 }
