@@ -29,7 +29,7 @@ pub struct Generator {
 
 impl Generator {
     /// More bytes than this are hardly ever read for one function. Most take under a quarter of it.
-    pub const ENOUGH_BYTES: usize = 384;
+    pub const ENOUGH_BYTES: usize = 512;
 
     /// A generator, unless `aim` leaves nothing to generate. Where the aim names types or
     /// operations, it overrides the profile's.

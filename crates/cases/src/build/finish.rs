@@ -107,7 +107,8 @@ impl Builder<'_, '_> {
             let loads = matches!(node.op, Op::Param(_))
                 && memory.loaded >> (index % 8) & 1 == 1
                 && self.style.ops.meets(Ops::LOAD)
-                && self.style.takes(ty);
+                && self.style.takes(ty)
+                && end + ty.bytes() <= Function::MAX_BUFFER_BYTES;
             moved.push(if loads {
                 let pointer = shared.unwrap_or_else(|| self.function.add_param(Type::POINTER));
                 let access = memory.access(ty, end);

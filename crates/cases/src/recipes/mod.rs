@@ -100,7 +100,7 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
     movement::degenerate,       VECTOR,               [ 1,  1,  8,  0,  1,  1,  1,  1];
     redundant::idle,            ANY,                  [ 1,  0,  5,  0,  0,  1,  1,  0];
     redundant::revisited_lane,  ANY,                  [ 4,  3,  2,  0,  1,  2,  1,  1];
-    redundant::select_of_not,   ANY,                  [ 0,  2,  0,  0,  0,  1,  1,  1];
+    redundant::select_of_not,   ANY,                  [ 0,  2,  0,  0,  0,  1,  1,  0];
     redundant::equal_halves,    INT,                  [ 0,  0,  0,  2,  0,  1,  0,  0];
     chains::shuffle_of_shuffles, VECTOR,              [10,  2,  1,  0,  4,  4,  5,  4];
     chains::recut_shuffle,      VECTOR,               [ 8,  0,  0,  0,  4,  3,  6,  5];

@@ -1,6 +1,8 @@
 //! Single instructions that move data.
 
-use laneproof_ir::{Access, BinaryOp, Constant, Element, Op, Operands, TargetOp, Type, Value};
+use laneproof_ir::{
+    Access, BinaryOp, Constant, Element, Function, Op, Operands, TargetOp, Type, Value,
+};
 
 use crate::MaskFamily;
 use crate::build::Builder;
@@ -149,7 +151,8 @@ pub(super) fn load(b: &mut Builder, ty: Type) -> Option<Value> {
 /// A load of element `slot` of an array of `ty`.
 pub(super) fn load_slot(b: &mut Builder, ty: Type, slot: usize) -> Option<Value> {
     let known = b.earlier(|_, node| node.ty == Type::POINTER);
-    if !b.style.ops.meets(Ops::LOAD) || b.closed && known.is_none() {
+    let too_far = (slot + 1) * ty.bytes() > Function::MAX_BUFFER_BYTES;
+    if too_far || !b.style.ops.meets(Ops::LOAD) || b.closed && known.is_none() {
         return None;
     }
     let pointer = known.unwrap_or_else(|| b.function.add_param(Type::POINTER));

@@ -68,8 +68,11 @@ fn only_the_aimed_masks_appear() {
     for &family in MaskFamily::ALL {
         let aim = Aim::default().masks(family.name()).unwrap();
         for function in sample(Profile::Backend, &aim, 150) {
-            let mask = |op| if let &Op::Shuffle(ref mask) = op { Some(mask) } else { None };
-            let masks: Vec<_> = function.nodes.iter().filter_map(|node| mask(&node.op)).collect();
+            let masks = function.nodes.iter().filter_map(|node| match &node.op {
+                Op::Shuffle(mask) => Some(mask),
+                _ => None,
+            });
+            let masks: Vec<_> = masks.collect();
             assert!(
                 !masks.is_empty() && masks.iter().all(|it| family.contains(it)),
                 "{family}: {function}"
