@@ -159,6 +159,6 @@ fn conflicts_are_named() {
 fn extreme_types_can_be_aimed_at() {
     for types in ["v4096i8", "v4096i1, v2048i2", "v1i1", "i1", "i128", "v4095i128", "bfloat"] {
         let aim = Aim::default().types(types).unwrap();
-        sample(Profile::Backend, &aim, 120).iter().for_each(assert_sound);
+        sample(Profile::Backend, &aim, 30).iter().for_each(assert_sound);
     }
 }

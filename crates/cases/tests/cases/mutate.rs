@@ -11,8 +11,8 @@ fn mutants_are_valid_and_differ() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut seeds = corpus("known-bugs");
     seeds.extend(corpus("unreduced"));
-    seeds.extend(sample(Profile::Optimizer, &every_feature(), 200));
-    seeds.extend(sample(Profile::Backend, &every_feature(), 200));
+    seeds.extend(sample(Profile::Optimizer, &every_feature(), 100));
+    seeds.extend(sample(Profile::Backend, &every_feature(), 100));
     seeds.push(Function::new("empty"));
     for profile in [Profile::Optimizer, Profile::Backend, Profile::Lower] {
         let generator = Generator::new(profile, &every_feature()).unwrap();

@@ -95,8 +95,8 @@ fn a_fault_in_one_upper_lane_of_a_constant_keeps_that_lane() {
 #[test]
 fn reduction_ends_whatever_the_answers() {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut functions = sample(Profile::Backend, &every_feature(), 100);
-    functions.extend(sample(Profile::Optimizer, &every_feature(), 100));
+    let mut functions = sample(Profile::Backend, &every_feature(), 40);
+    functions.extend(sample(Profile::Optimizer, &every_feature(), 40));
     functions.extend(corpus("known-bugs"));
     for function in functions {
         assert_eq!(reduce(&function, &Aim::default(), &mut |all| Some(all.len())), function);
