@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use laneproof_ir::{Element, Lane, Type, param_name};
+use laneproof_ir::{ByteOrder, Element, Lane, Type, param_name};
 
 use crate::interpret::{Cell, Machine};
 use crate::layout::{Interface, Program};
@@ -151,12 +151,17 @@ impl Counterexample {
         let (mut element, mut lane) = (output.element, found.lane - output.span.start);
         let mut rows =
             [&machine.outputs[..], actual].map(|cells| cells[output.span.clone()].to_vec());
-        if matches!(output.place, Place::Buffer(_)) {
+        let mut texts =
+            rows.each_ref().map(|row| row.iter().map(|cell| cell_text(cell, element)).collect());
+        if matches!(output.place, Place::Buffer(_)) && interface.grain < 8 {
+            let per_byte = 8 / interface.grain as usize;
+            texts = rows
+                .each_ref()
+                .map(|row| row.chunks(per_byte).map(|grains| byte_text(source, grains)).collect());
             rows = rows.map(|grains| source.bytes(&grains));
-            (element, lane) = (Element::Int(8), lane * interface.grain as usize / 8);
+            (element, lane) = (Element::Int(8), lane / per_byte);
         }
-        let [expected, actual] = rows.each_ref().map(|row| row.iter().map(Cell::lane).collect());
-        let rows = rows.map(|row| row.iter().map(|cell| cell_text(cell, element)).collect());
+        let [expected, actual] = rows.map(|row| row.iter().map(Cell::lane).collect());
         Self {
             flaw: found.flaw,
             arguments: interface.arguments(input),
@@ -168,7 +173,7 @@ impl Counterexample {
                 actual,
                 expected_origin,
                 actual_origin,
-                rows,
+                rows: texts,
             }),
             types: interface.inputs.iter().map(|it| it.ty).collect(),
             remark: remark(machine, found, output.element),
@@ -305,6 +310,25 @@ fn cell_text(cell: &Cell, element: Element) -> String {
         }
         lane => lane_text(lane, element),
     }
+}
+
+/// A byte that narrow lanes share, in binary, with `p` for a poison bit and `?` for an open one.
+fn byte_text(source: Program<'_>, grains: &[Cell]) -> String {
+    let width = source.interface.grain;
+    let digits = |grain: &Cell| -> String {
+        let digit = |bit: u32| match (grain.known.unknown >> bit & 1, grain.known.bits >> bit & 1) {
+            _ if grain.poison => 'p',
+            (1, _) => '?',
+            (_, 1) => '1',
+            _ => '0',
+        };
+        (0..width).rev().map(digit).collect()
+    };
+    let mut parts: Vec<String> = grains.iter().map(digits).collect();
+    if source.function.byte_order == ByteOrder::Little {
+        parts.reverse();
+    }
+    format!("0b{}", parts.concat())
 }
 
 fn lane_text(lane: Lane, element: Element) -> String {

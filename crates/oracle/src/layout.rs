@@ -10,8 +10,6 @@ use rustc_hash::FxHashMap;
 use crate::Place;
 use crate::movement::Packing;
 
-/// The most bytes behind one pointer.
-const MAX_BUFFER_BYTES: usize = 1 << 17;
 /// The most lanes that all nodes of a function compute together.
 const MAX_WORK: usize = 1 << 26;
 /// The most lanes that are alive at once, and the most that a function takes in or gives out.
@@ -110,8 +108,8 @@ impl Interface {
         for (_, _, ty) in accesses(source).chain(target.into_iter().flat_map(accesses)) {
             self.grain = self.grain.min(1 << ty.lane_bits().trailing_zeros());
         }
-        if self.inputs.iter().any(|input| input.lanes > MAX_BUFFER_BYTES) {
-            return Err(format!("a buffer of more than {MAX_BUFFER_BYTES} bytes"));
+        if self.inputs.iter().any(|input| input.lanes > Function::MAX_BUFFER_BYTES) {
+            return Err(format!("a buffer of more than {} bytes", Function::MAX_BUFFER_BYTES));
         }
         Ok(())
     }

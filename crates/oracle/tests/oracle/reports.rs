@@ -54,3 +54,10 @@ fn a_wrong_byte_is_placed_in_its_buffer() {
     let found = refute("void (i8 %a, ptr %p)", "store i16 258, ptr %p", "store i16 2, ptr %p");
     assert!(found.to_string().contains("byte 1 of the buffer %b has the wrong value"), "{found}");
 }
+
+#[test]
+fn a_byte_of_narrow_lanes_is_shown_bit_by_bit() {
+    let store = |last| format!("store <3 x i2> <i2 1, i2 poison, i2 {last}>, ptr %p");
+    let text = refute("void (ptr %p)", &store(0), &store(1)).to_string();
+    assert!(text.contains("expected  0b??00pp01\n  actual    0b??01pp01"), "{text}");
+}
