@@ -52,7 +52,8 @@ impl<'a> Unit<'a> {
 pub enum Hangs {
     /// It gets the whole timeout alone, and is then an [`Outcome::Hang`].
     Confirm,
-    /// After about a fifth of a CPU second it is an [`Outcome::SuspectedHang`].
+    /// It is an [`Outcome::SuspectedHang`] after a fifth of a CPU second, or a quarter of what its
+    /// batch has taken so far if that is more.
     Suspect,
 }
 

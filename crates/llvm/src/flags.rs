@@ -9,6 +9,7 @@ const TAKE_VALUES: &[&str] = &[
     "passes",
     "p",
     "mtriple",
+    "mattr",
     "relocation-model",
     "global-isel-abort",
     "opt-bisect-limit",
@@ -53,6 +54,13 @@ impl Flags {
 
     pub(crate) fn has(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.options().any(|(name, _)| is_wanted(name))
+    }
+
+    /// Whether `-mattr` takes something away from the target.
+    pub(crate) fn disables_features(&self) -> bool {
+        let lists =
+            self.options().filter(|(name, _)| *name == "mattr").filter_map(|(_, value)| value);
+        lists.flat_map(|list| list.split(',')).any(|it| it.starts_with('-') || it == "+soft-float")
     }
 
     fn options(&self) -> impl DoubleEndedIterator<Item = (&str, Option<&str>)> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use laneproof_exec::Image;
 use laneproof_ir::Module;
 
-use crate::call::{self, Signature};
+use crate::call::{self, Machine, Signature};
 use crate::{Compiled, Compiler, CompilerError, Executable, Optimized, Outcome, Unit};
 
 pub(crate) fn parse(output: Vec<u8>) -> Result<Arc<Module>, String> {
@@ -74,7 +74,9 @@ impl Object {
         {
             return Err("the code assumes an SVE length or mode".into());
         }
-        Ok(Signature::new(function, image.arch(), attributes, &self.target).into())
+        let has_vectors = attributes.is_empty() && !compiler.invocation.flags.disables_features();
+        let machine = Machine { arch: image.arch(), has_vectors };
+        Ok(Signature::of(function, machine, attributes, &self.target).into())
     }
 }
 

@@ -157,10 +157,12 @@ impl Watch {
             slept = if is_blocked { slept + LOOK } else { Duration::ZERO };
             last_time = now;
             let idle = now.saturating_sub(progressed_at);
-            let on_one_function = idle > limits.stall
+            // Stopping loses the work so far, so the more there is, the longer it pays to wait.
+            let grace = (progressed_at / 4).min(options.timeout);
+            let on_one_function = idle > limits.stall.max(grace)
                 && diagnosis::is_amid_functions(&tail(&self.stderr, 16 << 20)?, limits.functions);
             if on_one_function
-                || idle > limits.silence
+                || idle > limits.silence.max(grace)
                 || now > limits.total
                 || slept > options.timeout.saturating_add(Duration::from_secs(1))
                 || length + self.stdout.metadata()?.len() > RUNAWAY_BYTES

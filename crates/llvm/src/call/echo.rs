@@ -9,7 +9,8 @@ use std::sync::Arc;
 use laneproof_exec::{Executor, Outcome as Ran};
 use laneproof_ir::{Attributes, Element, Frame, Lane, Op, Pointers, Shape, Type};
 
-use super::signature::{Body, Passed, Signature, keyword, layout, leaves, spell, stored};
+use super::caller::Body;
+use super::signature::{Passed, Prototype, Signature, keyword, layout, leaves, spell, stored};
 use super::{Executable, callers};
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
@@ -53,7 +54,7 @@ struct Echo {
 
 impl Echo {
     fn new(executable: &Executable) -> Self {
-        let (original, arch) = (&executable.signature, executable.arch());
+        let (original, arch) = (&executable.signature.prototype, executable.arch());
         let params = || original.params.iter().map(|param| param.ty);
         let results = || leaves(&original.result).into_iter().map(|(_, ty)| ty);
         let mut inner = layout(arch, params().filter(|&ty| ty != Type::POINTER));
@@ -67,25 +68,21 @@ impl Echo {
         size.dereferenceable = buffer.bytes() as u32;
         outer.add(Op::Param(size), Type::POINTER, &[]);
         outer.tidy();
-        let signature = Signature {
-            params: [&original.params[..], &[Passed { ty: Type::POINTER, extension: None }]]
-                .concat(),
-            result: original.result.clone(),
-            result_extension: original.result_extension,
-            attributes: original.attributes.clone(),
-            target: Arc::clone(&original.target),
-            frame: Frame::of(&outer),
-        };
+        let mut prototype = original.clone();
+        prototype.params.push(Passed { ty: Type::POINTER, extension: None });
+        let signature = Signature::new(prototype, executable.signature.machine, Frame::of(&outer));
         Self { signature: signature.into(), buffer }
     }
 
     /// The parameters of the original.
     fn params(&self) -> &[Passed] {
-        &self.signature.params[..self.signature.params.len() - 1]
+        let params = &self.signature.prototype.params;
+        &params[..params.len() - 1]
     }
 
     fn text(&self, pointers: Pointers) -> String {
-        let Signature { result, result_extension, attributes, target, .. } = &*self.signature;
+        let Prototype { result, result_extension, attributes, target, .. } =
+            &self.signature.prototype;
         let mut body = Body::new(pointers);
         let (mut header, mut slots) = (String::new(), self.buffer.results().iter());
         for (index, &param) in self.params().iter().enumerate() {
@@ -93,13 +90,13 @@ impl Echo {
             if param.ty != Type::POINTER
                 && let Some(slot) = slots.next()
             {
-                body.store(slot, param.ty, format!("%p{index}"));
+                body.store(slot.offset, param.ty, format!("%p{index}"));
             }
         }
         let ty = spell(result);
         let mut returned = if *result == Shape::Leaf(Type::VOID) { "" } else { "undef" }.to_owned();
         for ((path, leaf), slot) in leaves(result).into_iter().zip(self.buffer.params()) {
-            let value = body.load(slot, leaf);
+            let value = body.load(slot.offset, leaf);
             returned = match path.as_str() {
                 "" => value,
                 _ => body.define(format!("insertvalue {ty} {returned}, {leaf} {value}{path}")),
@@ -121,7 +118,7 @@ impl Echo {
         let (mut frames, mut expected) = (Vec::new(), Vec::new());
         for round in 0..ROUNDS {
             let params = self.params().iter().map(|param| param.ty);
-            let results = leaves(&self.signature.result).into_iter().map(|(_, ty)| ty);
+            let results = leaves(&self.signature.prototype.result).into_iter().map(|(_, ty)| ty);
             let mut values =
                 params.chain(results).enumerate().map(|(at, ty)| sample(ty, at, round));
             let mut arguments = Vec::from_iter(values.by_ref().take(self.params().len()));

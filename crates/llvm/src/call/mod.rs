@@ -3,6 +3,7 @@
 //! The function stays as it was written. A caller for its signature loads the arguments from a
 //! frame, calls through a pointer and stores the results. Callers are compiled apart and kept.
 
+mod caller;
 mod echo;
 mod signature;
 
@@ -13,7 +14,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use laneproof_exec::{Arch, Image, Job};
 use laneproof_ir::Frame;
 
-pub(crate) use self::signature::Signature;
+use self::caller::Call;
+pub(crate) use self::signature::{Machine, Signature};
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
 /// The cache of callers is emptied at this size.
@@ -58,10 +60,10 @@ type Caller = Result<(Arc<Image>, Arc<str>), String>;
 
 /// The callers that a compiler has made.
 #[derive(Debug, Default)]
-pub(crate) struct Callers(Mutex<HashMap<Arc<Signature>, Caller>>);
+pub(crate) struct Callers(Mutex<HashMap<Arc<Call>, Caller>>);
 
 /// The callers of one batch.
-pub(crate) struct Selection(HashMap<Arc<Signature>, Caller>);
+pub(crate) struct Selection(HashMap<Arc<Call>, Caller>);
 
 /// Finds or compiles a caller for each signature.
 pub(crate) fn callers<'a>(
@@ -72,24 +74,24 @@ pub(crate) fn callers<'a>(
     let mut selection = HashMap::new();
     let mut new = BTreeMap::<&str, Vec<_>>::new();
     let known = cache();
-    for signature in signatures {
-        if let Entry::Vacant(entry) = selection.entry(Arc::clone(signature)) {
-            entry.insert(known.get(signature).cloned().unwrap_or_else(|| {
-                new.entry(&signature.target).or_default().push(signature);
+    for call in signatures.map(|signature| &signature.call) {
+        if let Entry::Vacant(entry) = selection.entry(Arc::clone(call)) {
+            entry.insert(known.get(call).cloned().unwrap_or_else(|| {
+                new.entry(&call.prototype.target).or_default().push(call);
                 Err(String::new())
             }));
         }
     }
     drop(known);
-    for (target, signatures) in new {
-        let callers = compile(compiler, target, &signatures)?;
+    for (target, calls) in new {
+        let callers = compile(compiler, target, &calls)?;
         let mut known = cache();
         if known.len() > MOST_CALLERS {
             known.clear();
         }
-        for (signature, caller) in signatures.into_iter().zip(callers) {
-            known.insert(Arc::clone(signature), caller.clone());
-            selection.insert(Arc::clone(signature), caller);
+        for (call, caller) in calls.into_iter().zip(callers) {
+            known.insert(Arc::clone(call), caller.clone());
+            selection.insert(Arc::clone(call), caller);
         }
     }
     Ok(Selection(selection))
@@ -98,7 +100,7 @@ pub(crate) fn callers<'a>(
 fn compile(
     compiler: &Compiler,
     target: &str,
-    signatures: &[&Arc<Signature>],
+    calls: &[&Arc<Call>],
 ) -> Result<Vec<Caller>, CompilerError> {
     // The calling convention is the same at any level, and the plainest selector is the safest.
     let flags = compiler.invocation.flags.without(|name| {
@@ -107,13 +109,11 @@ fn compile(
             .any(|prefix| name.starts_with(prefix))
     });
     let flags = flags.with("-O0").with("-global-isel=false").with("-fast-isel=false");
-    let names = Vec::from_iter((0..signatures.len()).map(|index| format!("caller{index}")));
+    let names = Vec::from_iter((0..calls.len()).map(|index| format!("caller{index}")));
     let units = Vec::from_iter(names.iter().map(|name| Unit::named(name)));
     let render = |subset: &[usize]| {
         let mut text = format!("{target}\n");
-        text.extend(
-            subset.iter().map(|&it| signatures[it].caller(&names[it], compiler.pointers())),
-        );
+        text.extend(subset.iter().map(|&it| calls[it].text(&names[it], compiler.pointers())));
         text
     };
     let outcomes = compiler.with_flags(flags).compile(&units, &render, Hangs::Confirm)?;
@@ -145,7 +145,7 @@ impl Linker<'_> {
         name: &str,
         signature: &Arc<Signature>,
     ) -> Result<usize, String> {
-        let caller = &self.callers.0[signature];
+        let caller = &self.callers.0[&signature.call];
         let start = match self.imported.entry(caller) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {

@@ -1,24 +1,24 @@
-//! All that decides how a function is called, and the text of a caller.
+//! All that decides how a function is called.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use laneproof_exec::Arch;
 use laneproof_ir::{
-    Attributes, ByteOrder, Constant, Element, Extension, Frame, Function, Op, Pointers, Shape,
-    Slot, Type,
+    Attributes, ByteOrder, Constant, Element, Extension, Frame, Function, Op, Shape, Type,
 };
 
-/// A parameter or a result, as the call passes it.
+use super::caller::Call;
+
+/// A parameter, as the call passes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Passed {
     pub(super) ty: Type,
     pub(super) extension: Option<Extension>,
 }
 
-/// Functions with equal signatures can share a caller.
-#[derive(Debug)]
-pub(crate) struct Signature {
+/// What a function's header and module say about its calls.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Prototype {
     pub(super) params: Vec<Passed>,
     pub(super) result: Shape,
     pub(super) result_extension: Option<Extension>,
@@ -26,18 +26,34 @@ pub(crate) struct Signature {
     pub(super) attributes: String,
     /// The module's `target triple` line.
     pub(super) target: Arc<str>,
+}
+
+/// The target of a call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Machine {
+    pub(crate) arch: Arch,
+    /// Whether nothing has turned off SSE2 or NEON.
+    pub(crate) has_vectors: bool,
+}
+
+/// How one function is called.
+#[derive(Debug)]
+pub(crate) struct Signature {
+    pub(super) prototype: Prototype,
+    pub(super) machine: Machine,
     pub(super) frame: Frame,
+    pub(super) call: Arc<Call>,
 }
 
 impl Signature {
-    pub(crate) fn new(
+    pub(crate) fn of(
         function: &Function,
-        arch: Arch,
+        machine: Machine,
         attributes: &str,
         target: &Arc<str>,
     ) -> Self {
         let mut params = Vec::new();
-        let mut layout = layout(arch, function.result_types());
+        let mut layout = layout(machine.arch, function.result_types());
         for (value, node) in function.values().take(function.params().len()) {
             let extension = function.param_attributes(value).and_then(|it| it.extension);
             params.push(Passed { ty: node.ty, extension });
@@ -55,72 +71,19 @@ impl Signature {
             (None, &[only]) => Shape::Leaf(function[only].ty),
             (None, _) => Shape::Struct(function.result_types().map(Shape::Leaf).collect()),
         };
-        Self {
+        let prototype = Prototype {
             params,
             result,
             result_extension: function.result_attributes.extension,
             attributes: attributes.to_owned(),
             target: Arc::clone(target),
-            frame: Frame::of(&layout),
-        }
+        };
+        Self::new(prototype, machine, Frame::of(&layout))
     }
 
-    fn key(&self) -> impl Eq + Hash {
-        (&self.params, &self.result, self.result_extension, &self.attributes, &self.target)
-    }
-
-    /// `void name(frame, callee)`
-    pub(super) fn caller(&self, name: &str, pointers: Pointers) -> String {
-        let mut body = Body::new(pointers);
-        let mut arguments = Vec::new();
-        for (param, slot) in self.params.iter().zip(self.frame.params()) {
-            let value = match param.ty {
-                Type::POINTER => body.address(slot.offset),
-                ty => body.load(slot, ty),
-            };
-            arguments.push(format!("{} {value}", body.passed(*param)));
-        }
-        let result = spell(&self.result);
-        let mut callee = "%callee".to_owned();
-        if pointers == Pointers::Typed {
-            let types = Vec::from_iter(self.params.iter().map(|param| body.ty(param.ty)));
-            callee =
-                body.define(format!("bitcast i8* %callee to {result} ({})*", types.join(", ")));
-        }
-        let extension = keyword(self.result_extension);
-        let call = format!("call {extension}{result} {callee}({})", arguments.join(", "));
-        if self.result == Shape::Leaf(Type::VOID) {
-            body.line(&call);
-        } else {
-            let returned = body.define(call);
-            for ((path, ty), slot) in leaves(&self.result).into_iter().zip(self.frame.results()) {
-                let value = match path.as_str() {
-                    "" => returned.clone(),
-                    _ => body.define(format!("extractvalue {result} {returned}{path}")),
-                };
-                body.store(slot, ty, value);
-            }
-        }
-        let (pointer, attributes) = (body.ty(Type::POINTER), &self.attributes);
-        format!(
-            "define void @{name}({pointer} %frame, {pointer} %callee) nounwind {attributes} {{\n\
-             {}  ret void\n}}\n",
-            body.text
-        )
-    }
-}
-
-impl PartialEq for Signature {
-    fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key() && self.frame == other.frame
-    }
-}
-
-impl Eq for Signature {}
-
-impl Hash for Signature {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
+    pub(super) fn new(prototype: Prototype, machine: Machine, frame: Frame) -> Self {
+        let call = Call::new(&prototype, machine, &frame).into();
+        Self { prototype, machine, frame, call }
     }
 }
 
@@ -169,75 +132,5 @@ pub(super) fn leaves(shape: &Shape) -> Vec<(String, Type)> {
         Shape::Leaf(ty) => vec![(String::new(), *ty)],
         Shape::Struct(members) => members.iter().enumerate().flat_map(under).collect(),
         Shape::Array(length, member) => (0..*length).flat_map(|it| under((it, member))).collect(),
-    }
-}
-
-/// The instructions of a function that has a pointer `%frame`.
-pub(super) struct Body {
-    pub(super) text: String,
-    pointers: Pointers,
-    values: usize,
-}
-
-impl Body {
-    pub(super) fn new(pointers: Pointers) -> Self {
-        Self { text: String::new(), pointers, values: 0 }
-    }
-
-    pub(super) fn line(&mut self, instruction: &str) {
-        self.text.extend(["  ", instruction, "\n"]);
-    }
-
-    pub(super) fn define(&mut self, instruction: String) -> String {
-        self.values += 1;
-        let value = format!("%v{}", self.values);
-        self.line(&format!("{value} = {instruction}"));
-        value
-    }
-
-    pub(super) fn ty(&self, ty: Type) -> String {
-        if ty == Type::POINTER && self.pointers == Pointers::Typed {
-            "i8*".into()
-        } else {
-            ty.to_string()
-        }
-    }
-
-    pub(super) fn passed(&self, passed: Passed) -> String {
-        format!("{} {}", self.ty(passed.ty), keyword(passed.extension))
-    }
-
-    fn address(&mut self, offset: usize) -> String {
-        self.define(format!("getelementptr i8, {} %frame, i64 {offset}", self.ty(Type::POINTER)))
-    }
-
-    /// The pointer operand for a slot, with its type and alignment.
-    fn place(&mut self, slot: &Slot) -> String {
-        let (address, ty) = (self.address(slot.offset), slot.ty);
-        let pointer = match self.pointers {
-            Pointers::Typed => {
-                format!("{ty}* {}", self.define(format!("bitcast i8* {address} to {ty}*")))
-            }
-            Pointers::Opaque => format!("ptr {address}"),
-        };
-        format!("{pointer}, align {}", Frame::MIN_SLOT)
-    }
-
-    pub(super) fn load(&mut self, slot: &Slot, ty: Type) -> String {
-        let place = self.place(slot);
-        let value = self.define(format!("load {}, {place}", slot.ty));
-        if ty == slot.ty {
-            value
-        } else {
-            self.define(format!("trunc {} {value} to {ty}", slot.ty))
-        }
-    }
-
-    pub(super) fn store(&mut self, slot: &Slot, ty: Type, mut value: String) {
-        if ty != slot.ty {
-            value = self.define(format!("zext {ty} {value} to {}", slot.ty));
-        }
-        let place = self.place(slot);
-        self.line(&format!("store {} {value}, {place}", slot.ty));
     }
 }
