@@ -47,7 +47,7 @@ impl Oracle {
         }
         let source = Program { function, slots: &self.source_slots, interface: &self.interface };
         self.tester.sampler.prepare(source, None);
-        self.tester.sampler.rounds_needed()
+        self.tester.sampler.rounds_needed(source.slots.work)
     }
 
     /// Up to `count` inputs for machine code compiled from `function`, the best first and always the

@@ -1,6 +1,8 @@
 //! Defined inputs that are likely to show a flaw: lane tags first, then edge values, amounts, values
 //! near the functions' own constants, equal lanes and random bits.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use laneproof_ir::{ByteOrder, Function, Lane, Node, Op, Value};
 
@@ -12,7 +14,9 @@ use crate::scalar::{Scalar, ones};
 /// The most constants that inputs are drawn near.
 const MAX_CONSTANTS: usize = 256;
 /// The rounds of mixed values that arithmetic needs, beside those that sweep its amounts.
-const ARITHMETIC_ROUNDS: usize = 30;
+const ARITHMETIC_ROUNDS: RangeInclusive<usize> = 12..=30;
+/// Within that range, the lanes that those rounds compute: one round tries many values on a long vector.
+const ARITHMETIC_WORK: usize = 6 << 10;
 /// The most amounts or indices that are swept one by one.
 const MAX_SWEEP: u32 = 130;
 
@@ -95,7 +99,9 @@ impl Sampler {
     }
 
     /// The rounds after which more are unlikely to show more.
-    pub(crate) fn rounds_needed(&self) -> usize {
+    pub(crate) fn rounds_needed(&self, work: usize) -> usize {
+        let mixed =
+            (ARITHMETIC_WORK / work).clamp(*ARITHMETIC_ROUNDS.start(), *ARITHMETIC_ROUNDS.end());
         let sweep = self
             .roles
             .iter()
@@ -106,7 +112,10 @@ impl Sampler {
             + match self.depth {
                 Depth::MovesLanes => 1,
                 Depth::MovesBits => 4,
-                Depth::Computes => ARITHMETIC_ROUNDS + sweep.unwrap_or(0) as usize,
+                // One round in four does not sweep.
+                Depth::Computes => {
+                    mixed + (sweep.unwrap_or(0) as usize * 4 / 3).saturating_sub(mixed / 2)
+                }
             }
     }
 
