@@ -4,8 +4,8 @@ use std::cell::{Cell, OnceCell};
 
 use fastrand::Rng;
 use laneproof_ir::{
-    BinaryOp, ByteOrder, CastOp, Direction, Element, Flags, Function, Lane, Mask, Node, Op, Pick,
-    Predicate, Type, UnaryOp, Value,
+    BinaryOp, ByteOrder, CastOp, Constant, Direction, Element, Flags, Function, Lane, Mask, Node,
+    Op, Pick, Predicate, Type, UnaryOp, Value,
 };
 use laneproof_oracle::{Judgement, Options, Oracle};
 use proptest::prelude::*;
@@ -30,6 +30,29 @@ impl Grower {
         function.results = [function.add_param(self.vector)][..].into();
         function.add_param(Type::int(1));
         function
+    }
+
+    /// Two functions that end in steps which are easily taken for each other: the same two steps in
+    /// either order, or an operation on equal operands beside one on zero.
+    fn twins(&mut self, function: &Function) -> [Function; 2] {
+        let (ty, last) = (self.vector, function.results[0]);
+        let mut twins = [function.clone(), function.clone()];
+        if self.has_undef && self.rng.bool() {
+            let splat = Mask::new(2, vec![Pick::lane(self.rng.usize(..2)); 2]).unwrap();
+            let frozen = twins[0].add(Op::Freeze, ty, &[last]);
+            twins[0].results[0] = twins[0].add_shuffle(frozen, frozen, splat.clone());
+            let copied = twins[1].add_shuffle(last, last, splat);
+            twins[1].results[0] = twins[1].add(Op::Freeze, ty, &[copied]);
+        } else {
+            let op = self
+                .rng
+                .choice([BinaryOp::Xor, BinaryOp::Sub, BinaryOp::Add, BinaryOp::Or])
+                .unwrap();
+            twins[0].results[0] = twins[0].add(Op::Binary(op), ty, &[last, last]);
+            let zero = twins[1].add_const(ty, Constant::ZERO);
+            twins[1].results[0] = twins[1].add(Op::Binary(BinaryOp::And), ty, &[last, zero]);
+        }
+        twins
     }
 
     /// A relative of `function`: one step longer, or with one node's operands or flags changed.
@@ -180,6 +203,10 @@ fn check_family(
     let mut family = vec![grower.seed()];
     while family.len() < FAMILY {
         let parent = grower.rng.usize(..family.len());
+        if family.len() % 8 == 4 {
+            family.extend(grower.twins(&family[parent]));
+            continue;
+        }
         let relative = grower.relative(&family[parent]);
         relative.validate().unwrap();
         if !family.contains(&relative) {

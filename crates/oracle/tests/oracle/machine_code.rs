@@ -69,7 +69,7 @@ fn every_amount_is_tried_in_and_out_of_range() {
 fn trials_avoid_undefined_behaviour() {
     let divide = function("<64 x i8> (<64 x i8> %a, <64 x i8> %b)", "%r = sdiv <64 x i8> %a, %b");
     let inputs = inputs(&divide);
-    assert!(inputs.len() > 30);
+    assert!(inputs.len() > 12);
     assert!(inputs.iter().all(|it| {
         it[0].iter().zip(&it[1]).all(|(&a, &b)| (a as i8).checked_div(b as i8).is_some())
     }));

@@ -122,6 +122,11 @@ fn undef_inputs_are_an_option() {
     let mut options = Options::default();
     options.undef_inputs = true;
     check_with(options, "i32 (i32 %a)", &[(shift, add, MorePoison)]);
+    check_with(
+        options,
+        "i32 (i32 %a)",
+        &[("%r = and i32 %a, 0", "%r = xor i32 %a, %a", MorePoison)],
+    );
     check_with(options, "i32 (i32 noundef %a)", &[(shift, add, Proved)]);
 }
 
