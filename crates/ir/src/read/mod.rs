@@ -109,6 +109,20 @@ pub(crate) fn module(text: &str) -> Result<(Outline, Vec<Definition>), ParseErro
     Ok((outline, definitions))
 }
 
+/// Reads a scalar or vector type, such as `<4 x i32>`.
+impl std::str::FromStr for crate::Type {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut cursor = Cursor::new(text, 0);
+        let ty = cursor.ty(&Outline::default()).and_then(|ty| match cursor.peek() {
+            None => Ok(ty),
+            Some(_) => cursor.expected("the end of the type"),
+        });
+        settle(text, ty)?.map_err(|reason| ParseError::new(1, format!("unsupported: {reason}")))
+    }
+}
+
 /// Parts malformed text, which fails the file, from what is only unsupported.
 fn settle<T>(text: &str, parsed: Parsed<T>) -> Result<Result<T, Unsupported>, ParseError> {
     match parsed.map_err(|stop| *stop) {

@@ -1,0 +1,74 @@
+name: fuzz
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+concurrency: fuzz
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [0, 1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: fuzz/corpus
+          key: corpus-${{ matrix.shard }}-${{ github.run_id }}
+          restore-keys: corpus-${{ matrix.shard }}-
+      - run: ci/install qemu cargo-fuzz
+      # Exit 1 is a finding, which the next job reports. The job goes on, so its corpus is saved.
+      - name: Campaign
+        run: >
+          cargo run --release --locked -- fuzz --time 20m --seed ${{ github.run_id }}
+          --shard ${{ matrix.shard }}/4 --known corpus/known-findings.txt || [ $? -eq 1 ]
+      - name: Coverage-guided targets
+        id: targets
+        run: ci/fuzz --seconds 240 --rounds 1
+        continue-on-error: true
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: findings-${{ matrix.shard }}
+          path: findings
+          if-no-files-found: ignore
+      - uses: actions/upload-artifact@v4
+        if: steps.targets.outcome == 'failure'
+        with:
+          name: inputs-${{ matrix.shard }}
+          path: fuzz/artifacts
+    outputs:
+      # Shards that pass leave this empty, which does not overwrite another shard's value.
+      failed: ${{ steps.targets.outcome == 'failure' && 'true' || '' }}
+  report:
+    needs: shard
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: findings-*
+          merge-multiple: true
+          path: findings
+      # The shards test Laneproof's own code alone, so these go to its own tracker.
+      - name: File what is new
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: |
+          shopt -s nullglob
+          for finding in findings/*/; do
+            cargo run --release --locked -- send "$finding" --github "$GITHUB_REPOSITORY" \
+              --known corpus/known-findings.txt --yes
+          done
+      - name: Fail if a target failed
+        if: needs.shard.outputs.failed == 'true'
+        run: exit 1

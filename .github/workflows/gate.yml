@@ -1,0 +1,22 @@
+name: gate
+on:
+  pull_request:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  properties:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --locked --workspace
+  everything:
+    runs-on: ubuntu-latest
+    # Debian 12 packages all six LLVM releases.
+    container: rust:1-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup component add rustfmt clippy
+      - run: apt-get update && apt-get install -y python3-pip
+      - run: ci/test

@@ -1,0 +1,77 @@
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use laneproof_exec::{Arch, Executor};
+use laneproof_llvm::{Compiler, Options};
+use serde_json::json;
+
+use crate::output::{Exit, emit, say};
+
+pub(crate) fn run(json: bool) -> Exit {
+    let show = |name: &str, state: Result<String, String>| {
+        let (found, Ok(detail) | Err(detail)) = (state.is_ok(), state);
+        match json {
+            true => emit(&json!({ "name": name, "found": found, "detail": detail })),
+            false => {
+                say(format_args!("{:<7} {name:<16} {detail}", if found { "ok" } else { "missing" }))
+            }
+        }
+    };
+    for &arch in Arch::ALL {
+        let venue = Executor::new(arch).map(|executor| format!("runs {}", executor.venue()));
+        let without = "; until then lowerings run in the model, and llc's output is not run";
+        show(&format!("{arch} code"), venue.map_err(|error| format!("{error}{without}")));
+    }
+    #[cfg(target_arch = "x86_64")]
+    for (name, present, way) in [
+        ("AVX2", is_x86_feature_detected!("avx2"), "--runner 'qemu-x86_64 -cpu max' runs it"),
+        (
+            "AVX-512",
+            is_x86_feature_detected!("avx512f"),
+            "--runner can name an emulator that has it",
+        ),
+    ] {
+        show(
+            name,
+            present.then(|| "runs natively".into()).ok_or(format!("this CPU lacks it; {way}")),
+        );
+    }
+
+    let llvm = "apt-get install llvm-22 (Debian has 13 to 22), or name your own build after --";
+    for tool in ["opt", "llc", "llvm-mca"] {
+        let programs = on_path(tool);
+        if programs.is_empty() {
+            show(tool, Err(llvm.into()));
+        } else if tool == "llvm-mca" {
+            show(tool, Ok(Vec::from_iter(programs).join(", ")));
+        } else {
+            for program in programs {
+                let compiler = Compiler::new(&[(&program).into()], Options::default());
+                show(
+                    &program,
+                    compiler.map(|it| it.version().into()).map_err(|error| error.to_string()),
+                );
+            }
+        }
+    }
+
+    let fuzz = Command::new("cargo-fuzz").arg("--version").output().ok();
+    let fuzz = fuzz.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    show("cargo-fuzz", fuzz.ok_or("cargo install cargo-fuzz".into()));
+    let cranelift = cfg!(feature = "cranelift").then(|| "built in".into());
+    show("cranelift", cranelift.ok_or("build with --features cranelift".into()));
+    Exit::Clean
+}
+
+/// The programs named `tool` or `tool-N`.
+fn on_path(tool: &str) -> BTreeSet<String> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let entries = std::env::split_paths(&path).flat_map(std::fs::read_dir).flatten().flatten();
+    let is_release = |name: &String| match name.strip_prefix(tool) {
+        Some(rest) => {
+            rest.is_empty() || rest.strip_prefix('-').is_some_and(|it| it.parse::<u32>().is_ok())
+        }
+        None => false,
+    };
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_release).collect()
+}

@@ -1,0 +1,109 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use laneproof_cases::Aim;
+use laneproof_harness::{Campaign, Shard};
+use laneproof_ir::Type;
+
+use crate::inputs;
+use crate::output::Exit;
+use crate::run::{Cases, Run};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+struct Limits {
+    /// How long to run, such as 90s or 10m; `forever` runs until stopped
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    time: Option<Duration>,
+    /// The most cases to run
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Run only this part of the cases; the N shards of a seed do not overlap
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    if text == "forever" { Ok(Duration::MAX) } else { inputs::duration(text) }
+}
+
+impl Limits {
+    fn campaign(&self) -> Campaign {
+        let mut campaign = Campaign::default();
+        (campaign.time, campaign.cases) = (self.time, self.cases);
+        campaign.shard = self.shard.unwrap_or_default();
+        campaign
+    }
+}
+
+/// Generate functions and put them through the subjects; with no limit, for 30 s
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  laneproof fuzz --cases 100000 --seed 7
+  laneproof fuzz --time 10m -- llc-22 -O2 -mcpu=znver4
+  laneproof fuzz --types '<8 x i16>' --ops shufflevector,fshl -- opt-22 -O2")]
+pub(crate) struct Fuzz {
+    #[command(flatten)]
+    limits: Limits,
+    /// Decides the cases, whatever --jobs is [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Only these types, separated by commas: '<4 x i32>', or i8 for any length
+    #[arg(long, value_name = "TYPES")]
+    types: Vec<String>,
+    /// Only these operations, by LLVM's names
+    #[arg(long, value_name = "OPS")]
+    ops: Vec<String>,
+    /// Only these families of masks
+    #[arg(long, value_name = "FAMILIES")]
+    masks: Vec<String>,
+    /// Also mutate the functions of this .ll file or folder
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
+    #[command(flatten)]
+    run: Run,
+}
+
+impl Fuzz {
+    pub(crate) fn run(self, json: bool) -> Result<Exit> {
+        let mut campaign = self.limits.campaign();
+        if campaign.cases.is_none() {
+            campaign.time.get_or_insert(DEFAULT_TIME);
+        }
+        campaign.seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let aim = self.types.iter().try_fold(Aim::default(), |aim, words| aim.types(words))?;
+        let aim = self.ops.iter().try_fold(aim, |aim, words| aim.ops(words))?;
+        campaign.aim = self.masks.iter().try_fold(aim, |aim, words| aim.masks(words))?;
+        for source in inputs::sources(&self.corpus)? {
+            let functions = source.module.definitions().iter().flat_map(|it| it.function());
+            campaign.corpus.extend(functions.cloned());
+        }
+        let is_usable = self.corpus.is_empty() || !campaign.corpus.is_empty();
+        ensure!(is_usable, "--corpus has no function within the supported subset");
+        let cases = Cases::Generated { seed: Some(campaign.seed) };
+        self.run.drive(json, cases, |harness| harness.fuzz(&campaign))
+    }
+}
+
+/// Put every mask of a type, poison lanes included, through the subjects
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  laneproof sweep '<4 x i32>' -- llc-22 -O2 -mcpu=haswell")]
+pub(crate) struct Sweep {
+    /// A vector type of at most 13 lanes; n lanes have (2n+1)^n masks
+    #[arg(value_name = "TYPE", value_parser = inputs::vector_type)]
+    ty: Type,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    run: Run,
+}
+
+impl Sweep {
+    pub(crate) fn run(self, json: bool) -> Result<Exit> {
+        let cases = Cases::Generated { seed: None };
+        self.run.drive(json, cases, |harness| harness.sweep(self.ty, &self.limits.campaign()))
+    }
+}

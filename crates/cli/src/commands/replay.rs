@@ -1,0 +1,105 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use anyhow::{Result, anyhow, bail};
+use laneproof_harness::{Replayed, Stored, replay};
+use serde_json::json;
+
+use crate::output::{Exit, emit, flush, indented, say, warn};
+use crate::run::Execution;
+
+/// Run stored findings again, with their own compiler or another; exit 1 while one still fails
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  laneproof replay findings
+  git bisect run laneproof replay --bisect findings/llc-hang-0123456789abcdef -- build/bin/llc -O2")]
+pub(crate) struct Replay {
+    /// A finding's folder, or a folder of findings
+    #[arg(required = true, value_name = "FINDING|DIR")]
+    paths: Vec<PathBuf>,
+    /// Exit 125 where the compiler cannot be run, for `git bisect run`
+    #[arg(long)]
+    bisect: bool,
+    #[command(flatten)]
+    execution: Execution,
+    /// Another compiler; a program alone gets each finding's own flags
+    #[arg(last = true, value_name = "COMPILER")]
+    compiler: Vec<OsString>,
+}
+
+/// The whole findings under these paths. Each damaged one is named and skipped.
+pub(crate) fn open_findings(paths: &[PathBuf]) -> Result<Vec<Stored>> {
+    let mut whole = Vec::new();
+    for path in paths {
+        for stored in Stored::open_all(path)? {
+            match stored {
+                Ok(stored) => whole.push(stored),
+                Err(damage) => warn(format_args!("warning: skipped a damaged finding: {damage}")),
+            }
+        }
+    }
+    Ok(whole)
+}
+
+impl Replay {
+    pub(crate) fn run(self, json: bool) -> Result<Exit> {
+        let settings = self.execution.settings()?;
+        let (mut fails, mut passes, mut trouble) = (false, false, None);
+        for mut stored in open_findings(&self.paths)? {
+            let replayed = replay(&stored, &self.compiler, &settings, self.execution.timeout);
+            let replayed = replayed.unwrap_or_else(|error| {
+                let reason = error.to_string();
+                trouble = Some(anyhow!(error));
+                Replayed::Unjudged(reason)
+            });
+            show(&stored, &replayed, json);
+            let has_passed = match replayed {
+                Replayed::Unjudged(_) => continue,
+                Replayed::Fails(_) => false,
+                Replayed::Passes => true,
+            };
+            (fails, passes) = (fails || !has_passed, passes || has_passed);
+            // What another compiler does says nothing about the finding's own.
+            if self.compiler.is_empty()
+                && !self.bisect
+                && has_passed != stored.finding.record.fixed.is_some()
+            {
+                let marked =
+                    stored.update(|record| record.fixed = has_passed.then(SystemTime::now));
+                marked.unwrap_or_else(|error| warn(format_args!("warning: {error}")));
+            }
+        }
+        match trouble {
+            _ if fails => Ok(Exit::Finding),
+            None if passes => Ok(Exit::Clean),
+            _ if self.bisect => Ok(Exit::Skip),
+            Some(error) => Err(error),
+            None => bail!("no finding could be replayed"),
+        }
+    }
+}
+
+fn show(stored: &Stored, replayed: &Replayed, json: bool) {
+    let (folder, fingerprint) =
+        (stored.folder.display().to_string(), &stored.finding.record.fingerprint);
+    let (result, verdict, detail) = match replayed {
+        Replayed::Fails(failure) => {
+            ("still fails", Some(failure.kind.name()), failure.evidence.as_str())
+        }
+        Replayed::Passes => ("passes", None, ""),
+        Replayed::Unjudged(reason) => ("cannot be judged", Some("unsupported"), reason.as_str()),
+    };
+    if json {
+        let fails = matches!(replayed, Replayed::Fails(_));
+        let verdict = verdict.unwrap_or("tested");
+        emit(
+            &json!({ "finding": folder, "fingerprint": fingerprint, "verdict": verdict, "fails": fails, "detail": detail }),
+        );
+    } else {
+        let verdict = verdict.map(|verdict| format!(": {verdict}\n{}", indented(detail)));
+        say(format_args!("{folder}: {result}{}", verdict.unwrap_or_default()));
+    }
+    flush();
+}

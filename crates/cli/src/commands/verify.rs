@@ -1,0 +1,118 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use laneproof_harness::{Row, Source, Tally, Verdict};
+use laneproof_ir::Definition;
+use laneproof_oracle::{Judgement, Options, Oracle};
+
+use crate::output::{Exit, emit, say};
+use crate::rows::Rows;
+use crate::summary::{json_totals, totals};
+
+/// Does each function of AFTER refine its namesake? With one file: @srcX against @tgtX
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  opt-22 -S -passes=vector-combine before.ll | laneproof verify before.ll -")]
+pub(crate) struct Verify {
+    /// The source functions
+    before: PathBuf,
+    /// The functions that must refine them; - is standard input
+    after: Option<PathBuf>,
+    /// Let arguments be undef as well as poison
+    #[arg(long)]
+    undef_inputs: bool,
+    /// Whose rule for undef mask lanes applies: undef up to 16, poison from 17 [default: the current]
+    #[arg(long, value_name = "N")]
+    llvm_version: Option<u32>,
+    /// Show every verdict
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+/// One side of the comparison: a file, and what its functions' names start with.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    source: &'a Source,
+    prefix: &'a str,
+}
+
+impl<'a> Side<'a> {
+    fn definitions(self) -> impl Iterator<Item = &'a Definition> {
+        let all = self.source.module.definitions().iter();
+        all.filter(move |definition| definition.name().starts_with(self.prefix))
+    }
+
+    /// The counterpart on this side of a function of `other`.
+    fn counterpart(self, other: Self, definition: &Definition) -> Result<&'a Definition, String> {
+        let name = [self.prefix, &definition.name()[other.prefix.len()..]].concat();
+        let missing =
+            || format!("it has no counterpart: {} does not define @{name}", self.source.name);
+        self.source.module.definition(&name).ok_or_else(missing)
+    }
+}
+
+impl Verify {
+    pub(crate) fn run(self, json: bool) -> Result<Exit> {
+        let started = Instant::now();
+        let first = Source::read(&self.before)?;
+        let second = self.after.as_deref().map(Source::read).transpose()?;
+        let [before, after] = match &second {
+            Some(second) => [(&first, ""), (second, "")],
+            None => [(&first, "src"), (&first, "tgt")],
+        }
+        .map(|(source, prefix)| Side { source, prefix });
+
+        let mut options = Options::default();
+        (options.undef_inputs, options.llvm_version) = (self.undef_inputs, self.llvm_version);
+        let mut oracle = Oracle::new(options);
+        let (mut rows, mut tally) = (Rows::new(json, self.verbose, 1), Tally::default());
+        let mut report = |side: Side, definition: &Definition, verdict: Result<Verdict, String>| {
+            let verdict = &verdict.unwrap_or_else(Verdict::Unsupported);
+            let (file, line, function) = (&side.source.name, definition.line(), definition.name());
+            rows.add(Row { file, line, function, subject: "verify", verdict, fingerprint: None });
+            tally.add(verdict);
+        };
+        for source in before.definitions() {
+            let target = after.counterpart(before, source);
+            report(before, source, target.and_then(|target| judge(&mut oracle, source, target)));
+        }
+        for target in after.definitions() {
+            if let Err(reason) = before.counterpart(after, target) {
+                report(after, target, Err(reason));
+            }
+        }
+        rows.finish();
+
+        let findings = tally.failed as usize;
+        match json {
+            true => emit(
+                &serde_json::json!({ "summary": json_totals(tally, findings, started.elapsed()) }),
+            ),
+            false => say(totals(tally, findings, started.elapsed())),
+        }
+        let is_one_file = second.is_none();
+        // Freeing every function one by one would take a tenth of the run.
+        std::mem::forget((first, second));
+        ensure!(tally.cases() > 0 || !is_one_file, "one file needs pairs named @srcX and @tgtX");
+        ensure!(tally.cases() > tally.unsupported, "nothing could be judged");
+        Ok(if findings > 0 { Exit::Finding } else { Exit::Clean })
+    }
+}
+
+fn judge(oracle: &mut Oracle, source: &Definition, target: &Definition) -> Result<Verdict, String> {
+    let before = source.function().map_err(ToString::to_string)?;
+    let after = target.function().map_err(|reason| format!("{reason}, in the target"))?;
+    // opt writes the layout that it worked in, which its input need not have named.
+    let judgement = if before.byte_order == after.byte_order {
+        oracle.refines(before, after)
+    } else {
+        let mut reordered = before.clone();
+        reordered.byte_order = after.byte_order;
+        oracle.refines(&reordered, after)
+    };
+    let names =
+        if let Judgement::Refuted(_) = judgement { source.param_names() } else { Vec::new() };
+    Ok(Verdict::of(judgement, &names))
+}

@@ -1,1 +1,0 @@
-//! Checks that shuffles, funnel shifts and rotates keep every lane's meaning.

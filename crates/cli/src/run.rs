@@ -1,0 +1,179 @@
+//! What `fuzz`, `check` and `sweep` share: the subjects, the progress line and the exit status.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use laneproof_harness::{Builtin, Error, Event, Filing, Harness, Known, Settings, Spec, Summary};
+
+use crate::inputs;
+use crate::output::{self, Exit, warn};
+use crate::rows::Rows;
+use crate::summary::{Closing, show_finding};
+
+/// How machine code is run, and how long a compiler may take.
+#[derive(clap::Args)]
+pub(crate) struct Execution {
+    /// The CPU time after which a function is a hang [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = inputs::duration)]
+    pub(crate) timeout: Option<Duration>,
+    /// Exit 2 where compiled code cannot be run
+    #[arg(long)]
+    require_execution: bool,
+    /// Run machine code under this emulator, such as 'qemu-x86_64 -cpu max'
+    #[arg(long, value_name = "COMMAND")]
+    runner: Option<String>,
+    /// Let arguments be undef as well as poison
+    #[arg(long)]
+    undef_inputs: bool,
+}
+
+impl Execution {
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        let runner = shlex::split(self.runner.as_deref().unwrap_or_default());
+        let runner = runner.context("--runner has an unclosed quote")?;
+        settings.runner = runner.into_iter().map(OsString::from).collect();
+        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        (settings.require_execution, settings.undef_inputs) =
+            (self.require_execution, self.undef_inputs);
+        Ok(settings)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Run {
+    /// What to test: combine, commute, fold, funnel, lower-avx2, lower-neon and warp by default; also
+    /// chain, avx2-neon and cranelift (or cranelift-x86_64, cranelift-aarch64)
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    subject: Vec<String>,
+    /// A second build of the compiler, given the same cases and flags; only new findings fail
+    #[arg(long, value_name = "PROGRAM", requires = "compiler")]
+    baseline: Option<OsString>,
+    /// The number of threads [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The folder that gets one folder for each distinct finding
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+    /// Store failing cases as they are
+    #[arg(long)]
+    no_reduce: bool,
+    /// A list of fingerprints that do not fail the run
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+    /// Show every verdict, and all that was reached
+    #[arg(long, short)]
+    verbose: bool,
+    #[command(flatten)]
+    execution: Execution,
+    /// opt or llc with its flags, tested in place of Laneproof's own code
+    #[arg(last = true, value_name = "COMPILER")]
+    compiler: Vec<OsString>,
+}
+
+/// Where a run's cases come from, which decides what it prints.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cases {
+    Files,
+    Generated { seed: Option<u64> },
+}
+
+impl Run {
+    fn specs(&self, settings: &Settings) -> Result<Vec<Spec>> {
+        let mut names: Vec<_> = self.subject.iter().map(|name| name.trim()).collect();
+        match (&names[..], &self.compiler[..]) {
+            ([], []) => return Ok(Builtin::defaults().map(Spec::from).collect()),
+            ([], command) => {
+                return Ok(vec![Spec::compiler(command, self.baseline.as_deref(), settings)?]);
+            }
+            (["warp"], [_, ..]) => {
+                ensure!(self.baseline.is_none(), "kernels are not compared against a --baseline");
+                return Ok(vec![Spec::kernels(&self.compiler, Default::default(), settings)?]);
+            }
+            (_, [_, ..]) => bail!("name either a --subject or a compiler; only warp goes with opt"),
+            _ => {}
+        }
+        if let Some(both) = names.iter().position(|&name| name == "cranelift") {
+            names.splice(both..=both, ["cranelift-x86_64", "cranelift-aarch64"]);
+        }
+        let distinct = (0..names.len()).filter(|&index| !names[..index].contains(&names[index]));
+        distinct.map(|index| Ok(names[index].parse::<Builtin>()?.into())).collect()
+    }
+
+    /// Sets the harness up, lets `drive` run it, and prints what came of it.
+    pub(crate) fn drive(
+        &self,
+        json: bool,
+        cases: Cases,
+        drive: impl FnOnce(&Harness) -> Result<Summary, Error>,
+    ) -> Result<Exit> {
+        let (started, settings) = (Instant::now(), self.execution.settings()?);
+        let mut filing = Filing::new(&self.out);
+        filing.reduce = !self.no_reduce;
+        filing.known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
+        let specs = self.specs(&settings)?;
+        let stop = settings.stop.clone();
+        let interrupt = settings.stop.clone();
+        ctrlc::set_handler(move || {
+            if interrupt.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        })?;
+
+        let style =
+            ProgressStyle::with_template("{elapsed_precise} {human_pos} cases, {per_sec}{msg}")?;
+        let progress = ProgressBar::no_length().with_style(style);
+        progress.enable_steady_tick(Duration::from_millis(250));
+        let rows = Mutex::new(Rows::new(json, self.verbose, specs.len()));
+        let findings = Mutex::new(0_u64);
+        let tell = |event: Event| match event {
+            Event::Progress(cases) => progress.inc(cases),
+            Event::Row(row) => rows.lock().unwrap_or_else(PoisonError::into_inner).add(row),
+            Event::Finding(sighting) => {
+                let mut findings = findings.lock().unwrap_or_else(PoisonError::into_inner);
+                *findings += 1;
+                progress.set_message(format!(", {}", output::counted(*findings, "finding")));
+                if cases != Cases::Files {
+                    progress.suspend(|| {
+                        show_finding(sighting, json);
+                        output::flush();
+                    });
+                }
+            }
+            Event::Warning(error) => progress.suspend(|| warn(format_args!("warning: {error}"))),
+            _ => {}
+        };
+        let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+        let summary = Harness::new(specs, settings, filing, jobs, &tell).and_then(|it| drive(&it));
+        progress.finish_and_clear();
+        let summary = summary?;
+
+        let seed = match cases {
+            Cases::Files => {
+                rows.lock().unwrap_or_else(PoisonError::into_inner).finish();
+                None
+            }
+            Cases::Generated { seed } => seed,
+        };
+        let (verbose, has_baseline) = (self.verbose, self.baseline.is_some());
+        Closing { json, verbose, elapsed: started.elapsed(), has_baseline, seed }.print(&summary);
+
+        let compiled: u64 = summary.reach.not_executed().values().sum();
+        if summary.findings.iter().any(|finding| finding.fails_run()) {
+            return Ok(Exit::Finding);
+        }
+        // Only a campaign has no end of its own.
+        ensure!(seed.is_some() || !stop.load(Ordering::Relaxed), "stopped before the last case");
+        ensure!(
+            summary.tally.cases() + compiled > summary.tally.unsupported,
+            "nothing could be judged"
+        );
+        Ok(Exit::Clean)
+    }
+}

@@ -1,0 +1,164 @@
+//! Findings as they come, and the summary at the end of a run.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+use laneproof_harness::{Change, Sighting, Summary, Tally};
+use serde_json::{Value, json};
+
+use crate::output::{counted, emit, indented, say, warn};
+
+/// Without `--verbose`, a table of what was reached shows this many entries.
+const MOST_SHOWN: usize = 6;
+
+fn marks(sighting: &Sighting) -> String {
+    let marks = [sighting.change.map(Change::name), sighting.known.then_some("known")];
+    marks.into_iter().flatten().map(|mark| format!(" ({mark})")).collect()
+}
+
+fn location(sighting: &Sighting) -> String {
+    sighting.folder.as_ref().map_or("not stored".into(), |folder| folder.display().to_string())
+}
+
+/// A campaign's finding at its first hit.
+pub(crate) fn show_finding(sighting: &Sighting, json: bool) {
+    let record = &sighting.finding.record;
+    if json {
+        let mut row = json!({
+            "file": sighting.folder.as_ref().map(|it| it.join("repro.ll").display().to_string()),
+            "function": record.function,
+            "subject": record.subject,
+            "verdict": record.verdict.name(),
+            "fingerprint": record.fingerprint,
+            "title": record.title,
+            "finding": sighting.folder.as_ref().map(|folder| folder.display().to_string()),
+            "known": sighting.known,
+            "evidence": record.evidence,
+        });
+        if let Some(change) = sighting.change {
+            row["baseline"] = change.name().into();
+        }
+        return emit(&row);
+    }
+    say(format_args!("{}{}: {}", record.verdict.name(), marks(sighting), record.title));
+    say(format_args!("{}\n\n{}", indented(&sighting.finding.repro), indented(&record.evidence)));
+    say(format_args!("    -> {}\n", location(sighting)));
+}
+
+/// The fields that every summary has.
+pub(crate) fn json_totals(tally: Tally, findings: usize, elapsed: Duration) -> Value {
+    json!({
+        "cases": tally.cases(),
+        "proved": tally.proved,
+        "tested": tally.tested,
+        "unsupported": tally.unsupported,
+        "findings": findings,
+        "seconds": elapsed.as_micros() as f64 / 1e6,
+    })
+}
+
+pub(crate) fn totals(tally: Tally, findings: usize, elapsed: Duration) -> String {
+    let [proved, tested, unsupported] =
+        [tally.proved, tally.tested, tally.unsupported].map(HumanCount);
+    format!(
+        "{} in {:.1} s: {proved} proved, {tested} tested, {unsupported} unsupported, {}",
+        counted(tally.cases(), "case"),
+        elapsed.as_secs_f64(),
+        counted(findings, "finding"),
+    )
+}
+
+/// What a summary has beyond the run's own counts.
+pub(crate) struct Closing {
+    pub(crate) json: bool,
+    pub(crate) verbose: bool,
+    pub(crate) elapsed: Duration,
+    pub(crate) has_baseline: bool,
+    /// A campaign's seed. Only campaigns show what they reached.
+    pub(crate) seed: Option<u64>,
+}
+
+impl Closing {
+    pub(crate) fn print(&self, summary: &Summary) {
+        for (reason, count) in summary.reach.not_executed() {
+            let cases = counted(count, "case");
+            warn(format_args!(
+                "NOT EXECUTED: {cases} checked for crashes and hangs only: {reason}"
+            ));
+        }
+        if self.json { self.print_json(summary) } else { self.print_text(summary) }
+    }
+
+    fn print_json(&self, summary: &Summary) {
+        let mut totals = json_totals(summary.tally, summary.findings.len(), self.elapsed);
+        totals["failed"] = summary.tally.failed.into();
+        totals["known"] = summary.findings.iter().filter(|it| it.known).count().into();
+        totals["cpu_seconds"] = laneproof_exec::cpu_time().as_secs_f64().into();
+        totals["executed"] = json!(summary.reach.executed());
+        totals["not_executed"] = json!(summary.reach.not_executed());
+        if self.has_baseline {
+            for (change, count) in changes(summary) {
+                totals[change.name()] = count.into();
+            }
+            totals["changed"] = summary.reach.changed_outputs().into();
+        }
+        if let Some(seed) = self.seed {
+            totals["seed"] = seed.into();
+            totals["avoided"] = summary.avoided.into();
+            totals["reached"] = json!(BTreeMap::from(summary.reach.tables()));
+        }
+        emit(&json!({ "summary": totals }));
+    }
+
+    fn print_text(&self, summary: &Summary) {
+        if self.seed.is_some() {
+            let tables = summary.reach.tables().into_iter().filter(|(_, table)| !table.is_empty());
+            tables.for_each(|(name, table)| say(self.reached(name, table)));
+        }
+        for (venue, count) in summary.reach.executed() {
+            say(format_args!("ran {venue}: {}", counted(count, "case")));
+        }
+        if summary.avoided > 0 {
+            say(format_args!("left out {} like a known hang", counted(summary.avoided, "case")));
+        }
+        for sighting in &summary.findings {
+            let (hits, marks) = (counted(sighting.hits, "hit"), marks(sighting));
+            say(format_args!("{}{marks}: {hits}", location(sighting)));
+        }
+        if self.has_baseline {
+            let counts =
+                changes(summary).map(|(change, count)| format!("{count} {}", change.name()));
+            let changed = counted(summary.reach.changed_outputs(), "function");
+            say(format_args!(
+                "against the baseline: {}; output changed for {changed}",
+                counts.join(", ")
+            ));
+        }
+        let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+        say(totals(summary.tally, summary.findings.len(), self.elapsed) + &seed);
+    }
+
+    fn reached(&self, name: &str, table: BTreeMap<String, u64>) -> String {
+        let (mut hit, missed): (Vec<_>, Vec<_>) =
+            table.into_iter().partition(|(_, count)| *count > 0);
+        hit.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let most = if self.verbose { usize::MAX } else { MOST_SHOWN };
+        let list = |entries: Vec<String>| {
+            let more = if entries.len() > most { ", ..." } else { "" };
+            entries[..entries.len().min(most)].join(", ") + more
+        };
+        let counts = hit.iter().map(|(entry, count)| format!("{entry} {count}"));
+        let mut line = format!("{} {name}: {}", hit.len(), list(counts.collect()));
+        if !missed.is_empty() {
+            line +=
+                &format!("; never: {}", list(missed.into_iter().map(|(entry, _)| entry).collect()));
+        }
+        line
+    }
+}
+
+fn changes(summary: &Summary) -> [(Change, usize); 3] {
+    let count = |change| summary.findings.iter().filter(|it| it.change == Some(change)).count();
+    [Change::New, Change::Fixed, Change::Old].map(|change| (change, count(change)))
+}

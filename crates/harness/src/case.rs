@@ -1,0 +1,54 @@
+//! What a subject is given.
+
+use laneproof_ir::{Definition, Function, Module, Pointers, Printer};
+
+/// One function: made by the generator or the reducer, or as a file has it.
+#[derive(Clone, Copy)]
+pub(crate) enum Case<'a> {
+    Built(&'a Function),
+    /// A module and the position of the definition in it.
+    Written(&'a Module, usize),
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn all_of(module: &'a Module) -> Vec<Self> {
+        (0..module.definitions().len()).map(|index| Self::Written(module, index)).collect()
+    }
+
+    pub(crate) fn definition(self) -> Option<&'a Definition> {
+        match self {
+            Self::Built(_) => None,
+            Self::Written(module, index) => Some(&module.definitions()[index]),
+        }
+    }
+
+    /// The function, or why it is outside the subset.
+    pub(crate) fn function(self) -> Result<&'a Function, String> {
+        match self {
+            Self::Built(function) => Ok(function),
+            Self::Written(module, index) => {
+                module.definitions()[index].function().map_err(ToString::to_string)
+            }
+        }
+    }
+
+    pub(crate) fn name(self) -> &'a str {
+        match self {
+            Self::Built(function) => &function.name,
+            Self::Written(module, index) => module.definitions()[index].name(),
+        }
+    }
+
+    /// The parameters' names, unless they are the printer's.
+    pub(crate) fn param_names(self) -> Vec<&'a str> {
+        self.definition().map(Definition::param_names).unwrap_or_default()
+    }
+
+    /// A module that holds this function and what it needs.
+    pub(crate) fn text(self, pointers: Pointers) -> String {
+        match self {
+            Self::Built(function) => Printer::new(pointers).add(function).to_string(),
+            Self::Written(module, index) => module.extract(&[index]),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Generated cases, in rounds. A round's cases depend on the seed and its number alone.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use arbitrary::Unstructured;
+use laneproof_cases::{Aim, Generator, every_mask, may_contain};
+use laneproof_ir::{Function, Module, Type};
+use laneproof_warp::{Platform, kernel_prelude, kernel_text};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::worker::Worker;
+use super::{Harness, Summary};
+use crate::case::Case;
+use crate::subject::{Care, Supply};
+use crate::{Error, Spec};
+
+/// About what a stall costs, with the restart of the compiler.
+const STALL_COST: Duration = Duration::from_millis(400);
+/// Above this share of the time in stalls, cases that resemble a frequent hang are left out.
+const MOST_STALLED: f64 = 0.15;
+
+/// One of several runs that divide the rounds of a seed between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
+/// Reads `I/N`. Shard N is shard 0, so that numbering from 0 and from 1 both cover every round.
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| Some((i.parse::<u64>().ok()?, n.parse().ok()?)));
+        match numbers {
+            Some((index, count @ 1..)) if index <= count => {
+                Ok(Self { index: index % count, count })
+            }
+            _ => Err("expected I/N, with I from 0 to N-1 or from 1 to N".into()),
+        }
+    }
+}
+
+impl Shard {
+    fn round(self, own_round: u64) -> u64 {
+        own_round.wrapping_mul(self.count).wrapping_add(self.index)
+    }
+}
+
+/// What to generate, and for how long.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Campaign {
+    /// Decides the cases.
+    pub seed: u64,
+    /// The most cases to run.
+    pub cases: Option<u64>,
+    /// The time after which no new round starts.
+    pub time: Option<Duration>,
+    /// Which rounds are this run's.
+    pub shard: Shard,
+    /// Limits on what is generated.
+    pub aim: Aim,
+    /// Functions to mutate, for half of the cases.
+    pub corpus: Vec<Function>,
+}
+
+impl Campaign {
+    fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.time?)
+    }
+}
+
+impl Harness<'_> {
+    fn batch(&self) -> u64 {
+        self.specs.iter().map(Spec::batch).min().unwrap_or(1) as u64
+    }
+
+    /// Generates functions and puts each through one subject, chosen by weight.
+    pub fn fuzz(&self, campaign: &Campaign) -> Result<Summary, Error> {
+        let supplies: Vec<_> =
+            self.specs.iter().map(|spec| spec.supply(&campaign.aim)).collect::<Result<_, _>>()?;
+        let (batch, cases) = (self.batch(), campaign.cases.unwrap_or(u64::MAX));
+        let total_weight: usize = self.specs.iter().map(Spec::weight).sum();
+        self.work(cases.div_ceil(batch), campaign.deadline(), |worker, own_round| {
+            let size = batch.min(cases - own_round * batch) as usize;
+            let round = campaign.shard.round(own_round);
+            let origin = || format!("seed {}, round {round}", campaign.seed);
+            let (mut weight, mut dealt) = (0, 0);
+            for (subject, supply) in supplies.iter().enumerate() {
+                weight += self.specs[subject].weight();
+                let count = size * weight / total_weight - dealt;
+                dealt += count;
+                let key = format!("{round} {}", worker.subjects[subject].name());
+                let random =
+                    fastrand::Rng::with_seed(xxh3_64_with_seed(key.as_bytes(), campaign.seed));
+                let dealer = Dealer { random, corpus: &campaign.corpus, count };
+                if count > 0 {
+                    self.deal(worker, subject, dealer.cases(supply)?, &origin)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn deal(
+        &self,
+        worker: &mut Worker,
+        subject: usize,
+        hand: Hand,
+        origin: &dyn Fn() -> String,
+    ) -> Result<(), Error> {
+        let mut functions = match hand {
+            Hand::Functions(functions) => functions,
+            Hand::Kernels(module) => {
+                let mut cases = Case::all_of(&module);
+                cases.retain(|case| case.definition().is_some_and(|it| !it.is_internal()));
+                return worker.judge(subject, &cases, Care::Campaign, origin).map(drop);
+            }
+        };
+        if STALL_COST * worker.stalls > worker.started.elapsed().mul_f64(MOST_STALLED) {
+            let (hangs, before) = (self.ledger().frequent_hangs(), functions.len());
+            functions.retain(|function| !hangs.iter().any(|hang| may_contain(function, hang)));
+            worker.summary.avoided += (before - functions.len()) as u64;
+        }
+        functions.iter().for_each(|function| worker.summary.reach.note_input(function));
+        let cases: Vec<_> = functions.iter().map(Case::Built).collect();
+        worker.judge(subject, &cases, Care::Campaign, origin).map(drop)
+    }
+
+    /// Puts every mask of a vector type, poison lanes included, through every subject. Of the
+    /// campaign it uses the time, the shard and the most cases.
+    pub fn sweep(&self, ty: Type, campaign: &Campaign) -> Result<Summary, Error> {
+        let (masks, batch, shard) = (every_mask(ty)?, self.batch(), campaign.shard);
+        let count = masks.count().min(campaign.cases.unwrap_or(u64::MAX));
+        let rounds = count.div_ceil(batch).saturating_sub(shard.index).div_ceil(shard.count);
+        self.work(rounds, campaign.deadline(), |worker, own_round| {
+            let first = shard.round(own_round) * batch;
+            let indices = first..count.min(first.saturating_add(batch));
+            let functions: Vec<_> = indices.filter_map(|index| masks.nth(index)).collect();
+            let cases: Vec<_> = functions.iter().map(Case::Built).collect();
+            (0..self.specs.len()).try_for_each(|subject| {
+                worker
+                    .judge(subject, &cases, Care::Confirm, &|| format!("a sweep of {ty}"))
+                    .map(drop)
+            })
+        })
+    }
+}
+
+/// One subject's cases for one round.
+enum Hand {
+    Functions(Vec<Function>),
+    Kernels(Box<Module>),
+}
+
+struct Dealer<'a> {
+    random: fastrand::Rng,
+    corpus: &'a [Function],
+    count: usize,
+}
+
+impl Dealer<'_> {
+    fn cases(mut self, supply: &Supply) -> Result<Hand, Error> {
+        let supply = match supply {
+            Supply::Generator(generator) => {
+                Supply::Generator(generator.varied(self.random.u64(..)))
+            }
+            Supply::WarpShuffles => Supply::WarpShuffles,
+            Supply::Kernels => return self.kernels(),
+        };
+        let mut bytes = [0; Generator::ENOUGH_BYTES];
+        let function = |_| {
+            self.random.fill(&mut bytes);
+            match &supply {
+                Supply::Generator(generator) if !self.corpus.is_empty() && self.random.bool() => {
+                    let parent = &self.corpus[self.random.usize(..self.corpus.len())];
+                    Some(generator.mutate(parent, &mut Unstructured::new(&bytes)))
+                }
+                _ => supply.function(&bytes),
+            }
+        };
+        Ok(Hand::Functions((0..self.count).filter_map(function).collect()))
+    }
+
+    fn kernels(mut self) -> Result<Hand, Error> {
+        let platform = if self.random.bool() { Platform::Cuda } else { Platform::Hip };
+        let (mut text, mut bytes) = (kernel_prelude(platform), [0; 1024]);
+        for index in 0..self.count {
+            self.random.fill(&mut bytes);
+            text += &kernel_text(&mut Unstructured::new(&bytes), platform, &format!("k{index}"));
+        }
+        let module = Module::parse(text)
+            .map_err(|error| Error::Usage(format!("a generated kernel: {error}")))?;
+        Ok(Hand::Kernels(module.into()))
+    }
+}

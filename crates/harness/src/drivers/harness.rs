@@ -1,0 +1,124 @@
+//! Runs numbered units of work on several threads. What a unit holds depends on its number alone,
+//! so the number of threads changes no case.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::Summary;
+use super::worker::Worker;
+use crate::triage::Ledger;
+use crate::{Error, Filing, Settings, Sighting, Spec, Verdict};
+
+/// The verdict on one function of a file.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The file's name.
+    pub file: &'a str,
+    /// The line of the function's `define`.
+    pub line: usize,
+    /// The function's name.
+    pub function: &'a str,
+    /// The subject's name.
+    pub subject: &'a str,
+    /// The verdict.
+    pub verdict: &'a Verdict,
+    /// The finding that it counts toward, if it failed.
+    pub fingerprint: Option<&'a str>,
+}
+
+/// What a run tells its user as it goes.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// This many more cases are done.
+    Progress(u64),
+    /// A function of a file has its verdict. Rows come in the order of the files.
+    Row(Row<'a>),
+    /// A distinct finding has its first hit.
+    Finding(&'a Sighting),
+    /// A finding is damaged, or could not be stored.
+    Warning(Error),
+}
+
+/// Subjects, and a folder for what is found in them.
+pub struct Harness<'a> {
+    pub(super) specs: Vec<Spec>,
+    pub(super) settings: Settings,
+    pub(super) jobs: usize,
+    pub(super) tell: &'a (dyn Fn(Event) + Sync),
+    ledger: Mutex<Ledger>,
+}
+
+impl<'a> Harness<'a> {
+    /// A harness with this many threads, which reports to `tell`.
+    pub fn new(
+        specs: Vec<Spec>,
+        settings: Settings,
+        filing: Filing,
+        jobs: NonZeroUsize,
+        tell: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self, Error> {
+        if specs.is_empty() {
+            return Err(Error::Usage("there is no subject to test".into()));
+        }
+        let ledger = Ledger::open(filing, &|damage| tell(Event::Warning(damage)))?.into();
+        Ok(Self { specs, settings, jobs: jobs.get(), tell, ledger })
+    }
+
+    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn save_hits(&self) {
+        if let Err(error) = self.ledger().save_hits() {
+            (self.tell)(Event::Warning(error));
+        }
+    }
+
+    /// Does units `0..units`, until the deadline passes or the run is stopped.
+    pub(super) fn work(
+        &self,
+        units: u64,
+        deadline: Option<Instant>,
+        unit: impl Fn(&mut Worker, u64) -> Result<(), Error> + Sync,
+    ) -> Result<Summary, Error> {
+        let (next, failed) = (AtomicU64::new(0), AtomicBool::new(false));
+        let goes_on = || {
+            !self.settings.stop.load(Ordering::Relaxed)
+                && !failed.load(Ordering::Relaxed)
+                && deadline.is_none_or(|deadline| Instant::now() < deadline)
+        };
+        let work = || {
+            let mut worker = Worker::new(self, deadline)?;
+            loop {
+                // The first unit is done however short the time, so that every run judges something.
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                if index >= units || index > 0 && !goes_on() {
+                    return Ok(worker.summary);
+                }
+                match unit(&mut worker, index) {
+                    Err(error) if !error.is_stop() => return Err(error),
+                    _ => {}
+                }
+            }
+        };
+        let work = || work().inspect_err(|_| failed.store(true, Ordering::Relaxed));
+        let parts: Vec<Result<Summary, Error>> = std::thread::scope(|scope| {
+            let threads =
+                Vec::from_iter((0..units.clamp(1, self.jobs as u64)).map(|_| scope.spawn(work)));
+            let joined = threads.into_iter().map(|thread| thread.join());
+            joined
+                .map(|part| part.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        });
+
+        self.save_hits();
+        let mut summary = Summary { findings: self.ledger().sightings(), ..Summary::default() };
+        for part in parts {
+            summary.merge(part?);
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,16 @@
+//! The drivers of the pipeline: campaigns, files, sweeps, properties and replays.
+
+mod campaign;
+mod files;
+mod harness;
+mod property;
+mod replay;
+mod summary;
+mod worker;
+
+pub use campaign::{Campaign, Shard};
+pub use files::Source;
+pub use harness::{Event, Harness, Row};
+pub use property::Property;
+pub use replay::{Replayed, replay};
+pub use summary::{Summary, Tally};

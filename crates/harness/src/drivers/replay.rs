@@ -1,0 +1,67 @@
+//! Runs a stored finding again.
+
+use std::ffi::OsString;
+
+use laneproof_ir::Module;
+
+use crate::case::Case;
+use crate::subject::Care;
+use crate::{Builtin, Error, Failure, Reach, Settings, Spec, Stored, Verdict};
+
+/// What became of a finding.
+#[derive(Clone, Debug)]
+pub enum Replayed {
+    /// It still fails, perhaps in another way.
+    Fails(Box<Failure>),
+    /// It passes.
+    Passes,
+    /// It cannot be told here, for this reason.
+    Unjudged(String),
+}
+
+/// Runs a finding with its own subject, or with `compiler` if that is not empty; a program alone gets
+/// the finding's flags. `timeout` replaces the finding's own.
+pub fn replay(
+    stored: &Stored,
+    compiler: &[OsString],
+    settings: &Settings,
+    timeout: Option<std::time::Duration>,
+) -> Result<Replayed, Error> {
+    let (record, repro) = (&stored.finding.record, stored.folder.join("repro.ll"));
+    let mut settings = settings.clone();
+    settings.undef_inputs |= record.undef_inputs;
+    settings.timeout = timeout.unwrap_or(record.timeout);
+
+    let own = record.compiler.iter().flat_map(|own| &own.command).map(OsString::from);
+    let command: Vec<_> = match compiler {
+        [] => own.collect(),
+        [program] => [program.clone()].into_iter().chain(own.skip(1)).collect(),
+        _ => compiler.to_vec(),
+    };
+    let spec = match record.subject.parse::<Builtin>() {
+        Ok(builtin) if command.is_empty() => builtin.into(),
+        Err(_) if command.is_empty() => {
+            return Ok(Replayed::Unjudged("its subject is a closure in another program".into()));
+        }
+        _ if record.subject == "warp" && record.compiler.is_some() => {
+            Spec::kernels(&command, Default::default(), &settings)?
+        }
+        _ => Spec::compiler(&command, None, &settings)?,
+    };
+
+    let module = Module::parse(stored.finding.repro.as_str()).map_err(Error::at(&repro))?;
+    let cases = Case::all_of(&module);
+    let case = cases.iter().find(|case| case.name() == record.function).or(cases.first());
+    let case = case.ok_or_else(|| Error::at(&repro)("there is no function"))?;
+    let verdicts = spec.start(&settings)?.judge(&[*case], Care::Confirm, &mut Reach::default())?;
+    Ok(match verdicts.into_iter().next() {
+        Some(Verdict::Failed(failure)) => Replayed::Fails(failure),
+        // A crash or a hang is gone once the compiler gives output, whether or not that is judged.
+        Some(Verdict::Unsupported(reason))
+            if record.verdict.is_miscompile() || reason.starts_with(crate::subject::REJECTED) =>
+        {
+            Replayed::Unjudged(reason)
+        }
+        _ => Replayed::Passes,
+    })
+}

@@ -1,0 +1,145 @@
+//! Writes up a reduced failure as a finding, with a report that is ready to paste into an issue.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use laneproof_ir::Function;
+
+use super::markdown::{block, head, span};
+use super::{FORMAT, Finding, Record};
+use crate::subject::{Explanation, Settings};
+use crate::{Change, Failure, Kind};
+
+/// Longer output or backtraces are cut.
+const MOST_LINES: usize = 120;
+
+/// All that is known of a finding before it is written up.
+pub(crate) struct Draft<'a> {
+    pub(crate) subject: &'a str,
+    pub(crate) fingerprint: &'a str,
+    pub(crate) origin: &'a str,
+    pub(crate) name: &'a str,
+    /// The reduced function, if it is within the subset.
+    pub(crate) function: Option<&'a Function>,
+    pub(crate) repro: String,
+    pub(crate) original: String,
+    pub(crate) failure: Failure,
+    pub(crate) explanation: Explanation,
+    pub(crate) settings: &'a Settings,
+}
+
+impl Draft<'_> {
+    pub(crate) fn finish(self) -> Finding {
+        let repro = format!("; RUN: {}\n{}", self.command("%s"), self.repro);
+        let (title, report) = (self.title(), self.report(&repro));
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let record = Record {
+            format: FORMAT,
+            fingerprint: self.fingerprint.into(),
+            subject: self.subject.into(),
+            verdict: self.failure.kind,
+            function: self.name.into(),
+            origin: self.origin.into(),
+            evidence: self.failure.evidence,
+            baseline: self.failure.change,
+            compiler: self.explanation.compiler,
+            undef_inputs: self.settings.undef_inputs,
+            timeout: self.settings.timeout,
+            found: UNIX_EPOCH + Duration::from_secs(now.as_secs()),
+            hits: 0,
+            fixed: None,
+            issue: None,
+            set_aside: None,
+            others: serde_json::Map::new(),
+            title: title.clone(),
+        };
+        Finding { record, repro, original: self.original, report: format!("# {title}\n\n{report}") }
+    }
+
+    /// The command that shows the failure on this file.
+    fn command(&self, file: &str) -> String {
+        let undef = if self.settings.undef_inputs { " --undef-inputs" } else { "" };
+        match &self.explanation.invocation {
+            Some((_, command)) => format!("{command} < {file}"),
+            None if self.subject.parse::<crate::Builtin>().is_err() => {
+                format!("{} {file}", self.subject)
+            }
+            None => format!("laneproof check --subject {}{undef} {file}", self.subject),
+        }
+    }
+
+    fn title(&self) -> String {
+        let what = match self.failure.kind {
+            Kind::WrongValue => "wrong lane",
+            Kind::MorePoison => "a lane becomes poison or undef",
+            Kind::NewUb => "new undefined behaviour",
+            Kind::Crash => "crash",
+            Kind::Hang => "hang",
+        };
+        let clipped = |text: &str| span(&text.chars().take(110).collect::<String>());
+        let mut title = format!("{}: {what}", self.subject);
+        if let Some(cause) = self.failure.identity.as_ref().or(self.failure.place.as_ref()) {
+            title += &format!(" in {}", clipped(cause));
+        }
+        let Some(last) =
+            self.function.and_then(|it| it.instructions().filter(|it| it.ty.bits() > 0).last())
+        else {
+            return title;
+        };
+        let mut operations = Vec::new();
+        for node in self.function.iter().flat_map(|function| function.instructions()) {
+            if !operations.contains(&node.op.name()) && operations.len() < 4 {
+                operations.push(node.op.name());
+            }
+        }
+        format!("{title} on {} giving {}", operations.join(", "), span(&last.ty.to_string()))
+    }
+
+    fn report(&self, repro: &str) -> String {
+        let Self { failure, explanation, .. } = self;
+        let mut facts = Vec::new();
+        if let Some((version, _)) = &explanation.invocation {
+            facts.push(format!("Version: {}", span(version)));
+        }
+        facts.push(format!("Command: {}", span(&self.command("repro.ll"))));
+        if let Some(place) = &failure.place {
+            let is_bisected = explanation.invocation.is_some() && failure.kind.is_miscompile();
+            let label = if is_bisected { "First pass at fault" } else { "At work" };
+            facts.push(format!("{label}: {}", span(place)));
+        }
+        if failure.kind == Kind::Hang {
+            let timeout = humantime::format_duration(self.settings.timeout);
+            facts.push(format!("Stopped after {timeout} of CPU time"));
+        }
+        facts.extend(failure.change.map(|change| match change {
+            Change::New => "New: the baseline build does not have it".into(),
+            Change::Old => "Old: the baseline build has it too".into(),
+            Change::Fixed => "Fixed: only the baseline build, described here, has it".into(),
+        }));
+        facts.push(format!("Fingerprint: {}", span(self.fingerprint)));
+
+        let mut report = "This was found by a fuzzer, Laneproof.\n\n".to_string();
+        facts.iter().for_each(|fact| report += &format!("- {fact}\n"));
+        let mut section =
+            |heading: &str, body: &str| report += &format!("\n## {heading}\n\n{body}");
+        section("Reproducer", &block("llvm", repro));
+        section("What goes wrong", &block("text", &head(&failure.evidence, MOST_LINES)));
+        if let Some((language, output)) =
+            failure.output.as_ref().filter(|it| !it.1.trim().is_empty())
+        {
+            let heading = if failure.kind.is_miscompile() { "Faulty output" } else { "Backtrace" };
+            section(heading, &block(language, &head(output, MOST_LINES)));
+        }
+        if let Some(driver) = &explanation.driver {
+            let steps = "Append this to the reproducer, compile it with the same command, link the \
+                         assembly with `cc -no-pie` and run it. It should exit with 0.";
+            section("Running it", &format!("{steps}\n\n{}", block("llvm", driver)));
+        }
+        if !explanation.releases.is_empty() {
+            let line = |(name, verdict): &(String, String)| {
+                format!("- {}: {}\n", span(name), span(verdict))
+            };
+            section("Other releases", &String::from_iter(explanation.releases.iter().map(line)));
+        }
+        report
+    }
+}

@@ -1,0 +1,141 @@
+//! A folder of findings. Whatever is visible in it is whole, however the writer died.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{FORMAT, Finding, Record};
+use crate::Error;
+
+const RECORD: &str = "finding.json";
+const REPRO: &str = "repro.ll";
+const ORIGINAL: &str = "original.ll";
+const REPORT: &str = "report.md";
+/// Work in progress has a hidden name until it is complete.
+const STAGING: &str = ".staging-";
+
+/// A finding and the folder that holds it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stored {
+    /// The finding's own folder.
+    pub folder: PathBuf,
+    /// What the folder holds.
+    pub finding: Finding,
+}
+
+impl Stored {
+    /// Reads one finding's folder.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let read = |name: &str| {
+            let path = folder.join(name);
+            match fs::read_to_string(&path).map_err(Error::at(&path))? {
+                text if text.is_empty() => Err(Error::at(&path)("the file is empty")),
+                text => Ok(text),
+            }
+        };
+        let record = parse_record(&read(RECORD)?).map_err(Error::at(&folder.join(RECORD)))?;
+        let (repro, original, report) = (read(REPRO)?, read(ORIGINAL)?, read(REPORT)?);
+        laneproof_ir::Module::parse(repro.as_str()).map_err(Error::at(&folder.join(REPRO)))?;
+        Ok(Self { folder: folder.into(), finding: Finding { record, repro, original, report } })
+    }
+
+    /// Reads one finding's folder, or each finding in a folder of them, in the order of their names.
+    /// A damaged one is an error in its place.
+    pub fn open_all(path: &Path) -> Result<Vec<Result<Self, Error>>, Error> {
+        if path.join(RECORD).exists() || path.join(REPRO).exists() {
+            return Ok(vec![Self::open(path)]);
+        }
+        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut folders: Vec<_> = (entries.map_err(Error::at(path))?.into_iter())
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            .map(|entry| entry.path())
+            .filter(|folder| folder.is_dir())
+            .collect();
+        folders.sort();
+        Ok(folders.iter().map(|folder| Self::open(folder)).collect())
+    }
+
+    /// Changes the record. It is read again first, since a person or another run may have changed it.
+    pub fn update(&mut self, change: impl FnOnce(&mut Record)) -> Result<(), Error> {
+        let path = self.folder.join(RECORD);
+        let text = fs::read_to_string(&path).map_err(Error::at(&path))?;
+        self.finding.record = parse_record(&text).map_err(Error::at(&path))?;
+        change(&mut self.finding.record);
+        let replace = || {
+            let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.folder)?;
+            let draft = staging.path().join(RECORD);
+            write_durably(&draft, &record_text(&self.finding.record)?)?;
+            fs::rename(draft, &path)
+        };
+        replace().map_err(Error::at(&path))
+    }
+
+    /// Writes a finding into `out`, unless a whole one with its fingerprint is there already.
+    pub(crate) fn add(out: &Path, finding: &Finding) -> Result<Self, Error> {
+        fs::create_dir_all(out).map_err(Error::at(out))?;
+        let staging =
+            tempfile::Builder::new().prefix(STAGING).tempdir_in(out).map_err(Error::at(out))?;
+        let draft = staging.path().join("finding");
+        let write = || {
+            fs::create_dir(&draft)?;
+            write_durably(&draft.join(RECORD), &record_text(&finding.record)?)?;
+            write_durably(&draft.join(REPRO), &finding.repro)?;
+            write_durably(&draft.join(ORIGINAL), &finding.original)?;
+            write_durably(&draft.join(REPORT), &finding.report)
+        };
+        write().map_err(Error::at(out))?;
+
+        let name = finding.record.folder_name();
+        let mut folder = out.join(&name);
+        for attempt in 2.. {
+            match fs::rename(&draft, &folder) {
+                Ok(()) => break,
+                Err(error) if !folder.exists() => return Err(Error::at(&folder)(error)),
+                // A damaged folder of this name is left for its owner to look at.
+                Err(_) => match Self::open(&folder) {
+                    Ok(earlier) => return Ok(earlier),
+                    Err(_) => folder = out.join(format!("{name}-{attempt}")),
+                },
+            }
+        }
+        Ok(Self { folder, finding: finding.clone() })
+    }
+}
+
+/// Removes the drafts of runs that were killed. A living run keeps one for milliseconds.
+pub(crate) fn sweep_drafts(out: &Path) {
+    let is_stale = |entry: &fs::DirEntry| {
+        let age =
+            entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        entry.file_name().to_string_lossy().starts_with(STAGING)
+            && age > Some(Duration::from_secs(3600))
+    };
+    for entry in fs::read_dir(out).into_iter().flatten().flatten().filter(is_stale) {
+        // A draft that stays is hidden and harms nothing.
+        let _ = fs::remove_dir_all(entry.path());
+    }
+}
+
+fn parse_record(text: &str) -> Result<Record, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    let value: serde_json::Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    match value["format"].as_u64() {
+        Some(format) if format > FORMAT.into() => {
+            Err(format!("format {format} needs a newer Laneproof; this one reads up to {FORMAT}"))
+        }
+        _ => serde_json::from_value(value).map_err(|error| error.to_string()),
+    }
+}
+
+fn record_text(record: &Record) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(record)? + "\n")
+}
+
+/// Without the sync, a power cut could make the rename visible before the content.
+fn write_durably(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()
+}

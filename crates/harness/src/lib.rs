@@ -1,0 +1,25 @@
+//! Laneproof's pipeline: cases go through a subject, the oracle judges what comes out, and a failure
+//! is reduced to a finding.
+//!
+//! A [`Harness`] drives the pipeline over many cases on all cores, and a [`Property`] over one case
+//! at a time for a fuzzer or a property test. Most programs want the `laneproof` crate instead.
+
+mod case;
+mod drivers;
+mod error;
+mod finding;
+mod panics;
+mod reach;
+mod subject;
+mod triage;
+mod verdict;
+
+pub use drivers::{
+    Campaign, Event, Harness, Property, Replayed, Row, Shard, Source, Summary, Tally, replay,
+};
+pub use error::Error;
+pub use finding::{Finding, Known, Record, Status, Stored, printable};
+pub use reach::Reach;
+pub use subject::{Builtin, Closure, Registers, Settings, Spec};
+pub use triage::{Filing, Sighting};
+pub use verdict::{Change, Failure, Kind, Verdict};

@@ -1,0 +1,110 @@
+//! What a run reached: which shapes went in, which rules and instructions came out, and where.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use laneproof_cases::MaskFamily;
+use laneproof_ir::{Function, Op, Type};
+use laneproof_llvm::Opcode;
+use rustc_hash::FxHashMap;
+
+/// How often each of some things occurred.
+#[derive(Clone, Debug)]
+pub(crate) struct Counts<K>(FxHashMap<K, u64>);
+
+impl<K> Default for Counts<K> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<K: Eq + Hash> Counts<K> {
+    pub(crate) fn add(&mut self, key: K, count: u64) {
+        *self.0.entry(key).or_default() += count;
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(key, count)| self.add(key, count));
+    }
+
+    fn named<N: ToString>(&self, name: impl Fn(&K) -> N) -> BTreeMap<String, u64> {
+        let mut named = BTreeMap::new();
+        for (key, count) in &self.0 {
+            *named.entry(name(key).to_string()).or_default() += count;
+        }
+        named
+    }
+}
+
+/// Counts of what a run reached.
+#[derive(Clone, Debug, Default)]
+pub struct Reach {
+    operations: Counts<&'static str>,
+    masks: Counts<&'static str>,
+    types: Counts<Type>,
+    pub(crate) rules: Counts<&'static str>,
+    /// Rows of our own tables, by target.
+    pub(crate) rows: Counts<(&'static str, &'static str)>,
+    pub(crate) opcodes: Counts<Opcode>,
+    /// Cases by subject and by where their code ran.
+    pub(crate) venues: Counts<String>,
+    /// Cases that were compiled but that this machine cannot run, by the reason.
+    pub(crate) not_run: Counts<String>,
+    /// Cases for which a compiler and its baseline gave different output.
+    pub(crate) changed: u64,
+}
+
+impl Reach {
+    pub(crate) fn note_input(&mut self, function: &Function) {
+        for node in function.instructions() {
+            self.operations.add(node.op.name(), 1);
+            if node.ty.bits() > 0 {
+                self.types.add(node.ty, 1);
+            }
+            if let Op::Shuffle(mask) = &node.op {
+                self.masks.add(MaskFamily::of(mask).name(), 1);
+            }
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.operations.merge(other.operations);
+        self.masks.merge(other.masks);
+        self.types.merge(other.types);
+        self.rules.merge(other.rules);
+        self.rows.merge(other.rows);
+        self.opcodes.merge(other.opcodes);
+        self.venues.merge(other.venues);
+        self.not_run.merge(other.not_run);
+        self.changed += other.changed;
+    }
+
+    /// The counts of `operations`, `masks`, `types`, `rules` and `instructions`. A rule or a row of
+    /// an instruction table that could have fired but did not is there with zero.
+    pub fn tables(&self) -> [(&'static str, BTreeMap<String, u64>); 5] {
+        let mut instructions = self.rows.named(|(target, row)| format!("{target}:{row}"));
+        instructions.extend(self.opcodes.named(|&opcode| opcode));
+        [
+            ("operations", self.operations.named(|&name| name)),
+            ("masks", self.masks.named(|&name| name)),
+            ("types", self.types.named(|&ty| ty)),
+            ("rules", self.rules.named(|&name| name)),
+            ("instructions", instructions),
+        ]
+    }
+
+    /// How many cases ran where, under keys such as `lower-neon under qemu`.
+    pub fn executed(&self) -> BTreeMap<String, u64> {
+        self.venues.named(Clone::clone)
+    }
+
+    /// How many cases were only compiled, by the reason that this machine cannot run them.
+    pub fn not_executed(&self) -> BTreeMap<String, u64> {
+        self.not_run.named(Clone::clone)
+    }
+
+    /// How many functions a compiler and its baseline turned into different output.
+    pub fn changed_outputs(&self) -> u64 {
+        self.changed
+    }
+}

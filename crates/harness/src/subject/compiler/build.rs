@@ -1,0 +1,217 @@
+//! One build of opt or llc: compile a batch, and judge what comes out.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use laneproof_exec::Arch;
+use laneproof_ir::{ByteOrder, Function, Pointers, Printer};
+use laneproof_llvm::{Compiled, Compiler, Executable, Hangs, Optimized, Outcome, Tool, Unit};
+use laneproof_oracle::{Effort, Oracle};
+
+use crate::case::Case;
+use crate::subject::machine::{Machine, Trials, not_run};
+use crate::subject::{Care, REJECTED, Settings};
+use crate::{Error, Failure, Kind, Reach, Verdict};
+
+/// How many functions' trials are in memory at once.
+const RUNS_AT_ONCE: usize = 256;
+
+pub(super) struct Build {
+    pub(super) compiler: Compiler,
+    pub(super) settings: Settings,
+    oracle: Oracle,
+    /// A file's own `target triple` can ask for another architecture than the flags do.
+    machines: HashMap<Arch, Machine>,
+}
+
+/// Compiles the cases in one batch.
+pub(in crate::subject) fn compile(
+    compiler: &Compiler,
+    cases: &[Case],
+    pointers: Pointers,
+    care: Care,
+) -> Result<Vec<Outcome>, Error> {
+    let names: Vec<_> = (0..cases.len()).map(|index| format!("f{index}")).collect();
+    let units: Vec<_> = cases.iter().zip(&names).map(|(&case, name)| unit(case, name)).collect();
+    let render = |subset: &[usize]| {
+        let (mut printer, mut written) = (Printer::new(pointers), Vec::new());
+        for &position in subset {
+            match cases[position] {
+                Case::Built(function) => _ = printer.add_named(function, &names[position]),
+                Case::Written(_, index) => written.push(index),
+            }
+        }
+        match cases.first() {
+            Some(Case::Written(module, _)) => module.extract(&written),
+            _ => printer.to_string(),
+        }
+    };
+    let hangs = if care == Care::Confirm { Hangs::Confirm } else { Hangs::Suspect };
+    Ok(compiler.compile(&units, &render, hangs)?)
+}
+
+/// A case under the name that it has in the module, if it is built.
+pub(super) fn unit<'a>(case: Case<'a>, name: &'a str) -> Unit<'a> {
+    match case {
+        Case::Built(function) => Unit::printed(name, function),
+        Case::Written(module, index) => Unit::written(&module.definitions()[index]),
+    }
+}
+
+/// The verdict on a case for which the compiler gave no output.
+pub(in crate::subject) fn own_failure(outcome: &Outcome) -> Verdict {
+    let (kind, stop) = match outcome {
+        Outcome::Crash(stop) => (Kind::Crash, stop),
+        Outcome::Hang(stop) | Outcome::SuspectedHang(stop) => (Kind::Hang, stop),
+        Outcome::Rejected(message) => {
+            return Verdict::Unsupported(format!("{REJECTED}: {message}"));
+        }
+        Outcome::Optimized(_) | Outcome::Compiled(_) => {
+            return Verdict::Unsupported("the output is not of the kind expected".into());
+        }
+    };
+    let evidence = match kind {
+        Kind::Crash => format!("the compiler crashes: {}", stop.signature),
+        _ => format!("the compiler does not finish: {}", stop.signature),
+    };
+    let failure = Failure {
+        identity: (kind == Kind::Crash).then(|| stop.signature.clone()),
+        place: stop.pass.clone(),
+        output: Some(("text", stop.stderr.clone())),
+        suspected: matches!(outcome, Outcome::SuspectedHang(_)),
+        ..Failure::new(kind, evidence)
+    };
+    failure.into()
+}
+
+/// The source as a compiler that works in this byte order reads it.
+fn in_order(function: &Function, order: ByteOrder) -> Cow<'_, Function> {
+    let mut function = Cow::Borrowed(function);
+    if function.byte_order != order {
+        function.to_mut().byte_order = order;
+    }
+    function
+}
+
+impl Build {
+    pub(super) fn new(compiler: &Compiler, settings: &Settings) -> Result<Self, Error> {
+        let oracle = settings.oracle(Effort::Thorough, compiler.major_version());
+        let mut machines = HashMap::new();
+        // A runner or an executor that is required has to fail before the first case does.
+        if let (Tool::Llc, Some(arch)) = (compiler.tool(), compiler.arch()) {
+            machines.insert(arch, Machine::new(arch, settings)?);
+        }
+        Ok(Self { compiler: compiler.clone(), settings: settings.clone(), oracle, machines })
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        if self.compiler.tool() == Tool::Opt { "opt" } else { "llc" }
+    }
+
+    pub(super) fn judge(
+        &mut self,
+        cases: &[Case],
+        outcomes: &[Outcome],
+        reach: &mut Reach,
+    ) -> Result<Vec<Verdict>, Error> {
+        let (mut verdicts, mut to_run) = (Vec::new(), Vec::new());
+        for (position, (&case, outcome)) in cases.iter().zip(outcomes).enumerate() {
+            verdicts.push(match outcome {
+                Outcome::Optimized(output) => {
+                    self.refinement(case, output).unwrap_or_else(Verdict::Unsupported)
+                }
+                Outcome::Compiled(output) => {
+                    match self.runnable(case, output, || outcome.digest().is_some(), reach)? {
+                        Ok((source, executable)) => {
+                            to_run.push(Run { position, case, source, executable });
+                            Verdict::Tested
+                        }
+                        Err(verdict) => verdict,
+                    }
+                }
+                _ => own_failure(outcome),
+            });
+        }
+        let same_arch = to_run.chunk_by(|a, b| a.executable.arch() == b.executable.arch());
+        for runs in same_arch.flat_map(|runs| runs.chunks(RUNS_AT_ONCE)) {
+            self.execute(runs, &mut verdicts, reach)?;
+        }
+        Ok(verdicts)
+    }
+
+    fn refinement(&mut self, case: Case, output: &Optimized) -> Result<Verdict, String> {
+        let (before, after) = (case.function()?, output.function()?);
+        let judgement = self.oracle.refines(&in_order(before, after.byte_order), after);
+        Ok(Verdict::of(judgement, &case.param_names()))
+    }
+
+    /// The source as the code means it and the way to run the code, or the verdict if there is none.
+    fn runnable<'a>(
+        &self,
+        case: Case<'a>,
+        output: &'a Compiled,
+        is_loaded: impl Fn() -> bool,
+        reach: &mut Reach,
+    ) -> Result<Result<(Cow<'a, Function>, &'a Executable), Verdict>, Error> {
+        if case.definition().is_none() {
+            output.opcodes().into_iter().for_each(|opcode| reach.opcodes.add(opcode, 1));
+        }
+        Ok(match (case.function(), output.executable()) {
+            (Err(reason), _) => Err(Verdict::Unsupported(reason)),
+            (Ok(function), Ok(executable)) => {
+                let is_big = executable.arch().is_big_endian();
+                let order = if is_big { ByteOrder::Big } else { ByteOrder::Little };
+                Ok((in_order(function, order), executable))
+            }
+            // One function that needs a helper does not mean that this machine cannot run code.
+            (Ok(_), Err(reason)) => {
+                let required = self.settings.require_execution && !is_loaded();
+                Err(not_run(reason, required, reach)?)
+            }
+        })
+    }
+
+    fn execute(
+        &mut self,
+        runs: &[Run],
+        verdicts: &mut [Verdict],
+        reach: &mut Reach,
+    ) -> Result<(), Error> {
+        let mut prepared = Vec::new();
+        for run in runs {
+            let frame = run.executable.frame().clone();
+            match Trials::new(&mut self.oracle, (run.case, &run.source), frame) {
+                Ok(trials) => prepared.push((run, trials)),
+                Err(reason) => verdicts[run.position] = Verdict::Unsupported(reason),
+            }
+        }
+        let (name, arch) = (self.name(), runs[0].executable.arch());
+        let machine = match self.machines.entry(arch) {
+            Entry::Occupied(machine) => machine.into_mut(),
+            Entry::Vacant(place) => place.insert(Machine::new(arch, &self.settings)?),
+        };
+        let jobs =
+            prepared.iter().map(|(run, trials)| (trials, run.executable.job(&trials.memory)));
+        let judged = machine.judge(name, &mut self.oracle, &Vec::from_iter(jobs), reach)?;
+        for ((run, _), verdict) in prepared.iter().zip(judged) {
+            verdicts[run.position] = if let (Verdict::Failed(_), Some(executor)) =
+                (&verdict, machine.executor())
+                && !self.compiler.call_is_sound(run.executable, executor)?
+            {
+                Verdict::Unsupported("a call does not carry these types intact".into())
+            } else {
+                verdict
+            };
+        }
+        Ok(())
+    }
+}
+
+/// A case whose code can be run.
+struct Run<'a> {
+    position: usize,
+    case: Case<'a>,
+    source: Cow<'a, Function>,
+    executable: &'a Executable,
+}

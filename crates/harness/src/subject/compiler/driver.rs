@@ -1,0 +1,89 @@
+//! A `main` that shows a miscompile with nothing but llc and a linker.
+
+use std::fmt::Write;
+
+use laneproof_ir::{Extension, Function, Lane, Pointers, Type, Value};
+use laneproof_oracle::Place;
+
+use crate::Failure;
+
+/// IR that calls `function` on the failing input, and returns 1 if the lane is wrong. There is none
+/// for an aggregate, a name that needs quotes, or typed pointers.
+pub(super) fn main_for(
+    function: &Function,
+    failure: &Failure,
+    pointers: Pointers,
+) -> Option<String> {
+    let has_buffers = function.params().iter().any(|param| param.ty == Type::POINTER);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    if function.result_shape.is_some()
+        || function.results.len() > 1
+        || has_buffers && pointers == Pointers::Typed
+        || !function.name.chars().all(is_plain)
+    {
+        return None;
+    }
+
+    let (mut text, mut arguments) = (String::new(), Vec::new());
+    for ((param, node), lanes) in function.values().zip(&failure.arguments) {
+        arguments.push(match node.ty {
+            Type::POINTER => buffer(&mut text, function, param, lanes)?,
+            ty => {
+                let extension = match function.param_attributes(param)?.extension {
+                    Some(Extension::Zero) => " zeroext",
+                    Some(Extension::Sign) => " signext",
+                    None => "",
+                };
+                format!("{ty}{extension} {}", constant(ty, lanes))
+            }
+        });
+    }
+    let returned = function.result_types().next().unwrap_or(Type::VOID);
+    let named = if returned == Type::VOID { "" } else { "%result = " };
+    let call = format!("{named}call {returned} @{}({})", function.name, arguments.join(", "));
+    writeln!(text, "define i32 @main() {{\n  {call}").ok()?;
+
+    let Some(mismatch) = &failure.mismatch else { return Some(text + "  ret i32 0\n}\n") };
+    let (lane, bits) = (mismatch.lane, Type::int(mismatch.element.bits() as u8));
+    match mismatch.place {
+        Place::Buffer(param) => {
+            writeln!(text, "  %at = getelementptr i8, ptr @buffer{param}, i64 {lane}").ok()?;
+            text += "  %lane = load i8, ptr %at\n";
+        }
+        _ => {
+            let lanes = bits.with_lanes(returned.lanes());
+            writeln!(text, "  %lanes = bitcast {returned} %result to {lanes}").ok()?;
+            writeln!(text, "  %lane = extractelement {lanes} %lanes, i32 {lane}").ok()?;
+        }
+    }
+    // Where several values are allowed, the one that was seen is known to be wrong.
+    let test = match mismatch.expected.get(lane)?.bits() {
+        Some(expected) => format!("ne {bits} %lane, {expected}"),
+        None => format!("eq {bits} %lane, {}", mismatch.actual.get(lane)?.bits()?),
+    };
+    writeln!(text, "  %wrong = icmp {test}\n  %status = zext i1 %wrong to i32").ok()?;
+    Some(text + "  ret i32 %status\n}\n")
+}
+
+/// Defines a global for a pointer parameter, and returns it as an argument.
+fn buffer(text: &mut String, function: &Function, param: Value, bytes: &[Lane]) -> Option<String> {
+    let size = bytes.len().next_power_of_two().max(16).max(function.buffer_align(param));
+    let byte = |at: usize| bytes.get(at).and_then(|byte| byte.bits()).unwrap_or(0);
+    let content: String = (0..size).map(|at| format!("\\{:02X}", byte(at))).collect();
+    let name = format!("@buffer{}", param.index());
+    writeln!(text, "{name} = global [{size} x i8] c\"{content}\", align {size}").ok()?;
+    Some(format!("ptr {name}"))
+}
+
+fn constant(ty: Type, lanes: &[Lane]) -> String {
+    let element = ty.element();
+    let lane = |lane: &Lane| match lane.bits().unwrap_or(0) {
+        bits if element.is_int() => bits.to_string(),
+        bits => format!("bitcast (i{} {bits} to {element})", element.bits()),
+    };
+    if !ty.is_vector() {
+        return lanes.iter().map(lane).collect();
+    }
+    let typed: Vec<_> = lanes.iter().map(|it| format!("{element} {}", lane(it))).collect();
+    format!("<{}>", typed.join(", "))
+}

@@ -1,0 +1,113 @@
+//! What a report says about a compiler's failure: the command, the pass and the other releases.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use laneproof_ir::Pointers;
+use laneproof_llvm::{Compiler, Outcome, Tool};
+
+use super::build::{Build, compile, unit};
+use super::driver;
+use crate::case::Case;
+use crate::finding::CompilerRecord;
+use crate::subject::{Care, Explanation};
+use crate::{Failure, Kind, Reach, Verdict};
+
+/// Another release gets this long, so that a hang does not cost a timeout for each.
+const OTHER_RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// The record of a compiler, with the version line and the command that shows `module`'s failure.
+pub(in crate::subject) fn introduce(compiler: &Compiler, module: &str) -> Explanation {
+    let words = compiler.reproducing_command(module);
+    let quoted = words.iter().map(|word| {
+        let word = word.to_string_lossy().replace(['\n', '\r'], " ");
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=+,./:".contains(c));
+        if is_plain { word } else { shlex::try_quote(&word).unwrap_or_default().into_owned() }
+    });
+    let command = Vec::from_iter(quoted).join(" ");
+    Explanation {
+        compiler: Some(CompilerRecord {
+            command: stored_words(compiler.command()),
+            version: compiler.version().into(),
+            baseline: None,
+        }),
+        invocation: Some((compiler.version().into(), command)),
+        ..Explanation::default()
+    }
+}
+
+pub(super) fn record(main: &Build, baseline: Option<&Build>) -> Option<CompilerRecord> {
+    let baseline = baseline.map(|baseline| stored_words(baseline.compiler.command()).remove(0));
+    Some(CompilerRecord { baseline, ..introduce(&main.compiler, "").compiler? })
+}
+
+/// The words of a command, such that it runs from any folder.
+fn stored_words(command: &[OsString]) -> Vec<String> {
+    let mut words: Vec<String> = command.iter().map(|word| word.to_string_lossy().into()).collect();
+    if let Some(program) = words.first_mut().filter(|program| program.contains('/'))
+        && let Ok(absolute) = std::path::absolute(Path::new(program))
+    {
+        *program = absolute.to_string_lossy().into();
+    }
+    words
+}
+
+impl Build {
+    /// Each step may fail or be stopped, and the report then goes without it.
+    pub(super) fn explain(
+        &mut self,
+        case: Case,
+        pointers: Pointers,
+        failure: &mut Failure,
+    ) -> Explanation {
+        let (compiler, module) = (self.compiler.clone(), case.text(pointers));
+        let is_llc = compiler.tool() == Tool::Llc;
+        if failure.kind.is_miscompile() {
+            let output = compiler.output_text(&module).ok().flatten();
+            failure.output = output.map(|text| (if is_llc { "asm" } else { "llvm" }, text));
+            let mut is_faulty = |outcome: &Outcome| {
+                let verdicts =
+                    self.judge(&[case], std::slice::from_ref(outcome), &mut Reach::default());
+                verdicts.is_ok_and(|verdicts| verdicts[0].failure().is_some())
+            };
+            let pass = compiler.first_faulty_pass(unit(case, case.name()), &module, &mut is_faulty);
+            failure.place = pass.ok().flatten();
+        } else if failure.kind == Kind::Crash
+            && let Ok(backtrace) = compiler.backtrace(&module)
+        {
+            failure.output = Some(("text", backtrace));
+        }
+        let function = case.function().ok().filter(|_| is_llc && failure.kind.is_miscompile());
+        Explanation {
+            releases: self.other_releases(case),
+            driver: function.and_then(|function| driver::main_for(function, failure, pointers)),
+            ..introduce(&compiler, &module)
+        }
+    }
+
+    fn other_releases(&self, case: Case) -> Vec<(String, String)> {
+        let verdict = |program: &Path| {
+            let other = self.compiler.with_program(program).ok()?;
+            let other = other.with_timeout(self.settings.timeout.min(OTHER_RELEASE_TIMEOUT));
+            let outcomes = compile(&other, &[case], Pointers::Typed, Care::Confirm).ok()?;
+            let mut build = Build::new(&other, &self.settings).ok()?;
+            Some(match build.judge(&[case], &outcomes, &mut Reach::default()).ok()?.remove(0) {
+                Verdict::Proved | Verdict::Tested => "passes".into(),
+                Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => {
+                    reason
+                }
+                Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
+                Verdict::Failed(failure) if failure.kind == Kind::Hang => {
+                    "hang (no result within a second)".into()
+                }
+                Verdict::Failed(failure) => failure.kind.name().into(),
+            })
+        };
+        let row = |program: std::path::PathBuf| {
+            let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            (name, verdict(&program).unwrap_or_else(|| "could not be run with these flags".into()))
+        };
+        self.compiler.siblings().into_iter().map(row).collect()
+    }
+}

@@ -1,0 +1,112 @@
+//! opt and llc as subjects, alone or against a baseline.
+
+mod build;
+mod driver;
+mod explain;
+mod features;
+
+use std::ffi::OsString;
+
+use laneproof_ir::Pointers;
+use laneproof_llvm::{Compiler, Options, Tool};
+
+use self::build::Build;
+pub(super) use self::build::{compile, own_failure};
+pub(super) use self::explain::introduce;
+pub(super) use self::features::within_reach;
+use super::{Care, Explanation, Settings, Subject};
+use crate::case::Case;
+use crate::{Change, Error, Failure, Reach, Verdict};
+
+pub(super) fn probe(command: &[OsString], settings: &Settings) -> Result<Compiler, Error> {
+    let mut options = Options::default();
+    (options.timeout, options.stop) = (settings.timeout, settings.stop.clone());
+    Ok(Compiler::new(command, options)?)
+}
+
+pub(super) struct Compilers {
+    main: Build,
+    baseline: Option<Build>,
+}
+
+impl Compilers {
+    pub(super) fn new(
+        main: &Compiler,
+        baseline: Option<&Compiler>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let baseline = baseline.map(|baseline| Build::new(baseline, settings)).transpose()?;
+        Ok(Self { main: Build::new(main, settings)?, baseline })
+    }
+}
+
+impl Subject for Compilers {
+    fn name(&self) -> &str {
+        self.main.name()
+    }
+
+    /// Not the release or the CPU, so that a finding keeps its fingerprint from build to build.
+    fn scope(&self) -> String {
+        let compiler = &self.main.compiler;
+        match compiler.triple().filter(|_| compiler.tool() == Tool::Llc) {
+            Some(triple) => format!("llc {}", triple.split('-').next().unwrap_or_default()),
+            None => self.name().into(),
+        }
+    }
+
+    fn pointers(&self) -> Pointers {
+        match &self.baseline {
+            Some(baseline) if baseline.compiler.pointers() == Pointers::Typed => Pointers::Typed,
+            _ => self.main.compiler.pointers(),
+        }
+    }
+
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        care: Care,
+        reach: &mut Reach,
+    ) -> Result<Vec<Verdict>, Error> {
+        let pointers = self.pointers();
+        let outcomes = compile(&self.main.compiler, cases, pointers, care)?;
+        let verdicts = self.main.judge(cases, &outcomes, reach)?;
+        let Some(baseline) = &mut self.baseline else { return Ok(verdicts) };
+
+        let earlier = compile(&baseline.compiler, cases, pointers, care)?;
+        let digests =
+            outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
+        reach.changed += digests.flatten().filter(|(new, old)| new != old).count() as u64;
+        let earlier = baseline.judge(cases, &earlier, &mut Reach::default())?;
+        Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
+    }
+
+    fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {
+        let record = explain::record(&self.main, self.baseline.as_ref());
+        let pointers = self.pointers();
+        let at_fault = match &mut self.baseline {
+            Some(baseline) if failure.change == Some(Change::Fixed) => baseline,
+            _ => &mut self.main,
+        };
+        Explanation { compiler: record, ..at_fault.explain(case, pointers, failure) }
+    }
+}
+
+/// The verdict on a case, given the baseline's.
+fn marked(new: Verdict, old: Verdict) -> Verdict {
+    let is_alike = |new: &Failure, old: &Failure| {
+        new.kind == old.kind || new.kind.is_miscompile() && old.kind.is_miscompile()
+    };
+    let (change, verdict) = match (&new, &old) {
+        (Verdict::Failed(now), Verdict::Failed(before)) if is_alike(now, before) => {
+            (Change::Old, new)
+        }
+        (Verdict::Failed(_), _) => (Change::New, new),
+        // A miscompile is not known to be fixed if the new output could not be judged.
+        (Verdict::Unsupported(_), Verdict::Failed(before)) if before.kind.is_miscompile() => {
+            return new;
+        }
+        (_, Verdict::Failed(_)) => (Change::Fixed, old),
+        _ => return new,
+    };
+    verdict.annotated(|failure| failure.change = Some(change))
+}

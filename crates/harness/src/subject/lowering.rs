@@ -1,0 +1,151 @@
+//! Our own lowerings, checked three ways: the oracle, the instruction model and the hardware.
+
+use laneproof_exec::{Arch, Outcome};
+use laneproof_ir::Frame;
+use laneproof_lower::{Budget, Lowered, Target, lower};
+use laneproof_oracle::{Effort, Oracle};
+
+use super::machine::{Machine, Trials, settle};
+use super::{Care, Settings, Subject};
+use crate::case::Case;
+use crate::{Error, Kind, Reach, Verdict, panics};
+
+/// In a campaign, one case in this many gets the full search, which costs as much as the others.
+const FULL_SEARCH_EVERY: usize = 64;
+
+pub(super) struct Lowering {
+    target: Target,
+    name: String,
+    oracle: Oracle,
+    machine: Machine,
+}
+
+/// A lowered case that the model has run.
+pub(super) struct Ready<'a> {
+    pub(super) lowered: Lowered,
+    code: (Vec<u8>, usize),
+    pub(super) trials: Trials<'a>,
+    pub(super) modelled: Vec<u8>,
+}
+
+impl Lowering {
+    pub(super) fn new(target: Target, settings: &Settings) -> Result<Self, Error> {
+        let lacks_avx2 = Arch::host() == Some(Arch::X86_64) && !host_has_avx2();
+        let machine = match target {
+            Target::Avx2 if lacks_avx2 && settings.runner.is_empty() => {
+                Machine::with(Err("this CPU has no AVX2".into()), settings)?
+            }
+            Target::Avx2 => Machine::new(Arch::X86_64, settings)?,
+            Target::Neon => Machine::new(Arch::Aarch64, settings)?,
+        };
+        let (name, oracle) =
+            (format!("lower-{}", target.name()), settings.oracle(Effort::Quick, None));
+        Ok(Self { target, name, oracle, machine })
+    }
+
+    pub(super) fn prepare<'a>(
+        &mut self,
+        case: Case<'a>,
+        budget: Budget,
+        reach: &mut Reach,
+    ) -> Result<Ready<'a>, Verdict> {
+        let function = case.function().map_err(Verdict::Unsupported)?;
+        let lowered = panics::catch(|| lower(function, self.target, budget))
+            .map_err(Verdict::Failed)?
+            .map_err(|reason| Verdict::Unsupported(reason.to_string()))?;
+        lowered.mnemonics().for_each(|row| reach.rows.add((self.target.name(), row), 1));
+        let trials = Trials::new(&mut self.oracle, (case, function), Frame::of(function))
+            .map_err(Verdict::Unsupported)?;
+        let mut modelled = trials.memory.clone();
+        let code = panics::catch(|| {
+            let frames = modelled.chunks_exact_mut(trials.frame().bytes());
+            frames.for_each(|frame| lowered.run_model(frame));
+            lowered.machine_code()
+        });
+        Ok(Ready { code: code.map_err(Verdict::Failed)?, lowered, trials, modelled })
+    }
+
+    /// What the hardware made of each case, or `None` where there is only the model.
+    pub(super) fn execute(
+        &mut self,
+        ready: &[&Ready],
+        reach: &mut Reach,
+    ) -> Result<Vec<Option<Outcome>>, Error> {
+        let jobs: Vec<_> = ready.iter().map(|it| it.trials.job((&it.code.0, it.code.1))).collect();
+        Ok(match self.machine.run(&self.name, &jobs, reach)? {
+            Ok(outcomes) => outcomes.into_iter().map(Some).collect(),
+            Err(reason) => {
+                let venue = format!("{} in the model only ({reason})", self.name);
+                reach.venues.add(venue, jobs.len() as u64);
+                jobs.iter().map(|_| None).collect()
+            }
+        })
+    }
+
+    pub(super) fn verdict(&mut self, ready: &Ready, outcome: Option<Outcome>) -> Verdict {
+        let Ready { trials, modelled, lowered, .. } = ready;
+        let verdict = match outcome {
+            None => trials.judge_frames(&mut self.oracle, modelled),
+            Some(outcome) => match (trials.judge(&mut self.oracle, &outcome), outcome) {
+                (Ok(Verdict::Tested), Outcome::Returned(frames)) if frames != *modelled => {
+                    let byte = frames.iter().zip(modelled).position(|(real, model)| real != model);
+                    let trial = byte.unwrap_or(0) / trials.frame().bytes();
+                    let what = "the instruction model disagrees with the hardware";
+                    trials.failure(Kind::WrongValue, trial, what).into()
+                }
+                (Ok(verdict), _) => verdict,
+                (Err(instruction), _) => {
+                    let what = format!("{instruction} is not a valid instruction here");
+                    trials.failure(Kind::NewUb, 0, &what).into()
+                }
+            },
+        };
+        verdict.annotated(|failure| failure.output = Some(("asm", lowered.assembly())))
+    }
+
+    fn judge_with(
+        &mut self,
+        cases: &[Case],
+        budget: impl Fn(usize) -> Budget,
+        reach: &mut Reach,
+    ) -> Result<Vec<Verdict>, Error> {
+        let open: Vec<_> = (0..)
+            .zip(cases)
+            .map(|(index, &case)| self.prepare(case, budget(index), reach))
+            .collect();
+        let ready: Vec<_> = open.iter().flatten().collect();
+        let runs = ready.iter().zip(self.execute(&ready, reach)?);
+        let verdicts = runs.map(|(ready, outcome)| self.verdict(ready, outcome)).collect();
+        Ok(settle(open, verdicts))
+    }
+}
+
+fn host_has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return std::arch::is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+impl Subject for Lowering {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        care: Care,
+        reach: &mut Reach,
+    ) -> Result<Vec<Verdict>, Error> {
+        self.target.instructions().for_each(|row| reach.rows.add((self.target.name(), row), 0));
+        if care == Care::Campaign {
+            let is_searched = |index: usize| (index + 1).is_multiple_of(FULL_SEARCH_EVERY);
+            let budget = |index| if is_searched(index) { Budget::Full } else { Budget::Quick };
+            return self.judge_with(cases, budget, reach);
+        }
+        let quick = self.judge_with(cases, |_| Budget::Quick, &mut Reach::default())?;
+        let full = self.judge_with(cases, |_| Budget::Full, reach)?;
+        Ok(quick.into_iter().zip(full).map(|(quick, full)| quick.and(full)).collect())
+    }
+}

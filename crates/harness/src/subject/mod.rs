@@ -1,0 +1,145 @@
+//! What is being tested. A subject is one file here and one row of [`Builtin`].
+
+mod both_targets;
+mod builtin;
+mod closure;
+mod compiler;
+#[cfg(feature = "cranelift")]
+mod cranelift;
+mod lowering;
+mod machine;
+mod rewrites;
+mod spec;
+mod warp;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use laneproof_cases::Aim;
+use laneproof_ir::{Function, Pointers};
+use laneproof_oracle::{Effort, Oracle};
+
+pub use self::builtin::Builtin;
+pub(crate) use self::closure::UserCode;
+pub use self::closure::{Closure, Registers};
+pub use self::spec::Spec;
+pub(crate) use self::spec::Supply;
+use crate::case::Case;
+use crate::finding::CompilerRecord;
+use crate::{Error, Failure, Reach, Verdict};
+
+/// How the reason starts for a function that a compiler declines to read.
+pub(crate) const REJECTED: &str = "the compiler does not take it";
+
+/// How subjects are run and judged.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether arguments may be undef, as well as poison.
+    pub undef_inputs: bool,
+    /// Whether code that cannot be run is an error.
+    pub require_execution: bool,
+    /// The emulator for machine code, if it is not the usual one.
+    pub runner: Vec<OsString>,
+    /// The CPU time after which a compiler hangs on one function.
+    pub timeout: Duration,
+    /// Set this to end a run early.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            undef_inputs: false,
+            require_execution: false,
+            runner: Vec::new(),
+            timeout: Duration::from_secs(5),
+            stop: Arc::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn oracle(&self, effort: Effort, llvm_version: Option<u32>) -> Oracle {
+        let mut options = laneproof_oracle::Options::default();
+        (options.undef_inputs, options.effort) = (self.undef_inputs, effort);
+        options.llvm_version = llvm_version;
+        Oracle::new(options)
+    }
+}
+
+/// How much time a case is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Care {
+    /// One of millions: the cheapest judgement that is sound.
+    Campaign,
+    /// A candidate of the reducer: judged in full, but a stall is taken for a hang.
+    Reduce,
+    /// The last word: judged in full, with the whole timeout.
+    Confirm,
+}
+
+/// What a report says beyond the failure itself.
+#[derive(Debug, Default)]
+pub(crate) struct Explanation {
+    pub(crate) compiler: Option<CompilerRecord>,
+    /// The version line and the command of the build that fails.
+    pub(crate) invocation: Option<(String, String)>,
+    /// Other releases, each with its verdict.
+    pub(crate) releases: Vec<(String, String)>,
+    /// A `main` that shows the wrong lane when it is linked with the function.
+    pub(crate) driver: Option<String>,
+}
+
+/// Something that transforms or compiles functions. Each thread has its own.
+pub(crate) trait Subject {
+    /// Its word after `--subject`, or the compiler's kind.
+    fn name(&self) -> &str;
+
+    /// What a bug is taken to be in. Failures in different scopes are different findings.
+    fn scope(&self) -> String {
+        self.name().into()
+    }
+
+    /// The spelling of pointers that it reads.
+    fn pointers(&self) -> Pointers {
+        Pointers::Opaque
+    }
+
+    /// What the reducer must keep to.
+    fn aim(&self) -> Aim {
+        Aim::default()
+    }
+
+    /// One verdict for each case. The cases are all built, or all of one module.
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        care: Care,
+        reach: &mut Reach,
+    ) -> Result<Vec<Verdict>, Error>;
+
+    /// Finds out what is too dear to learn for every failure, and adds it to this one.
+    fn explain(&mut self, _case: Case, _failure: &mut Failure) -> Explanation {
+        Explanation::default()
+    }
+
+    /// The verdict on one case, apart from any run's counts.
+    fn judge_one(&mut self, case: Case, care: Care) -> Result<Verdict, Error> {
+        Ok(self.judge(&[case], care, &mut Reach::default())?.remove(0))
+    }
+}
+
+/// Judges each case that is within the subset.
+fn each_function<'a>(
+    cases: &[Case<'a>],
+    mut judge: impl FnMut(Case<'a>, &'a Function) -> Verdict,
+) -> Vec<Verdict> {
+    let verdict = |&case: &Case<'a>| match case.function() {
+        Ok(function) => judge(case, function),
+        Err(reason) => Verdict::Unsupported(reason),
+    };
+    cases.iter().map(verdict).collect()
+}

@@ -1,0 +1,122 @@
+//! A subject before it is started, and the cases that suit it.
+
+use std::ffi::{OsStr, OsString};
+
+use arbitrary::Unstructured;
+use laneproof_cases::{Aim, Generator, Profile};
+use laneproof_ir::Function;
+use laneproof_llvm::{Compiler, Tool};
+use laneproof_warp::Launch;
+
+use super::compiler::{self, Compilers};
+use super::warp::Kernels;
+use super::{Builtin, Settings, Subject};
+use crate::Error;
+
+/// Names a subject. Each worker thread starts its own from this.
+#[derive(Clone, Debug)]
+pub struct Spec(Choice);
+
+#[derive(Clone, Debug)]
+enum Choice {
+    Builtin(Builtin),
+    Compiler(Compiler, Option<Compiler>),
+    Kernels(Compiler, Launch),
+}
+
+/// Where a subject's generated cases come from.
+#[derive(Clone)]
+pub(crate) enum Supply {
+    Generator(Generator),
+    WarpShuffles,
+    /// Kernels branch, so they are made as text.
+    Kernels,
+}
+
+impl Supply {
+    /// The function that these bytes stand for, if the cases are functions.
+    pub(crate) fn function(&self, bytes: &[u8]) -> Option<Function> {
+        let source = &mut Unstructured::new(bytes);
+        match self {
+            Self::Generator(generator) => Some(generator.function(source)),
+            Self::WarpShuffles => Some(laneproof_warp::shuffle_case(source)),
+            Self::Kernels => None,
+        }
+    }
+}
+
+impl From<Builtin> for Spec {
+    fn from(subject: Builtin) -> Self {
+        Self(Choice::Builtin(subject))
+    }
+}
+
+impl Spec {
+    /// opt or llc with its flags. `baseline` is a second build that gets the same cases and flags.
+    pub fn compiler(
+        command: &[OsString],
+        baseline: Option<&OsStr>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let compiler = compiler::probe(command, settings)?;
+        let baseline = baseline.map(|program| compiler.with_program(program)).transpose()?;
+        if baseline.as_ref().is_some_and(|baseline| baseline.tool() != compiler.tool()) {
+            return Err(Error::Usage("the baseline must be a build of the same tool".into()));
+        }
+        Ok(Self(Choice::Compiler(compiler, baseline)))
+    }
+
+    /// opt with its flags, judged on GPU kernels that run across a warp.
+    pub fn kernels(
+        command: &[OsString],
+        launch: Launch,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        match compiler::probe(command, settings)? {
+            opt if opt.tool() == Tool::Opt => Ok(Self(Choice::Kernels(opt, launch))),
+            _ => Err(Error::Usage("kernels are compared before and after opt, not llc".into())),
+        }
+    }
+
+    pub(crate) fn start(&self, settings: &Settings) -> Result<Box<dyn Subject>, Error> {
+        Ok(match &self.0 {
+            Choice::Builtin(subject) => (subject.start)(settings)?,
+            Choice::Compiler(main, baseline) => {
+                Box::new(Compilers::new(main, baseline.as_ref(), settings)?)
+            }
+            Choice::Kernels(opt, launch) => {
+                Box::new(Kernels { opt: opt.clone(), launch: launch.clone() })
+            }
+        })
+    }
+
+    pub(crate) fn supply(&self, aim: &Aim) -> Result<Supply, Error> {
+        let generator = match &self.0 {
+            Choice::Builtin(Builtin { profile: Some(profile), .. }) => {
+                Generator::new(*profile, aim)
+            }
+            Choice::Builtin(_) => return Ok(Supply::WarpShuffles),
+            Choice::Kernels(..) => return Ok(Supply::Kernels),
+            Choice::Compiler(main, baseline) => {
+                let is_opt = main.tool() == Tool::Opt;
+                let profile = if is_opt { Profile::Optimizer } else { Profile::Backend };
+                Generator::new(profile, &compiler::within_reach(aim, main, baseline.as_ref())?)
+            }
+        };
+        Ok(Supply::Generator(generator?))
+    }
+
+    pub(crate) fn weight(&self) -> usize {
+        if let Choice::Builtin(subject) = self.0 { subject.weight } else { 1 }
+    }
+
+    /// How many cases go through it at once: enough to hide the start of a process, and few enough
+    /// to keep the workers evenly loaded.
+    pub(crate) fn batch(&self) -> usize {
+        match &self.0 {
+            Choice::Builtin(_) => 2048,
+            Choice::Compiler(compiler, _) if compiler.tool() == Tool::Opt => 1000,
+            Choice::Compiler(..) | Choice::Kernels(..) => 500,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Warp shuffles: their lowerings against the scalar oracle, and kernels before and after opt.
+
+use laneproof_ir::{Module, Pointers};
+use laneproof_llvm::{Compiler, Optimized, Outcome};
+use laneproof_oracle::{Effort, Oracle};
+use laneproof_warp::{Comparison, Difference, Launch, Platform, compare_kernels, run_on_warp};
+
+use super::compiler::{compile, introduce, own_failure};
+use super::machine::check_model;
+use super::{Care, Explanation, Settings, Subject, each_function};
+use crate::case::Case;
+use crate::{Error, Failure, Kind, Reach, Verdict, panics};
+
+/// A shuffle of 32 or 64 lanes, through CUDA's and HIP's lowerings in the instructions' models.
+pub(super) struct WarpShuffles(Oracle);
+
+impl WarpShuffles {
+    pub(super) fn start(settings: &Settings) -> Box<dyn Subject> {
+        Box::new(Self(settings.oracle(Effort::Quick, None)))
+    }
+}
+
+impl Subject for WarpShuffles {
+    fn name(&self) -> &str {
+        "warp"
+    }
+
+    fn judge(&mut self, cases: &[Case], _: Care, reach: &mut Reach) -> Result<Vec<Verdict>, Error> {
+        let verdicts = each_function(cases, |case, function| {
+            // Most functions of a file are no warp shuffle, and need no trials to be told so.
+            if !function.result_types().any(|ty| matches!(ty.lanes(), 32 | 64)) {
+                return Verdict::Unsupported("not a shuffle of 32 or 64 lanes".into());
+            }
+            let [cuda, hip] = [Platform::Cuda, Platform::Hip].map(|platform| {
+                let run = |input: &[_]| {
+                    panics::catch(|| run_on_warp(function, platform, input))
+                        .map_err(Verdict::Failed)?
+                        .map_err(|reason| Verdict::Unsupported(reason.to_string()))
+                };
+                check_model(&mut self.0, (case, function), run).annotated(|failure| {
+                    failure.identity = Some(format!("the {platform:?} lowering"))
+                })
+            });
+            hip.and(cuda)
+        });
+        let ran = verdicts.iter().filter(|verdict| !matches!(verdict, Verdict::Unsupported(_)));
+        if let ran @ 1.. = ran.count() {
+            reach.venues.add("warp in the model".into(), ran as u64);
+        }
+        Ok(verdicts)
+    }
+}
+
+/// Kernels before and after opt, each run across a warp.
+pub(super) struct Kernels {
+    pub(super) opt: Compiler,
+    pub(super) launch: Launch,
+}
+
+impl Kernels {
+    fn compare(&self, case: Case, output: &Optimized) -> Result<Verdict, String> {
+        let (Case::Written(module, _), Some(kernel)) = (case, case.definition()) else {
+            return Err("a kernel is judged as it is written".into());
+        };
+        if kernel.is_internal() {
+            return Err("an internal function is no kernel".into());
+        }
+        let text = output.text().ok_or("opt removed the kernel")?;
+        let optimized = Module::parse(text.as_str()).map_err(|error| error.to_string())?;
+        let after = optimized.definition(kernel.name()).ok_or("opt removed the kernel")?;
+        Ok(match compare_kernels((module, kernel), (&optimized, after), &self.launch) {
+            Comparison::Same { .. } => Verdict::Tested,
+            Comparison::Unsupported(reason) => Verdict::Unsupported(reason),
+            Comparison::Differs { kind, text: evidence, .. } => {
+                let kind = match kind {
+                    Difference::WrongValue => Kind::WrongValue,
+                    Difference::MorePoison => Kind::MorePoison,
+                    Difference::NewUb => Kind::NewUb,
+                };
+                Failure { output: Some(("llvm", text)), ..Failure::new(kind, evidence) }.into()
+            }
+        })
+    }
+}
+
+impl Subject for Kernels {
+    fn name(&self) -> &str {
+        "warp"
+    }
+
+    fn judge(&mut self, cases: &[Case], care: Care, _: &mut Reach) -> Result<Vec<Verdict>, Error> {
+        let outcomes = compile(&self.opt, cases, Pointers::Opaque, care)?;
+        let verdict = |(&case, outcome): (&Case, &Outcome)| match outcome {
+            Outcome::Optimized(output) => {
+                self.compare(case, output).unwrap_or_else(Verdict::Unsupported)
+            }
+            _ => own_failure(outcome),
+        };
+        Ok(cases.iter().zip(&outcomes).map(verdict).collect())
+    }
+
+    fn explain(&mut self, case: Case, _: &mut Failure) -> Explanation {
+        introduce(&self.opt, &case.text(Pointers::Opaque))
+    }
+}

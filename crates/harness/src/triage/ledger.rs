@@ -1,0 +1,187 @@
+//! The findings of one run, shared by its workers, and the folder that keeps them.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use laneproof_cases::may_contain;
+use laneproof_ir::Function;
+
+use crate::finding::sweep_drafts;
+use crate::{Change, Error, Failure, Finding, Kind, Known, Stored};
+
+/// What becomes of failures.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Filing {
+    /// The folder of findings. It is made when the first one is stored.
+    pub out: PathBuf,
+    /// Whether failing cases are reduced.
+    pub reduce: bool,
+    /// The findings that do not fail the run.
+    pub known: Known,
+}
+
+impl Filing {
+    /// Reduces failures and stores them in `out`.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), reduce: true, known: Known::default() }
+    }
+}
+
+/// A distinct finding that a run has hit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// The finding.
+    pub finding: Finding,
+    /// Its folder, unless it could not be stored.
+    pub folder: Option<PathBuf>,
+    /// How it stands against this run's baseline.
+    pub change: Option<Change>,
+    /// Whether the list of known findings has it.
+    pub known: bool,
+    /// How many of this run's cases hit it.
+    pub hits: u64,
+}
+
+impl Sighting {
+    /// Whether it fails the run: it is neither known nor in the baseline.
+    pub fn fails_run(&self) -> bool {
+        !self.known && self.change.is_none_or(|change| change == Change::New)
+    }
+}
+
+/// What is compared to tell whether two failures have one cause.
+pub(crate) struct Likeness<'a> {
+    pub(crate) scope: &'a str,
+    pub(crate) failure: &'a Failure,
+    pub(crate) function: Option<&'a Function>,
+}
+
+struct Entry {
+    sighting: Sighting,
+    scope: String,
+    kind: Kind,
+    /// The reduced functions of its hits, if it has no better identity.
+    patterns: Vec<Function>,
+    /// The hits that its folder does not count yet.
+    unsaved: u64,
+}
+
+pub(crate) struct Ledger {
+    filing: Filing,
+    /// What earlier runs stored, by fingerprint.
+    earlier: HashMap<String, Stored>,
+    entries: Vec<Entry>,
+    by_fingerprint: HashMap<(String, Option<Change>), usize>,
+}
+
+impl Ledger {
+    /// Opens the folder, and names each damaged finding in it.
+    pub(crate) fn open(filing: Filing, damaged: &dyn Fn(Error)) -> Result<Self, Error> {
+        let mut earlier = HashMap::new();
+        if filing.out.exists() {
+            sweep_drafts(&filing.out);
+            for stored in Stored::open_all(&filing.out)? {
+                match stored {
+                    Ok(stored) => {
+                        _ = earlier.insert(stored.finding.record.fingerprint.clone(), stored)
+                    }
+                    Err(error) => damaged(error),
+                }
+            }
+        }
+        Ok(Self { filing, earlier, entries: Vec::new(), by_fingerprint: HashMap::new() })
+    }
+
+    pub(crate) fn reduces(&self) -> bool {
+        self.filing.reduce
+    }
+
+    /// The entry of this run with this fingerprint.
+    pub(crate) fn find(&self, fingerprint: &str, change: Option<Change>) -> Option<usize> {
+        self.by_fingerprint.get(&(fingerprint.into(), change)).copied()
+    }
+
+    /// The entry whose reduced case is the largest that the function may contain.
+    pub(crate) fn find_alike(&self, hit: &Likeness) -> Option<usize> {
+        let function = hit.function.filter(|_| hit.failure.identity.is_none())?;
+        let alike = self.entries.iter().enumerate().filter(|(_, entry)| {
+            (entry.kind, entry.sighting.change) == (hit.failure.kind, hit.failure.change)
+                && entry.scope == hit.scope
+        });
+        let patterns =
+            alike.flat_map(|(index, entry)| entry.patterns.iter().map(move |it| (index, it)));
+        let contained = patterns.filter(|(_, pattern)| may_contain(function, pattern));
+        contained.max_by_key(|(_, pattern)| pattern.instructions().count()).map(|(index, _)| index)
+    }
+
+    /// The reduced cases of the hangs that keep being hit.
+    pub(crate) fn frequent_hangs(&self) -> Vec<Function> {
+        let hangs = self.entries.iter().filter(|it| it.kind == Kind::Hang && it.sighting.hits > 3);
+        hangs.flat_map(|entry| entry.patterns.clone()).collect()
+    }
+
+    /// What an earlier run stored under this fingerprint.
+    pub(crate) fn earlier(&self, fingerprint: &str) -> Option<Finding> {
+        self.earlier.get(fingerprint).map(|stored| stored.finding.clone())
+    }
+
+    /// Counts a hit, and returns the finding's fingerprint.
+    pub(crate) fn hit(&mut self, index: usize) -> String {
+        let entry = &mut self.entries[index];
+        entry.sighting.hits += 1;
+        entry.unsaved += 1;
+        entry.sighting.finding.record.fingerprint.clone()
+    }
+
+    /// Adds a finding with its first hit and stores it. It counts even if it cannot be stored.
+    pub(crate) fn add(
+        &mut self,
+        mut finding: Finding,
+        hit: &Likeness,
+    ) -> (&Sighting, Result<(), Error>) {
+        let (fingerprint, change) = (finding.record.fingerprint.clone(), hit.failure.change);
+        finding.record.hits = finding.record.hits.max(1);
+        let stored = match self.earlier.get(&fingerprint) {
+            Some(earlier) => Ok(earlier.clone()),
+            None => Stored::add(&self.filing.out, &finding),
+        };
+        let folder = stored.as_ref().ok().map(|stored| stored.folder.clone());
+        let known = self.filing.known.contains(&fingerprint);
+        let unsaved = self.earlier.contains_key(&fingerprint).into();
+        self.by_fingerprint.insert((fingerprint, change), self.entries.len());
+        self.entries.push(Entry {
+            sighting: Sighting { finding, folder, change, known, hits: 1 },
+            scope: hit.scope.into(),
+            kind: hit.failure.kind,
+            patterns: hit
+                .function
+                .filter(|_| hit.failure.identity.is_none())
+                .cloned()
+                .into_iter()
+                .collect(),
+            unsaved,
+        });
+        (&self.entries[self.entries.len() - 1].sighting, stored.map(drop))
+    }
+
+    /// Writes the hits since the last call to the findings' folders.
+    pub(crate) fn save_hits(&mut self) -> Result<(), Error> {
+        for entry in self.entries.iter_mut().filter(|entry| entry.unsaved > 0) {
+            let Some(folder) = &entry.sighting.folder else { continue };
+            let (hits, change) = (std::mem::take(&mut entry.unsaved), entry.sighting.change);
+            Stored::open(folder)?.update(|record| {
+                (record.hits, record.baseline) = (record.hits.saturating_add(hits), change);
+                if change != Some(Change::Fixed) {
+                    record.fixed = None;
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sightings(&self) -> Vec<Sighting> {
+        self.entries.iter().map(|entry| entry.sighting.clone()).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! From a failing case to a finding: confirm it, reduce it, and tell it from those seen before.
+
+mod ledger;
+mod reduction;
+
+use std::time::{Duration, Instant};
+
+use laneproof_cases::shape;
+
+pub use self::ledger::{Filing, Sighting};
+pub(crate) use self::ledger::{Ledger, Likeness};
+pub(crate) use self::reduction::Reduced;
+use crate::case::Case;
+use crate::finding::Draft;
+use crate::subject::{Care, Settings, Subject};
+use crate::{Error, Failure, Finding};
+
+/// The longest that one failure is reduced.
+pub(crate) const REDUCTION_LIMIT: Duration = Duration::from_secs(75);
+
+/// A failing case on its way to a finding.
+pub(crate) struct Inquiry<'a> {
+    pub(crate) subject: &'a mut dyn Subject,
+    pub(crate) settings: &'a Settings,
+    pub(crate) case: Case<'a>,
+    /// The file, or the seed and round, that it came from.
+    pub(crate) origin: &'a str,
+}
+
+impl Inquiry<'_> {
+    /// The smallest case found by `deadline` that fails alike.
+    pub(crate) fn reduce(&mut self, failure: &Failure, deadline: Instant) -> Option<Reduced> {
+        reduction::reduce(self.subject, self.case, failure, deadline, &self.settings.stop)
+    }
+
+    /// `reduced`, unless it is a stall that ends within the timeout after all.
+    pub(crate) fn confirm(&mut self, mut reduced: Reduced) -> Option<Reduced> {
+        if reduced.failure.suspected {
+            let verdict = self.subject.judge_one(reduced.case(), Care::Confirm).ok()?;
+            reduced.failure =
+                verdict.into_failure().filter(|it| it.kind == reduced.failure.kind)?;
+        }
+        Some(reduced)
+    }
+
+    /// Gives a stall its whole timeout; other failures are certain already.
+    pub(crate) fn certain(&mut self, failure: &Failure) -> Result<Option<Failure>, Error> {
+        match failure.suspected {
+            true => Ok(self.subject.judge_one(self.case, Care::Confirm)?.into_failure()),
+            false => Ok(Some(failure.clone())),
+        }
+    }
+
+    /// Writes the finding up, with `reduced` as its reproducer if there is one.
+    pub(crate) fn write_up(&mut self, failure: &Failure, reduced: Option<&Reduced>) -> Finding {
+        let (case, failure) = reduced.map_or((self.case, failure), |it| (it.case(), &it.failure));
+        let fingerprint = fingerprint(&self.subject.scope(), case, failure);
+        let mut failure = failure.clone();
+        let explanation = self.subject.explain(case, &mut failure);
+        let pointers = self.subject.pointers();
+        let draft = Draft {
+            subject: self.subject.name(),
+            fingerprint: &fingerprint,
+            origin: self.origin,
+            name: case.name(),
+            function: case.function().ok(),
+            repro: case.text(pointers),
+            original: self.case.text(pointers),
+            failure,
+            explanation,
+            settings: self.settings,
+        };
+        draft.finish()
+    }
+}
+
+/// Names a cause: by the rule or the crash's signature where there is one, or else by the shape of
+/// the reduced case.
+pub(crate) fn fingerprint(scope: &str, case: Case, failure: &Failure) -> String {
+    let kind = failure.kind.name();
+    let cause = match (&failure.identity, case.function()) {
+        (Some(identity), _) => identity.clone(),
+        (None, Ok(function)) => format!("{kind}\n{}", shape(function)),
+        (None, Err(_)) => format!("{kind}\n{}", case.text(Default::default())),
+    };
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{scope}\n{cause}").as_bytes()))
+}

@@ -1,0 +1,191 @@
+//! What is said of one case.
+
+use laneproof_ir::Lane;
+use laneproof_oracle::{Counterexample, Flaw, Judgement, Mismatch};
+use serde::{Deserialize, Serialize};
+
+/// The outcome of putting one function through one subject.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// The lanes are kept for every input.
+    Proved,
+    /// The lanes were kept for the inputs tried.
+    Tested,
+    /// The case was not judged, for this reason.
+    Unsupported(String),
+    /// The subject is at fault.
+    Failed(Box<Failure>),
+}
+
+impl Verdict {
+    /// The oracle's judgement, with these names for the parameters.
+    pub fn of(judgement: Judgement, param_names: &[&str]) -> Self {
+        match judgement {
+            Judgement::Proved => Self::Proved,
+            Judgement::Tested => Self::Tested,
+            Judgement::Unsupported(reason) => Self::Unsupported(reason),
+            Judgement::Refuted(example) => Failure::refuted(*example, param_names).into(),
+        }
+    }
+
+    /// Its word in reports and JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Tested => "tested",
+            Self::Unsupported(_) => "unsupported",
+            Self::Failed(failure) => failure.kind.name(),
+        }
+    }
+
+    /// The failure, if it is one.
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn into_failure(self) -> Option<Failure> {
+        match self {
+            Self::Failed(failure) => Some(*failure),
+            _ => None,
+        }
+    }
+
+    /// Adds to a failure; other verdicts stay as they are.
+    pub(crate) fn annotated(mut self, annotate: impl FnOnce(&mut Failure)) -> Self {
+        if let Self::Failed(failure) = &mut self {
+            annotate(failure);
+        }
+        self
+    }
+
+    /// The verdict on two checks of one case: a failure, or else the weaker claim that was made.
+    pub(crate) fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (failed @ Self::Failed(_), _) | (_, failed @ Self::Failed(_)) => failed,
+            (Self::Unsupported(_) | Self::Proved, judged @ (Self::Proved | Self::Tested)) => judged,
+            (first, _) => first,
+        }
+    }
+}
+
+impl From<Failure> for Verdict {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+/// The ways in which a subject fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// A defined lane changed.
+    WrongValue,
+    /// A lane became poison or undef that was better defined.
+    MorePoison,
+    /// Undefined behaviour, or a trap, where the source had none.
+    NewUb,
+    /// The subject died.
+    Crash,
+    /// The subject did not finish.
+    Hang,
+}
+
+impl Kind {
+    /// Its word in reports and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongValue => "wrong-value",
+            Self::MorePoison => "more-poison",
+            Self::NewUb => "new-ub",
+            Self::Crash => "crash",
+            Self::Hang => "hang",
+        }
+    }
+
+    /// Whether the subject finished, with a wrong result.
+    pub(crate) fn is_miscompile(self) -> bool {
+        !matches!(self, Self::Crash | Self::Hang)
+    }
+}
+
+/// How a failure stands against a baseline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    /// The baseline does not have it.
+    New,
+    /// Both have it.
+    Old,
+    /// Only the baseline has it.
+    Fixed,
+}
+
+impl Change {
+    /// Its word in reports and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Old => "old",
+            Self::Fixed => "fixed",
+        }
+    }
+}
+
+/// One case on which a subject is at fault.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// How it failed.
+    pub kind: Kind,
+    /// The input with the expected and actual lanes, or the subject's last words.
+    pub evidence: String,
+    /// How it stands against the baseline, if there is one.
+    pub change: Option<Change>,
+    /// The input that shows it: the lanes of each argument, or the bytes of each buffer.
+    pub arguments: Vec<Vec<Lane>>,
+    /// The wrong lane, if there is one.
+    pub mismatch: Option<Mismatch>,
+    /// What all failures of this bug share, where that is known: a rule, or a crash's signature.
+    pub(crate) identity: Option<String>,
+    /// The pass, rules or instructions that were at work.
+    pub(crate) place: Option<String>,
+    /// What the subject made: a language for the fence, and the text.
+    pub(crate) output: Option<(&'static str, String)>,
+    /// A hang that has not had its whole timeout yet.
+    pub(crate) suspected: bool,
+}
+
+impl Failure {
+    pub(crate) fn new(kind: Kind, evidence: impl Into<String>) -> Self {
+        Self {
+            kind,
+            evidence: evidence.into(),
+            change: None,
+            arguments: Vec::new(),
+            mismatch: None,
+            identity: None,
+            place: None,
+            output: None,
+            suspected: false,
+        }
+    }
+
+    pub(crate) fn refuted(example: Counterexample, param_names: &[&str]) -> Self {
+        let kind = match example.flaw {
+            Flaw::WrongValue => Kind::WrongValue,
+            Flaw::MorePoison => Kind::MorePoison,
+            Flaw::NewUb => Kind::NewUb,
+        };
+        let failure = Self::new(kind, example.render(param_names));
+        Self { arguments: example.arguments, mismatch: example.mismatch, ..failure }
+    }
+
+    /// Whether `other` may be the same bug on another function.
+    pub(crate) fn resembles(&self, other: &Self) -> bool {
+        (self.kind, self.change) == (other.kind, other.change)
+            && (self.identity.is_none() || self.identity == other.identity)
+    }
+}

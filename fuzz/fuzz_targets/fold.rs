@@ -1,0 +1,5 @@
+//! The fold rules keep every lane.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| laneproof::own::fuzz("fold", bytes));

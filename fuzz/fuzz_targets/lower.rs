@@ -1,0 +1,5 @@
+//! AVX2 code gives the oracle's lanes, and the model agrees with the hardware.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| laneproof::own::fuzz("lower", bytes));
