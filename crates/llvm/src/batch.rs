@@ -4,15 +4,16 @@
 //! The suspect is tried alone, the functions before it are put aside for one later run, and those
 //! after it go on. Only a failure that names nobody is bisected.
 
+use std::collections::HashSet;
 use std::os::unix::process::ExitStatusExt;
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 use std::time::Duration;
 
 use laneproof_exec::Signal;
 use laneproof_ir::{Definition, Function};
 
 use crate::run::{End, Limits, Run};
-use crate::{Compiler, CompilerError, Outcome, diagnosis, output};
+use crate::{Compiler, CompilerError, Outcome, Tool, diagnosis, output};
 
 /// The CPU time without progress that makes a function a suspect.
 const STALL: Duration = Duration::from_millis(200);
@@ -84,6 +85,13 @@ impl Compiler {
             batch.attempt(&subset)?;
         }
         let Batch { mut outcomes, objects, .. } = batch;
+        for (index, outcome) in outcomes.iter_mut().enumerate() {
+            if let (Tool::Llc, Some(Outcome::Crash(_))) = (self.tool(), &outcome)
+                && let Some(construct) = self.missing_construct(&units[index], &render(&[index]))?
+            {
+                *outcome = Some(Outcome::Rejected(format!("the target lacks {construct}")));
+            }
+        }
         for (index, outcome) in output::link(self, units, objects)? {
             outcomes[index] = Some(outcome);
         }
@@ -121,7 +129,7 @@ impl Batch<'_> {
             SILENCE_PER_BYTE * self.slowness * module.len().try_into().unwrap_or(u32::MAX);
         let silence = probe.start_time + stall + reading;
         let limits = match (functions, self.hangs) {
-            (0 | 1, Hangs::Confirm) => Limits::total(timeout.saturating_add(probe.start_time)),
+            (0 | 1, Hangs::Confirm) => Limits::total(self.compiler.alone_limit()),
             (0 | 1, Hangs::Suspect) => Limits::total(silence),
             _ => Limits { total: silence + stall * functions as u32, stall, silence, functions },
         };
@@ -187,7 +195,7 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn confirmed(&self) -> std::sync::MutexGuard<'_, std::collections::HashSet<String>> {
+    fn confirmed(&self) -> MutexGuard<'_, HashSet<String>> {
         self.compiler.confirmed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -223,7 +231,7 @@ impl Batch<'_> {
     }
 
     fn accept(&mut self, subset: &[usize], module: &str, run: Run) {
-        if self.compiler.tool() == crate::Tool::Llc {
+        if self.compiler.tool() == Tool::Llc {
             return self.objects.push(output::Object::new(subset, module, &run.stdout));
         }
         let output = output::parse(run.stdout);
@@ -247,12 +255,7 @@ fn culprit_of_line(module: &str, line: usize) -> Option<&str> {
         let callee = format!("@{}(", name(lines[index])?);
         index = lines.iter().position(|it| !it.starts_with("declare ") && it.contains(&callee))?;
     }
-    let is_boundary = |line: &&str| line.starts_with("define ") || line.trim_end().ends_with('}');
-    let start = match lines[index].starts_with("define ") {
-        true => lines[index],
-        false => lines[..index].iter().copied().rfind(is_boundary)?,
-    };
-    name(start).filter(|_| {
-        start.starts_with("define ") && !(start != lines[index] && start.ends_with('}'))
-    })
+    let start = lines[..=index].iter().rposition(|line| line.starts_with("define "))?;
+    let has_ended = lines[start..index].iter().any(|line| line.trim_end().ends_with('}'));
+    name(lines[start]).filter(|_| !has_ended)
 }

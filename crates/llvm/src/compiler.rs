@@ -1,6 +1,6 @@
 //! A compiler, as its user names it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -58,6 +58,8 @@ pub struct Compiler {
     pub(crate) callers: Arc<Callers>,
     /// The signatures of crashes that a function has caused alone.
     pub(crate) confirmed: Arc<Mutex<HashSet<String>>>,
+    /// For each sample of a construct that has been tried, whether the target lacks it.
+    pub(crate) samples: Arc<Mutex<HashMap<String, bool>>>,
 }
 
 impl Compiler {
@@ -71,6 +73,7 @@ impl Compiler {
             probe: probe.into(),
             callers: Arc::default(),
             confirmed: Arc::default(),
+            samples: Arc::default(),
         })
     }
 
@@ -91,6 +94,11 @@ impl Compiler {
     pub(crate) fn with_flags(&self, flags: Flags) -> Self {
         let invocation = Invocation { flags, ..Invocation::clone(&self.invocation) };
         Self { invocation: invocation.into(), confirmed: Arc::default(), ..self.clone() }
+    }
+
+    /// The CPU time of a run on one function.
+    pub(crate) fn alone_limit(&self) -> Duration {
+        self.invocation.options.timeout.saturating_add(self.probe.start_time)
     }
 
     /// The command as it was typed.

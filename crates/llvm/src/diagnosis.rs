@@ -222,7 +222,10 @@ fn demangle(symbol: &str) -> String {
     loop {
         let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
         match digits.parse().ok().and_then(|length| after.split_at_checked(length)) {
-            Some((name, after)) => (rest, ()) = (after, names.push(name)),
+            Some((name, after)) => {
+                names.push(name);
+                rest = after;
+            }
             None => return names.join("::"),
         }
     }

@@ -50,7 +50,6 @@ impl Compiler {
     }
 
     fn run_alone(&self, module: &str, symbolize: bool) -> Result<Run, CompilerError> {
-        let limit = self.invocation.options.timeout.saturating_add(self.probe.start_time);
-        self.invocation.run(module, &[], Limits::total(limit), symbolize)
+        self.invocation.run(module, &[], Limits::total(self.alone_limit()), symbolize)
     }
 }

@@ -27,6 +27,7 @@ mod outcome;
 mod output;
 mod probe;
 mod run;
+mod support;
 
 pub use batch::{Hangs, Unit};
 pub use call::Executable;

@@ -21,7 +21,8 @@ pub enum Outcome {
     Hang(Failure),
     /// It made no progress for a short while; only with [`Hangs::Suspect`](crate::Hangs::Suspect).
     SuspectedHang(Failure),
-    /// It declined the function with this message, as a release does with IR that is too new.
+    /// It declined the function with this message: the IR is too new for it, or uses an intrinsic
+    /// or scalable vectors that the target lacks.
     Rejected(String),
 }
 

@@ -182,3 +182,31 @@ fn reports_get_the_output_the_pass_and_the_backtrace() {
     let backtrace = compiler("llc-16").backtrace(&corpus("known-bugs/x86_v64i4_shuffle")).unwrap();
     assert!(backtrace.contains(" #0 0x"), "{backtrace}");
 }
+
+#[test]
+#[ignore = "needs llc-15"]
+fn what_the_target_lacks_is_no_crash() {
+    let llc = compiler("llc-15 -mtriple=x86_64-linux-gnu -mattr=+f16c");
+    let uses = |ty: &str, name: &str| {
+        format!(
+            "declare {ty} @{name}({ty}, {ty})\ndefine {ty} @f({ty} %a) {{\n  \
+             %r = call {ty} @{name}({ty} %a, {ty} %a)\n  ret {ty} %r\n}}\n"
+        )
+    };
+    for (ty, name, construct) in [
+        ("<64 x i8>", "llvm.x86.avx512.pshuf.b.512", "llvm.x86.avx512.pshuf.b.512"),
+        ("<vscale x 4 x i32>", "llvm.smax.nxv4i32", "scalable vectors"),
+    ] {
+        let outcome = alone(&llc, &uses(ty, name));
+        assert!(
+            matches!(&outcome, Outcome::Rejected(it) if it.ends_with(construct)),
+            "{outcome:?}"
+        );
+    }
+    let crash = corpus("known-bugs/x86_v16f16_variable_insert").replace(
+        "  ret ",
+        "  %unused = call <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8> undef, <16 x i8> undef)\n  ret ",
+    );
+    let crash = crash + "declare <16 x i8> @llvm.x86.ssse3.pshuf.b.128(<16 x i8>, <16 x i8>)\n";
+    assert!(matches!(alone(&llc, &crash), Outcome::Crash(_)));
+}
