@@ -32,6 +32,8 @@ mod neon;
 mod row;
 mod select;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use laneproof_ir::Function;
 
@@ -63,6 +65,6 @@ pub fn lower(function: &Function, target: Target, budget: Budget) -> Result<Lowe
     let mut selector = select::Selector::new(isa, budget, &signature);
     let results = front::translate(function, &signature, &mut selector)?;
     let schedule = back::schedule::Schedule::new(&selector.graph, &results, &signature);
-    let code = back::allocate::allocate(&function.name, isa, &schedule, &signature)?;
+    let code = back::allocate::allocate(function.name.clone(), isa, &schedule, &signature)?;
     Ok(Lowered::new(target, signature, schedule, code))
 }

@@ -1,5 +1,5 @@
 //! The AVX2 instructions. Operands are in Intel's order. Among rows of equal pressure, selection
-//! prefers the earlier.
+//! prefers the earlier. The opcode byte of `vpermq` and `vpshufb` is zero.
 
 use laneproof_ir::Direction::{Left, Right};
 
@@ -67,7 +67,7 @@ pub(super) static ROWS: &[Row] = &[
     Row::new("vpbroadcastw", BroadcastFirst(2),   Both,   X38 | 0x79,                CROSS,   "_mm{w}_broadcastw_epi16"),
     Row::new("vpbroadcastb", BroadcastFirst(1),   Both,   X38 | 0x78,                CROSS,   "_mm{w}_broadcastb_epi8"),
     Row::new("vinserti128",  InsertBlock,         Wide,   X3A | 0x38,                CROSS,   "_mm256_inserti128_si256"),
-    Row::new("vpermq",       four(8, 0),          Wide,   X3A | 0x00 | W1,           CROSS,   "_mm256_permute4x64_epi64"),
+    Row::new("vpermq",       four(8, 0),          Wide,   X3A | W1,                  CROSS,   "_mm256_permute4x64_epi64"),
     Row::new("vperm2i128",   PickBlocks,          Wide,   X3A | 0x46,                CROSS,   "_mm256_permute2x128_si256"),
     Row::new("vpmovzxdq",    extend(4, 8),        Both,   X38 | 0x35,                CROSS,   "_mm{w}_cvtepu32_epi64"),
     Row::new("vpmovzxwd",    extend(2, 4),        Both,   X38 | 0x33,                CROSS,   "_mm{w}_cvtepu16_epi32"),
@@ -76,7 +76,7 @@ pub(super) static ROWS: &[Row] = &[
     Row::new("vpmovzxbd",    extend(1, 4),        Both,   X38 | 0x31,                CROSS,   "_mm{w}_cvtepu8_epi32"),
     Row::new("vpmovzxbq",    extend(1, 8),        Both,   X38 | 0x32,                CROSS,   "_mm{w}_cvtepu8_epi64"),
     // Movement that a register controls.
-    Row::new("vpshufb",      ShuffleBytes,        Both,   X38 | 0x00,                SHUFFLE, "_mm{w}_shuffle_epi8"),
+    Row::new("vpshufb",      ShuffleBytes,        Both,   X38,                       SHUFFLE, "_mm{w}_shuffle_epi8"),
     Row::new("vpermd",       PermuteLanes,        Wide,   X38 | 0x36,                CROSS,   "_mm256_permutevar8x32_epi32({1}, {0})"),
     Row::new("vpblendvb",    BlendBytes,          Both,   X3A | 0x4c,            2 * SHUFFLE, "_mm{w}_blendv_epi8"),
     // Logic and arithmetic.

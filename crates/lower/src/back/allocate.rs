@@ -51,6 +51,8 @@ struct Allocator<'a> {
     taken: u32,
     /// The registers that the current instruction reads.
     pinned: u32,
+    /// Those of them that hold only a copy, made for a table.
+    borrowed: u32,
     table: [Option<Id>; 4],
     spill_bytes: u32,
     free_slots: Vec<u32>,
@@ -60,7 +62,7 @@ struct Allocator<'a> {
 }
 
 pub(crate) fn allocate(
-    name: &Cow<'static, str>,
+    name: Cow<'static, str>,
     isa: &'static Isa,
     schedule: &Schedule,
     signature: &Signature,
@@ -74,6 +76,7 @@ pub(crate) fn allocate(
         holders: [0; 32],
         taken: 0,
         pinned: 0,
+        borrowed: 0,
         table: [None; 4],
         spill_bytes: 0,
         free_slots: Vec::new(),
@@ -101,7 +104,7 @@ pub(crate) fn allocate(
     LowerError::check_size("bytes of spilled registers", spilled, MAX_AREA_BYTES)?;
     let steps = allocator.finish();
     LowerError::check_size("bytes of code", 4 * steps.len() + constants.len(), MAX_CODE_BYTES)?;
-    Ok(Code { name: name.clone(), steps, constants })
+    Ok(Code { name, steps, constants })
 }
 
 impl Allocator<'_> {
@@ -178,6 +181,7 @@ impl Allocator<'_> {
             self.copy(ids[0], copy);
             operands[0] = copy;
         }
+        self.borrowed = 0;
         // A folded value keeps its spill slot until a register for the result has been found.
         for (index, &operand) in ids.iter().enumerate() {
             self.states[operand as usize].next_use = later[index];
@@ -200,12 +204,23 @@ impl Allocator<'_> {
         }
     }
 
-    /// The first of consecutive registers that hold these values.
+    /// The first of consecutive registers that hold these values, after as few moves as may be.
     fn gather_table(&mut self, ids: &[Id]) -> u8 {
-        let register = |id: &Id| self.states[*id as usize].register;
-        if let Some(first) = register(&ids[0])
-            && ids.iter().zip(first..).all(|(id, expected)| register(id) == Some(expected))
+        let free = self.isa.convention.registers & !self.taken;
+        let register = |id: Id| self.states[id as usize].register;
+        // A place is tried if it leaves some part where it is, and puts the others in free registers.
+        let place = |(&id, index): (&Id, u8)| {
+            let first = register(id)?.checked_sub(index)?;
+            let moved = ids.iter().zip(first..).filter(|&(&id, to)| register(id) != Some(to));
+            let targets = moved.fold(0_u32, |set, (_, to)| set | 1 << to);
+            (targets & !free == 0).then_some((targets.count_ones() as usize, first, targets))
+        };
+        let stale = ids.iter().zip(self.table).filter(|&(&id, held)| held != Some(id)).count();
+        if let Some((moves, first, targets)) = ids.iter().zip(0..).filter_map(place).min()
+            && moves <= stale
         {
+            positions(targets).for_each(|to| self.copy(ids[to - usize::from(first)], to as u8));
+            (self.borrowed, self.pinned) = (targets, self.pinned | targets);
             return first;
         }
         for (index, &id) in ids.iter().enumerate() {
@@ -323,7 +338,7 @@ impl Allocator<'_> {
 
     fn free_register(&mut self, hint: Option<u8>) -> u8 {
         let all = self.isa.convention.registers;
-        let free = all & !self.taken;
+        let free = all & !self.taken & !self.borrowed;
         let not_results = free & u32::MAX << self.signature.outputs.len();
         let choices = [hint.map_or(0, |hint| free & 1 << hint), not_results, free];
         if let Some(choice) = choices.into_iter().find(|&choice| choice != 0) {

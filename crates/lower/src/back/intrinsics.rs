@@ -17,7 +17,7 @@ use std::fmt::Write;
 use laneproof_ir::{Element, Type};
 
 use super::schedule::Schedule;
-use super::signature::{Signature, is_integer};
+use super::signature::{Place, Signature, is_integer};
 use crate::effect::Effect;
 use crate::graph::{Instruction, Node};
 use crate::target::{Isa, Target};
@@ -121,6 +121,8 @@ struct Writer<'a> {
     isa: &'static Isa,
     language: Language,
     signature: &'a Signature,
+    /// The name of each parameter.
+    names: Vec<String>,
     terms: Vec<Term>,
 }
 
@@ -132,7 +134,8 @@ pub(crate) fn function(
     signature: &Signature,
     schedule: &Schedule,
 ) -> String {
-    let mut writer = Writer { isa, language, signature, terms: Vec::new() };
+    let names = parameter_names(isa, signature, schedule);
+    let mut writer = Writer { isa, language, signature, names, terms: Vec::new() };
     let inputs = writer.inputs();
     let (mut body, mut count) = (String::new(), 0);
     for value in &schedule.values {
@@ -179,16 +182,14 @@ impl Writer<'_> {
     fn inputs(&self) -> Vec<Term> {
         let mut terms = Vec::new();
         for (index, &ty) in self.signature.params.iter().enumerate() {
-            let (name, lanes, count) = (parameter(index), Lanes::of(ty), self.type_of(ty).1);
+            let (name, lanes, count) = (&self.names[index], Lanes::of(ty), self.type_of(ty).1);
             for part in 0..count {
-                let in_scalar = matches!(
-                    self.signature.inputs[terms.len()].place,
-                    super::signature::Place::Scalar(_)
-                );
+                let in_scalar =
+                    matches!(self.signature.inputs[terms.len()].place, Place::Scalar(_));
                 let text = match () {
                     _ if count > 1 => format!("{name}[{part}]"),
                     _ if ty.is_vector() || in_scalar => name.clone(),
-                    _ => (self.isa.dialect.from_scalar)(&name, lanes, self.language),
+                    _ => (self.isa.dialect.from_scalar)(name, lanes, self.language),
                 };
                 terms.push(Term { text, lanes, wide: ty.bytes() >= self.isa.width });
             }
@@ -273,7 +274,9 @@ impl Writer<'_> {
         };
         let colon = if self.language == Language::Rust { ": " } else { "" };
         let mut params: Vec<_> = (self.signature.params.iter().enumerate())
-            .map(|(index, &ty)| declare(&(parameter(index) + colon), self.type_of(ty), "const "))
+            .map(|(index, &ty)| {
+                declare(&(self.names[index].clone() + colon), self.type_of(ty), "const ")
+            })
             .collect();
         let (result_type, [rust_feature, c_feature]) =
             (self.type_of(self.signature.result), self.isa.dialect.features);
@@ -304,8 +307,24 @@ impl Writer<'_> {
     }
 }
 
-fn parameter(index: usize) -> String {
-    if index < 26 { char::from(b'a' + index as u8).into() } else { format!("p{index}") }
+/// `a`, `b`, and so on, with an underscore before those that the function does not read.
+fn parameter_names(isa: &Isa, signature: &Signature, schedule: &Schedule) -> Vec<String> {
+    let mut is_read = vec![false; signature.inputs.len()];
+    for value in &schedule.values {
+        if let Node::Input(input) = value.node {
+            is_read[input as usize] = true;
+        }
+    }
+    let mut parts = &is_read[..];
+    let name = |(index, ty): (usize, &Type)| {
+        let own = parts.split_off(..ty.bytes().div_ceil(isa.width)).unwrap_or_default();
+        let prefix = if own.contains(&true) { "" } else { "_" };
+        match index {
+            0..26 => format!("{prefix}{}", char::from(b'a' + index as u8)),
+            _ => format!("{prefix}p{index}"),
+        }
+    };
+    signature.params.iter().enumerate().map(name).collect()
 }
 
 /// The name with other characters turned into underscores, and a prefix where Rust or C needs one.

@@ -186,8 +186,9 @@ impl Piece<'_> {
     ) -> Map {
         let bits = self.bits();
         let n = self.remainders(&amount, stride);
-        let width =
-            |at: usize| amount(at / stride).map(|_| if at % stride == 0 { bits } else { 0 });
+        let width = |at: usize| {
+            amount(at / stride).map(|_| if at.is_multiple_of(stride) { bits } else { 0 })
+        };
         let widths = self.selector.graph.constant(width);
         let rest = self.apply(Effect::Subtract, &[widths, n]);
         let counts = if self.direction == Left { [n, rest] } else { [rest, n] };
@@ -274,7 +275,9 @@ impl Piece<'_> {
     /// The amounts modulo the width, zero-extended to lanes of `stride` bytes.
     fn remainders(&mut self, amount: impl Fn(usize) -> Option<Byte>, stride: usize) -> Id {
         let (amounts, most) = (self.amount_register(&amount, stride), self.bits() - 1);
-        let mask = |at: usize| amount(at / stride).map(|_| if at % stride == 0 { most } else { 0 });
+        let mask = |at: usize| {
+            amount(at / stride).map(|_| if at.is_multiple_of(stride) { most } else { 0 })
+        };
         let mask = self.selector.graph.constant(mask);
         self.apply(Effect::And, &[amounts, mask])
     }

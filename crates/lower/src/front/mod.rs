@@ -17,6 +17,8 @@ use crate::graph::Id;
 use crate::select::{Byte, Selector};
 
 const MAX_NODES: usize = 16_384;
+/// Stops selection early for a function whose code would be too long anyway.
+const MAX_CANDIDATES: usize = 500_000;
 
 /// The bytes of one value. A lane that is not whole bytes is padded to them.
 type Map = SmallVec<[Byte; 64]>;
@@ -68,6 +70,8 @@ pub(crate) fn translate(
             }
         } else if live {
             translator.append(node)?;
+            let candidates = translator.selector.graph.nodes.len();
+            LowerError::check_size("machine instructions", candidates, MAX_CANDIDATES)?;
         }
         translator.places.push(start..translator.bytes.len());
     }

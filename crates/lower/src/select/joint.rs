@@ -15,6 +15,8 @@ use crate::model::MAX_WIDTH;
 use crate::target::{Isa, Target};
 
 type Twins = [&'static Pattern; 2];
+/// The most sources of an operand, then the estimated score.
+type Rank = (usize, Score);
 
 /// Four layers connect sixteen registers, the most that a value has.
 const MAX_LAYERS: usize = 4;
@@ -93,7 +95,7 @@ impl Selector {
             }
             // With many sources, what counts is that the operands have fewer; with two, the score.
             let count = sources[first].len();
-            let mut best: Option<((usize, Score), usize, Twins, [Wanted; 2])> = None;
+            let mut best: Option<(Rank, _, _, _)> = None;
             let alone = self.estimate(&wanted[first]);
             for second in
                 (first + 1..wanted.len()).filter(|&at| is_free(at) && sources[at] == sources[first])

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::Selector;
 use crate::back::schedule::MERGE_WINDOW;
-use crate::graph::{Id, Literal, Node};
+use crate::effect::Effect;
+use crate::graph::{Id, Instruction, Literal, Node};
 
 /// Cost in multiples of [`UNIT`], plus port pressure to break ties.
 pub(super) type Score = u32;
@@ -56,7 +57,7 @@ impl Selector {
                 Node::Literal(literal) => self.ledger.pay_literal(literal),
                 Node::Instruction(instruction) if !sources.contains(&id) => {
                     pending.extend_from_slice(instruction.operands());
-                    self.weight(instruction.row)
+                    self.weight(instruction.row) + self.gathering(instruction)
                 }
                 _ => continue,
             };
@@ -64,6 +65,14 @@ impl Selector {
             self.ledger.paid[id as usize] = true;
             self.ledger.order.push(id);
         }
+    }
+
+    /// A table of three or four scattered registers is slow, and takes a move for each. The moves
+    /// cost nothing, but one more plain instruction still runs faster than all that.
+    fn gathering(&self, instruction: &Instruction) -> Score {
+        let Effect::Table(3..) = self.graph.isa.row(instruction.row).effect else { return 0 };
+        let is_scattered = instruction.operands()[1..].windows(2).any(|ids| ids[0] + 1 != ids[1]);
+        if is_scattered { UNIT } else { 0 }
     }
 
     pub(super) fn mark(&self) -> Mark {
