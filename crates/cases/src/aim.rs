@@ -151,6 +151,11 @@ impl Aim {
         function.instructions().all(|node| ops.has(&node.op) && self.admits(function, node))
     }
 
+    /// Whether it names types, operations or masks.
+    pub fn has_limits(&self) -> bool {
+        !(self.types.is_empty() && self.ops.is_empty() && self.families.is_empty())
+    }
+
     /// The limits in words, for an error.
     pub(crate) fn describe(&self) -> String {
         let ops = self.ops.iter().map(|row| row.0);

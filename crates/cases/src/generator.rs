@@ -43,7 +43,7 @@ impl Generator {
             return Err(conflict("no target feature with intrinsics is on"));
         }
 
-        let is_aimed = !aim.describe().is_empty();
+        let is_aimed = aim.has_limits();
         let recipes = std::mem::take(&mut style.recipes);
         let mut plainest = None;
         for (recipe, weight) in recipes {

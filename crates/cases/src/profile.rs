@@ -182,8 +182,8 @@ impl Profile {
         let constant = |index: usize| function.constant(node.operands[index]).is_some();
         let is_bool = |ty: Type| ty.element() == Int(1);
         match (self, &node.op) {
-            (Self::Lower | Self::Cranelift, Op::Insert) if !constant(2) => false,
-            (Self::Lower | Self::Cranelift, Op::Extract) if !constant(1) => false,
+            (Self::Cranelift, Op::Insert) if !constant(2) => false,
+            (Self::Cranelift, Op::Extract) if !constant(1) => false,
             (Self::Lower, Op::Select) => constant(0) && function[node.operands[0]].ty.is_vector(),
             (Self::Lower, Op::Funnel(_)) => node.ty.is_vector(),
             // Cranelift has no one-bit lanes: conditions are made by comparing, and are then used.

@@ -1,15 +1,23 @@
 //! Tells whether functions may share a cause of failure.
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use laneproof_ir::{Constant, Element, Function, Lane, Node, Op, TargetOp, Type, Value};
 
 /// A fingerprint of a reduced function, such as `funnel(int, const) shufflevector(int)`.
 ///
-/// It lists the operations in alphabetical order, each with the kind of its lanes and whether it
+/// It lists the distinct operations in alphabetical order, each with the kind of its lanes and whether it
 /// has flags, constants or undefined lanes. It leaves out names, the order of operands and instructions, lane
 /// counts, the usual widths, masks, the values of constants, and bitcasts between usual types.
+///
+/// A rarity that has survived reduction is nearly always the cause, and what is around it only
+/// makes it show. So a function that has one is known by that alone.
 pub fn shape(function: &Function) -> String {
+    let rarities = rarities(function);
+    if !rarities.is_empty() {
+        return Vec::from_iter(rarities).join(" ");
+    }
     let is_glue = |node: &&Node| {
         let mut types = node.operands.iter().map(|&it| function[it].ty).chain([node.ty]);
         node.op == Op::Bitcast && types.all(|ty| matches!(kind(ty), "int" | "float"))
@@ -18,7 +26,36 @@ pub fn shape(function: &Function) -> String {
     let telling = function.instructions().filter(|node| only_glue || !is_glue(node));
     let mut words: Vec<String> = telling.map(|node| describe(function, node)).collect();
     words.sort();
+    words.dedup();
     if words.is_empty() { "ret".into() } else { words.join(" ") }
+}
+
+/// What few programs do, and so one corner of a compiler handles.
+fn rarities(function: &Function) -> BTreeSet<&'static str> {
+    let rarity = |node: &Node| {
+        let (first, last) = (*node.operands.first()?, *node.operands.last()?);
+        let last_has =
+            |lane| function.constant(last).is_some_and(|it| it.stored_lanes().contains(&lane));
+        let is_packed =
+            |ty: Type| ty.is_vector() && ty.lane_bits() > 1 && !ty.lane_bits().is_multiple_of(8);
+        let [from, to] = [function[first].ty, node.ty].map(Type::lane_bits);
+        Some(match node.op {
+            Op::Bitcast if !from.is_multiple_of(to) && !to.is_multiple_of(from) => {
+                if function.constant(first).is_some() {
+                    "bitcast(uneven, const)"
+                } else {
+                    "bitcast(uneven)"
+                }
+            }
+            Op::Load(_) if is_packed(node.ty) => "load(packed)",
+            Op::Store(_) if is_packed(function[first].ty) => "store(packed)",
+            Op::Funnel(_) if last_has(Lane::Undef) => "funnel(undef amount)",
+            Op::Funnel(_) if last_has(Lane::Poison) => "funnel(poison amount)",
+            Op::Target(_) if last_has(Lane::Undef) => "lookup(undef index)",
+            _ => return None,
+        })
+    };
+    function.instructions().filter_map(rarity).collect()
 }
 
 fn describe(function: &Function, node: &Node) -> String {
@@ -38,10 +75,9 @@ fn describe(function: &Function, node: &Node) -> String {
     let is_filler =
         |it: &&Constant| matches!(node.op, Op::Shuffle(_) | Op::Insert) && **it == Constant::POISON;
     let constants = data.iter().filter_map(|&it| function.constant(it)).filter(|it| !is_filler(it));
-    let lanes = || constants.clone().flat_map(Constant::stored_lanes);
-    let has_hole = lanes().any(|lane| lane.bits().is_none());
+    let has_hole = constants.clone().any(has_hole);
     let marks = [
-        ("const", !has_hole && lanes().next().is_some()),
+        ("const", !has_hole && constants.count() > 0),
         ("undefined", has_hole),
         ("variable", node.operands[data.len()..].iter().any(|&it| function.constant(it).is_none())),
         ("flags", !node.flags.is_empty()),
@@ -57,6 +93,10 @@ fn describe(function: &Function, node: &Node) -> String {
         _ => node.op.name(),
     };
     format!("{name}({})", notes.join(", "))
+}
+
+fn has_hole(constant: &Constant) -> bool {
+    constant.stored_lanes().iter().any(|lane| lane.bits().is_none())
 }
 
 /// The class of a type's lanes that decides which parts of a compiler see it.
@@ -80,6 +120,10 @@ fn kind(ty: Type) -> &'static str {
 /// It is a guess either way, for steering a campaign around a known failure. Its time is the
 /// product of the two lengths.
 pub fn may_contain(function: &Function, reduced: &Function) -> bool {
+    let rare = rarities(reduced);
+    if !rare.is_empty() {
+        return rare.is_subset(&rarities(function));
+    }
     let length = function.nodes.len();
     // Whether a node of `reduced` matches a node of `function`, row by row.
     let mut matches = vec![false; reduced.nodes.len() * length];
@@ -92,7 +136,7 @@ pub fn may_contain(function: &Function, reduced: &Function) -> bool {
             let found = match (&pattern.op, &node.op) {
                 (Op::Param(_), _) => true,
                 (Op::Const(constant), _) if constant.as_splat() == Some(Lane::Poison) => true,
-                (Op::Const(_), Op::Const(_)) => true,
+                (Op::Const(wanted), Op::Const(given)) => has_hole(given) || !has_hole(wanted),
                 (Op::Bitcast, _) if reduced[pattern.operands[0]].op.is_instruction() => {
                     fits(pattern.operands[0], value)
                 }

@@ -1,12 +1,14 @@
 //! What a run reached: which shapes went in, which rules and instructions came out, and where.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use laneproof_cases::MaskFamily;
-use laneproof_ir::{Function, Op, Type};
+use laneproof_ir::{Function, Mask, Op, Type};
 use laneproof_llvm::Opcode;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+const REMEMBERED_MASKS: usize = 100_000;
 
 /// How often each of some things occurred.
 #[derive(Clone, Debug)]
@@ -41,6 +43,8 @@ impl<K: Eq + Hash> Counts<K> {
 pub struct Reach {
     operations: Counts<&'static str>,
     masks: Counts<&'static str>,
+    /// The families of recent masks, by the masks' hashes.
+    families: FxHashMap<u64, MaskFamily>,
     types: Counts<Type>,
     pub(crate) rules: Counts<&'static str>,
     /// Rows of our own tables, by target.
@@ -62,9 +66,19 @@ impl Reach {
                 self.types.add(node.ty, 1);
             }
             if let Op::Shuffle(mask) = &node.op {
-                self.masks.add(MaskFamily::of(mask).name(), 1);
+                let family = self.family(mask);
+                self.masks.add(family, 1);
             }
         }
+    }
+
+    /// Naming a family takes as long as a proof, and most masks recur.
+    fn family(&mut self, mask: &Mask) -> &'static str {
+        if self.families.len() == REMEMBERED_MASKS {
+            self.families.clear();
+        }
+        let hash = FxBuildHasher.hash_one(mask);
+        self.families.entry(hash).or_insert_with(|| MaskFamily::of(mask)).name()
     }
 
     pub(crate) fn merge(&mut self, other: Self) {

@@ -186,6 +186,7 @@ impl Failure {
     /// Whether `other` may be the same bug on another function.
     pub(crate) fn resembles(&self, other: &Self) -> bool {
         (self.kind, self.change) == (other.kind, other.change)
-            && (self.identity.is_none() || self.identity == other.identity)
+            && (self.identity == other.identity
+                || self.identity.is_none() && self.kind.is_miscompile())
     }
 }

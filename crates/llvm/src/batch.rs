@@ -17,6 +17,8 @@ use crate::{Compiler, CompilerError, Outcome, Tool, diagnosis, output};
 
 /// The CPU time without progress that makes a function a suspect.
 const STALL: Duration = Duration::from_millis(200);
+/// The same for a reducer's candidates, which are small, and most of which are meant to stall.
+const SHORT_STALL: Duration = Duration::from_millis(60);
 /// A generous time for the phases that print no progress, for each byte of the module.
 const SILENCE_PER_BYTE: Duration = Duration::from_nanos(600);
 /// Reading this many functions costs about as much as starting the compiler.
@@ -69,18 +71,7 @@ impl Compiler {
         render: &dyn Fn(&[usize]) -> String,
         hangs: Hangs,
     ) -> Result<Vec<Outcome>, CompilerError> {
-        let mut batch = Batch {
-            compiler: self,
-            units,
-            render,
-            hangs,
-            slowness: self.probe.slowness(),
-            outcomes: vec![None; units.len()],
-            pending: vec![(0..units.len()).collect()],
-            passed: Vec::new(),
-            objects: Vec::new(),
-            reads_empty_module: false,
-        };
+        let mut batch = Batch::new(self, units, render, hangs);
         while let Some(subset) = batch.next_subset() {
             batch.attempt(&subset)?;
         }
@@ -97,6 +88,29 @@ impl Compiler {
         }
         Ok(outcomes.into_iter().map(|it| it.expect("each unit is in one subset")).collect())
     }
+
+    /// The first crash or stall that `is_wanted`, with the position of its unit. It makes no output
+    /// and takes the stack dump's word for the function, so it mostly costs one run.
+    pub fn first_failure(
+        &self,
+        units: &[Unit],
+        render: &dyn Fn(&[usize]) -> String,
+        is_wanted: &mut dyn FnMut(usize, &Outcome) -> bool,
+    ) -> Result<Option<(usize, Outcome)>, CompilerError> {
+        let mut batch = Batch { is_hasty: true, ..Batch::new(self, units, render, Hangs::Suspect) };
+        while let Some(subset) = batch.next_subset() {
+            batch.attempt(&subset)?;
+            batch.passed.clear();
+            for index in subset {
+                if let Some(failure) =
+                    batch.outcomes[index].take().filter(|it| is_wanted(index, it))
+                {
+                    return Ok(Some((index, failure)));
+                }
+            }
+        }
+        Ok(None)
+    }
 }
 
 struct Batch<'a> {
@@ -104,6 +118,8 @@ struct Batch<'a> {
     units: &'a [Unit<'a>],
     render: &'a dyn Fn(&[usize]) -> String,
     hangs: Hangs,
+    /// Whether only failures are wanted, and somebody else will confirm them.
+    is_hasty: bool,
     /// Scales the limits; it grows when they turn out too short.
     slowness: u32,
     outcomes: Vec<Option<Outcome>>,
@@ -114,7 +130,28 @@ struct Batch<'a> {
     reads_empty_module: bool,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    fn new(
+        compiler: &'a Compiler,
+        units: &'a [Unit<'a>],
+        render: &'a dyn Fn(&[usize]) -> String,
+        hangs: Hangs,
+    ) -> Self {
+        Self {
+            compiler,
+            units,
+            render,
+            hangs,
+            is_hasty: false,
+            slowness: compiler.probe.slowness(),
+            outcomes: vec![None; units.len()],
+            pending: vec![(0..units.len()).collect()],
+            passed: Vec::new(),
+            objects: Vec::new(),
+            reads_empty_module: false,
+        }
+    }
+
     fn next_subset(&mut self) -> Option<Vec<usize>> {
         self.pending.retain(|subset| !subset.is_empty());
         let passed = || (!self.passed.is_empty()).then(|| std::mem::take(&mut self.passed));
@@ -124,7 +161,7 @@ impl Batch<'_> {
     fn run(&self, module: &str, functions: usize) -> Result<Run, CompilerError> {
         let Compiler { invocation, probe, .. } = self.compiler;
         let timeout = invocation.options.timeout;
-        let stall = timeout.min(STALL * self.slowness);
+        let stall = timeout.min(if self.is_hasty { SHORT_STALL } else { STALL } * self.slowness);
         let reading =
             SILENCE_PER_BYTE * self.slowness * module.len().try_into().unwrap_or(u32::MAX);
         let silence = probe.start_time + stall + reading;
@@ -147,7 +184,9 @@ impl Batch<'_> {
         let module = (self.render)(subset);
         let run = self.run(&module, subset.len())?;
         if run.succeeded() {
-            self.accept(subset, &module, run);
+            if !self.is_hasty {
+                self.accept(subset, &module, run);
+            }
             return Ok(());
         }
         let failure = self.failure(&run);
@@ -170,6 +209,7 @@ impl Batch<'_> {
         };
         let suspect = subset[position];
         let is_certain = match (&failure, run.end) {
+            _ if self.is_hasty => true,
             (Outcome::Crash(crash), _) => self.confirmed().contains(&crash.signature),
             (Outcome::SuspectedHang(_), End::Stalled { on_one_function }) => on_one_function,
             (Outcome::Rejected(_), _) => true,

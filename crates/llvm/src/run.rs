@@ -14,7 +14,7 @@ use crate::flags::Flags;
 use crate::{CompilerError, Options, diagnosis};
 
 /// The wall time between two looks at a running compiler.
-const LOOK: Duration = Duration::from_millis(25);
+const LOOK: Duration = Duration::from_millis(20);
 /// The most of standard error that is kept, from its end.
 const LOG_BYTES: u64 = 256 << 10;
 /// A compiler that has written this much is not going to stop.

@@ -130,6 +130,18 @@ fn reduction_keeps_to_the_aim() {
 }
 
 #[test]
+fn a_rarity_is_the_whole_shape() {
+    let bare =
+        parse("define <3 x i4> @f(ptr %p) {\n%v = load <3 x i4>, ptr %p\nret <3 x i4> %v\n}");
+    let used = "define i12 @f(ptr %p) {\n%v = load <6 x i12>, ptr %p\n\
+                %e = extractelement <6 x i12> %v, i32 1\nret i12 %e\n}";
+    assert_eq!(shape(&parse(used)), shape(&bare));
+    assert!(
+        may_contain(&bare, &parse(used)) && !may_contain(&parse(&used.replace("12", "16")), &bare)
+    );
+}
+
+#[test]
 fn shapes_ignore_what_is_incidental() {
     let with = |ty: &str, line: &str| {
         shape(&parse(&format!("define {ty} @f({ty} %x, {ty} %y) {{\n%r = {line}\nret {ty} %r\n}}")))

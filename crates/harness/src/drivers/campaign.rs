@@ -89,14 +89,21 @@ impl Harness<'_> {
         let supplies: Vec<_> =
             self.specs.iter().map(|spec| spec.supply(&campaign.aim)).collect::<Result<_, _>>()?;
         let (batch, cases) = (self.batch(), campaign.cases.unwrap_or(u64::MAX));
-        let total_weight: usize = self.specs.iter().map(Spec::weight).sum();
+        let is_wanted = |spec: &Spec| spec.takes_aim() || !campaign.aim.has_limits();
+        let weights =
+            Vec::from_iter(self.specs.iter().map(|it| it.weight() * usize::from(is_wanted(it))));
+        let total_weight @ 1.. = weights.iter().sum::<usize>() else {
+            let conflict =
+                "the warp subject has cases of its own, and takes no types, operations or masks";
+            return Err(Error::Usage(conflict.into()));
+        };
         self.work(cases.div_ceil(batch), campaign.deadline(), |worker, own_round| {
             let size = batch.min(cases - own_round * batch) as usize;
             let round = campaign.shard.round(own_round);
             let origin = || format!("seed {}, round {round}", campaign.seed);
             let (mut weight, mut dealt) = (0, 0);
             for (subject, supply) in supplies.iter().enumerate() {
-                weight += self.specs[subject].weight();
+                weight += weights[subject];
                 let count = size * weight / total_weight - dealt;
                 dealt += count;
                 let key = format!("{round} {}", worker.subjects[subject].name());

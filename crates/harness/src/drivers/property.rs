@@ -61,7 +61,8 @@ impl<'a> Property<'a> {
         let Some(failure) = self.judge(function)?.into_failure() else { return Ok(None) };
         let (subject, settings) = (&mut *self.subject, &self.settings);
         let mut inquiry = Inquiry { subject, settings, case: Case::Built(function), origin };
-        let reduced = inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT);
+        let steps = inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT);
+        let reduced = inquiry.confirm(steps);
         Ok(Some(inquiry.write_up(&failure, reduced.as_ref())))
     }
 }

@@ -9,7 +9,7 @@ use crate::triage::{Inquiry, Likeness, REDUCTION_LIMIT, fingerprint};
 use crate::{Error, Failure, Verdict};
 
 /// A failure in hand at the deadline may still be reduced for this long.
-const GRACE: Duration = Duration::from_secs(15);
+const GRACE: Duration = Duration::from_secs(10);
 /// Hits are written to the findings' folders this often.
 const SAVE_EVERY: Duration = Duration::from_secs(30);
 /// A failure that looks like a known one is reduced anyway while triage has had less than this share
@@ -93,12 +93,14 @@ impl<'a> Worker<'a> {
         let hit = Likeness { scope, failure, function: case.function().ok() };
         let (elapsed, now) = (self.started.elapsed(), Instant::now());
         let is_late = self.deadline.is_some_and(|deadline| now > deadline);
-        let trusts_likeness = care == Care::Campaign
-            && (is_late || self.triage_time > elapsed.mul_f64(SECOND_LOOK_SHARE));
+        let is_campaign = care == Care::Campaign;
+        let trusts_likeness =
+            is_campaign && (is_late || self.triage_time > elapsed.mul_f64(SECOND_LOOK_SHARE));
         let mut ledger = harness.ledger();
         let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
         let seen = seen.filter(|_| failure.identity.is_some() || !ledger.reduces());
-        if let Some(seen) = seen.or_else(|| ledger.find_alike(&hit).filter(|_| trusts_likeness)) {
+        let seen = seen.or_else(|| ledger.find_alike(&hit).filter(|_| trusts_likeness));
+        if let Some(seen) = seen.or_else(|| ledger.find_crowded(&hit).filter(|_| is_campaign)) {
             return Ok(Some(ledger.hit(seen)));
         }
         let reduces = ledger.reduces();
@@ -113,7 +115,7 @@ impl<'a> Worker<'a> {
         let Some(failure) = inquiry.certain(failure)? else { return Ok(None) };
         let limit = Instant::now() + REDUCTION_LIMIT;
         let limit = self.deadline.map_or(limit, |deadline| limit.min(deadline + GRACE));
-        let reduced = reduces.then(|| inquiry.reduce(&failure, limit)).flatten();
+        let steps = if reduces { inquiry.reduce(&failure, limit) } else { Vec::new() };
 
         // A reduced case that contains a known one is taken for a less reduced form of it.
         let seen = |case: Case, failure: &Failure, is_reduced: bool| {
@@ -123,10 +125,10 @@ impl<'a> Worker<'a> {
             let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
             seen.or_else(|| ledger.find_alike(&hit)).map(|seen| ledger.hit(seen))
         };
-        if let Some(seen) = reduced.as_ref().and_then(|it| seen(it.case(), &it.failure, true)) {
+        if let Some(seen) = steps.last().and_then(|it| seen(it.case(), &it.failure, true)) {
             return Ok(Some(seen));
         }
-        let reduced = reduced.and_then(|reduced| inquiry.confirm(reduced));
+        let reduced = inquiry.confirm(steps);
         let (smallest, its_failure) =
             reduced.as_ref().map_or((case, &failure), |it| (it.case(), &it.failure));
         if let Some(seen) = seen(smallest, its_failure, reduced.is_some()) {

@@ -78,7 +78,7 @@ impl Draft<'_> {
         let clipped = |text: &str| span(&text.chars().take(110).collect::<String>());
         let mut title = format!("{}: {what}", self.subject);
         if let Some(cause) = self.failure.identity.as_ref().or(self.failure.place.as_ref()) {
-            title += &format!(" in {}", clipped(cause));
+            title += &format!(" in {}", clipped(cause.trim_start_matches("LLVM ERROR: ")));
         }
         let Some(last) =
             self.function.and_then(|it| it.instructions().filter(|it| it.ty.bits() > 0).last())

@@ -121,6 +121,11 @@ pub(crate) trait Subject {
         reach: &mut Reach,
     ) -> Result<Vec<Verdict>, Error>;
 
+    /// The first of a reducer's candidates that fails as `like` does.
+    fn first_alike(&mut self, candidates: &[Case], like: &Failure) -> Result<Alike, Error> {
+        judge_until_alike(self, candidates, like)
+    }
+
     /// Finds out what is too dear to learn for every failure, and adds it to this one.
     fn explain(&mut self, _case: Case, _failure: &mut Failure) -> Explanation {
         Explanation::default()
@@ -130,6 +135,29 @@ pub(crate) trait Subject {
     fn judge_one(&mut self, case: Case, care: Care) -> Result<Verdict, Error> {
         Ok(self.judge(&[case], care, &mut Reach::default())?.remove(0))
     }
+}
+
+/// A candidate's position and its failure.
+pub(crate) type Alike = Option<(usize, Failure)>;
+
+/// Judges ever longer runs of candidates, since the early ones are the likeliest to be taken.
+fn judge_until_alike(
+    subject: &mut (impl Subject + ?Sized),
+    candidates: &[Case],
+    like: &Failure,
+) -> Result<Alike, Error> {
+    let (mut tried, mut size) = (0, 24);
+    while tried < candidates.len() {
+        let run = &candidates[tried..candidates.len().min(tried + size)];
+        let verdicts = subject.judge(run, Care::Reduce, &mut Reach::default())?;
+        let failures =
+            (tried..).zip(verdicts).filter_map(|(at, it)| Some((at, it.into_failure()?)));
+        if let Some(alike) = failures.into_iter().find(|(_, failure)| like.resembles(failure)) {
+            return Ok(Some(alike));
+        }
+        (tried, size) = (tried + run.len(), size * 3);
+    }
+    Ok(None)
 }
 
 /// Judges each case that is within the subset.

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};
-use laneproof_ir::Function;
+use laneproof_ir::{Function, TargetIntrinsic};
 use laneproof_llvm::{Compiler, Tool};
 use laneproof_warp::Launch;
 
@@ -93,7 +93,10 @@ impl Spec {
     pub(crate) fn supply(&self, aim: &Aim) -> Result<Supply, Error> {
         let generator = match &self.0 {
             Choice::Builtin(Builtin { profile: Some(profile), .. }) => {
-                Generator::new(*profile, aim)
+                // Our own rules take any target's lookups, which the oracle runs in its model.
+                let mut aim = aim.clone();
+                aim.features.extend(TargetIntrinsic::ALL.iter().map(|row| row.feature.into()));
+                Generator::new(*profile, &aim)
             }
             Choice::Builtin(_) => return Ok(Supply::WarpShuffles),
             Choice::Kernels(..) => return Ok(Supply::Kernels),
@@ -104,6 +107,11 @@ impl Spec {
             }
         };
         Ok(Supply::Generator(generator?))
+    }
+
+    /// Whether its cases come from the generator, which alone keeps to an aim.
+    pub(crate) fn takes_aim(&self) -> bool {
+        !matches!(self.0, Choice::Kernels(..) | Choice::Builtin(Builtin { profile: None, .. }))
     }
 
     pub(crate) fn weight(&self) -> usize {

@@ -9,6 +9,9 @@ use laneproof_ir::Function;
 use crate::finding::sweep_drafts;
 use crate::{Change, Error, Failure, Finding, Kind, Known, Stored};
 
+/// One endless loop is entered from many shapes, and has no backtrace that tells it from another.
+const HANGS_PER_PHASE: usize = 2;
+
 /// What becomes of failures.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -114,6 +117,18 @@ impl Ledger {
             alike.flat_map(|(index, entry)| entry.patterns.iter().map(move |it| (index, it)));
         let contained = patterns.filter(|(_, pattern)| may_contain(function, pattern));
         contained.max_by_key(|(_, pattern)| pattern.instructions().count()).map(|(index, _)| index)
+    }
+
+    /// The latest hang in the same phase of the compiler, if that phase has enough findings.
+    pub(crate) fn find_crowded(&self, hit: &Likeness) -> Option<usize> {
+        let is_peer = |entry: &Entry| {
+            let sighting = &entry.sighting;
+            (entry.kind, sighting.change, &*entry.scope)
+                == (Kind::Hang, hit.failure.change, hit.scope)
+                && sighting.finding.record.evidence == hit.failure.evidence
+                && !sighting.known
+        };
+        (0..self.entries.len()).filter(|&at| is_peer(&self.entries[at])).nth(HANGS_PER_PHASE - 1)
     }
 
     /// The reduced cases of the hangs that keep being hit.

@@ -28,19 +28,20 @@ pub(crate) struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// The smallest case found by `deadline` that fails alike.
-    pub(crate) fn reduce(&mut self, failure: &Failure, deadline: Instant) -> Option<Reduced> {
+    /// Ever smaller cases that fail alike, as many as are found by `deadline`.
+    pub(crate) fn reduce(&mut self, failure: &Failure, deadline: Instant) -> Vec<Reduced> {
         reduction::reduce(self.subject, self.case, failure, deadline, &self.settings.stop)
+            .unwrap_or_default()
     }
 
-    /// `reduced`, unless it is a stall that ends within the timeout after all.
-    pub(crate) fn confirm(&mut self, mut reduced: Reduced) -> Option<Reduced> {
-        if reduced.failure.suspected {
-            let verdict = self.subject.judge_one(reduced.case(), Care::Confirm).ok()?;
-            reduced.failure =
-                verdict.into_failure().filter(|it| it.kind == reduced.failure.kind)?;
-        }
-        Some(reduced)
+    /// The smallest of these steps that fails when it is tried alone, with the whole timeout. The
+    /// reducer takes a slow candidate for one that hangs.
+    pub(crate) fn confirm(&mut self, steps: Vec<Reduced>) -> Option<Reduced> {
+        steps.into_iter().rev().find_map(|mut step| {
+            let verdict = self.subject.judge_one(step.case(), Care::Confirm).ok()?;
+            step.failure = verdict.into_failure().filter(|it| step.failure.resembles(it))?;
+            Some(step)
+        })
     }
 
     /// Gives a stall its whole timeout; other failures are certain already.

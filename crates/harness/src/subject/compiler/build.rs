@@ -1,18 +1,20 @@
-//! One build of opt or llc: compile a batch, and judge what comes out.
+//! One build of opt or llc: judges what it made of a batch.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use laneproof_exec::Arch;
-use laneproof_ir::{ByteOrder, Function, Pointers, Printer};
-use laneproof_llvm::{Compiled, Compiler, Executable, Hangs, Optimized, Outcome, Tool, Unit};
+use laneproof_ir::{ByteOrder, Function};
+use laneproof_llvm::{Compiled, Compiler, Executable, Optimized, Outcome, Tool};
 use laneproof_oracle::{Effort, Oracle};
 
+use super::batch::own_failure;
 use crate::case::Case;
+use crate::subject::Settings;
 use crate::subject::machine::{Machine, Trials, not_run};
-use crate::subject::{Care, REJECTED, Settings};
-use crate::{Error, Failure, Kind, Reach, Verdict};
+use crate::{Error, Reach, Verdict};
 
 /// How many functions' trials are in memory at once.
 const RUNS_AT_ONCE: usize = 256;
@@ -21,68 +23,10 @@ pub(super) struct Build {
     pub(super) compiler: Compiler,
     pub(super) settings: Settings,
     oracle: Oracle,
+    /// The other installed releases by name, once a report has asked. Some may refuse the flags.
+    pub(super) siblings: OnceCell<Vec<(String, Option<Compiler>)>>,
     /// A file's own `target triple` can ask for another architecture than the flags do.
     machines: HashMap<Arch, Machine>,
-}
-
-/// Compiles the cases in one batch.
-pub(in crate::subject) fn compile(
-    compiler: &Compiler,
-    cases: &[Case],
-    pointers: Pointers,
-    care: Care,
-) -> Result<Vec<Outcome>, Error> {
-    let names: Vec<_> = (0..cases.len()).map(|index| format!("f{index}")).collect();
-    let units: Vec<_> = cases.iter().zip(&names).map(|(&case, name)| unit(case, name)).collect();
-    let render = |subset: &[usize]| {
-        let (mut printer, mut written) = (Printer::new(pointers), Vec::new());
-        for &position in subset {
-            match cases[position] {
-                Case::Built(function) => _ = printer.add_named(function, &names[position]),
-                Case::Written(_, index) => written.push(index),
-            }
-        }
-        match cases.first() {
-            Some(Case::Written(module, _)) => module.extract(&written),
-            _ => printer.to_string(),
-        }
-    };
-    let hangs = if care == Care::Confirm { Hangs::Confirm } else { Hangs::Suspect };
-    Ok(compiler.compile(&units, &render, hangs)?)
-}
-
-/// A case under the name that it has in the module, if it is built.
-pub(super) fn unit<'a>(case: Case<'a>, name: &'a str) -> Unit<'a> {
-    match case {
-        Case::Built(function) => Unit::printed(name, function),
-        Case::Written(module, index) => Unit::written(&module.definitions()[index]),
-    }
-}
-
-/// The verdict on a case for which the compiler gave no output.
-pub(in crate::subject) fn own_failure(outcome: &Outcome) -> Verdict {
-    let (kind, stop) = match outcome {
-        Outcome::Crash(stop) => (Kind::Crash, stop),
-        Outcome::Hang(stop) | Outcome::SuspectedHang(stop) => (Kind::Hang, stop),
-        Outcome::Rejected(message) => {
-            return Verdict::Unsupported(format!("{REJECTED}: {message}"));
-        }
-        Outcome::Optimized(_) | Outcome::Compiled(_) => {
-            return Verdict::Unsupported("the output is not of the kind expected".into());
-        }
-    };
-    let evidence = match kind {
-        Kind::Crash => format!("the compiler crashes: {}", stop.signature),
-        _ => format!("the compiler does not finish: {}", stop.signature),
-    };
-    let failure = Failure {
-        identity: (kind == Kind::Crash).then(|| stop.signature.clone()),
-        place: stop.pass.clone(),
-        output: Some(("text", stop.stderr.clone())),
-        suspected: matches!(outcome, Outcome::SuspectedHang(_)),
-        ..Failure::new(kind, evidence)
-    };
-    failure.into()
 }
 
 /// The source as a compiler that works in this byte order reads it.
@@ -102,7 +46,13 @@ impl Build {
         if let (Tool::Llc, Some(arch)) = (compiler.tool(), compiler.arch()) {
             machines.insert(arch, Machine::new(arch, settings)?);
         }
-        Ok(Self { compiler: compiler.clone(), settings: settings.clone(), oracle, machines })
+        Ok(Self {
+            compiler: compiler.clone(),
+            settings: settings.clone(),
+            oracle,
+            siblings: OnceCell::new(),
+            machines,
+        })
     }
 
     pub(super) fn name(&self) -> &'static str {
@@ -167,7 +117,10 @@ impl Build {
             // One function that needs a helper does not mean that this machine cannot run code.
             (Ok(_), Err(reason)) => {
                 let required = self.settings.require_execution && !is_loaded();
-                Err(not_run(reason, required, reach)?)
+                let is_helper = reason.starts_with("the code needs ");
+                let counted = if is_helper { "the code needs a library routine" } else { reason };
+                not_run(counted, required, reach)?;
+                Err(Verdict::Unsupported(format!("compiled but not run: {reason}")))
             }
         })
     }

@@ -1,13 +1,14 @@
 //! What a report says about a compiler's failure: the command, the pass and the other releases.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use laneproof_ir::Pointers;
 use laneproof_llvm::{Compiler, Outcome, Tool};
 
-use super::build::{Build, compile, unit};
+use super::batch::{compile, unit};
+use super::build::Build;
 use super::driver;
 use crate::case::Case;
 use crate::finding::CompilerRecord;
@@ -87,11 +88,14 @@ impl Build {
     }
 
     fn other_releases(&self, case: Case) -> Vec<(String, String)> {
-        let verdict = |program: &Path| {
-            let other = self.compiler.with_program(program).ok()?;
-            let other = other.with_timeout(self.settings.timeout.min(OTHER_RELEASE_TIMEOUT));
-            let outcomes = compile(&other, &[case], Pointers::Typed, Care::Confirm).ok()?;
-            let mut build = Build::new(&other, &self.settings).ok()?;
+        let sibling = |program: PathBuf| {
+            let timeout = self.settings.timeout.min(OTHER_RELEASE_TIMEOUT);
+            let other = self.compiler.with_program(&program).ok();
+            (program.display().to_string(), other.map(|other| other.with_timeout(timeout)))
+        };
+        let verdict = |other: &Compiler| {
+            let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
+            let mut build = Build::new(other, &self.settings).ok()?;
             Some(match build.judge(&[case], &outcomes, &mut Reach::default()).ok()?.remove(0) {
                 Verdict::Proved | Verdict::Tested => "passes".into(),
                 Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => {
@@ -104,10 +108,11 @@ impl Build {
                 Verdict::Failed(failure) => failure.kind.name().into(),
             })
         };
-        let row = |program: std::path::PathBuf| {
-            let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            (name, verdict(&program).unwrap_or_else(|| "could not be run with these flags".into()))
+        let row = |(name, other): &(String, Option<Compiler>)| {
+            let verdict = other.as_ref().and_then(verdict);
+            (name.clone(), verdict.unwrap_or_else(|| "could not be run with these flags".into()))
         };
-        self.compiler.siblings().into_iter().map(row).collect()
+        let siblings = || self.compiler.siblings().into_iter().map(sibling).collect();
+        self.siblings.get_or_init(siblings).iter().map(row).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! opt and llc as subjects, alone or against a baseline.
 
+mod batch;
 mod build;
 mod driver;
 mod explain;
@@ -10,11 +11,11 @@ use std::ffi::OsString;
 use laneproof_ir::Pointers;
 use laneproof_llvm::{Compiler, Options, Tool};
 
+pub(super) use self::batch::{compile, own_failure};
 use self::build::Build;
-pub(super) use self::build::{compile, own_failure};
 pub(super) use self::explain::introduce;
 pub(super) use self::features::within_reach;
-use super::{Care, Explanation, Settings, Subject};
+use super::{Alike, Care, Explanation, Settings, Subject, judge_until_alike};
 use crate::case::Case;
 use crate::{Change, Error, Failure, Reach, Verdict};
 
@@ -78,6 +79,28 @@ impl Subject for Compilers {
         reach.changed += digests.flatten().filter(|(new, old)| new != old).count() as u64;
         let earlier = baseline.judge(cases, &earlier, &mut Reach::default())?;
         Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
+    }
+
+    /// A crash or a hang needs no oracle, and no look at the candidates after the first.
+    fn first_alike(&mut self, candidates: &[Case], like: &Failure) -> Result<Alike, Error> {
+        if like.kind.is_miscompile() {
+            return judge_until_alike(self, candidates, like);
+        }
+        let (mut at_fault, pointers) = (&self.main.compiler, self.pointers());
+        let mut other = self.baseline.as_ref().map(|baseline| &baseline.compiler);
+        if let (Some(Change::Fixed), Some(baseline)) = (like.change, &mut other) {
+            std::mem::swap(&mut at_fault, baseline);
+        }
+        let marked = |failure: &Failure| Failure { change: like.change, ..failure.clone() };
+        let first = batch::first_failure(at_fault, candidates, pointers, |case, failure| {
+            let keeps_mark = |other| {
+                let same =
+                    batch::first_failure(other, &[case], pointers, |_, it| it.kind == like.kind);
+                same.is_ok_and(|same| same.is_some() == (like.change == Some(Change::Old)))
+            };
+            like.resembles(&marked(failure)) && other.is_none_or(keeps_mark)
+        })?;
+        Ok(first.map(|(index, failure)| (index, marked(&failure))))
     }
 
     fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {

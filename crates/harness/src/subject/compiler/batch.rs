@@ -1,0 +1,95 @@
+//! Hands cases to a compiler, and reads its crashes and hangs as failures.
+
+use laneproof_ir::{Pointers, Printer};
+use laneproof_llvm::{Compiler, Hangs, Outcome, Unit};
+
+use crate::case::Case;
+use crate::subject::{Alike, Care, REJECTED};
+use crate::{Error, Failure, Kind, Verdict};
+
+/// Gives `run` the cases as units, and the way to write a module of some of them.
+fn with_units<T>(
+    cases: &[Case],
+    pointers: Pointers,
+    run: impl FnOnce(&[Unit], &dyn Fn(&[usize]) -> String) -> T,
+) -> T {
+    let names: Vec<_> = (0..cases.len()).map(|index| format!("f{index}")).collect();
+    let units: Vec<_> = cases.iter().zip(&names).map(|(&case, name)| unit(case, name)).collect();
+    let render = |subset: &[usize]| {
+        let (mut printer, mut written) = (Printer::new(pointers), Vec::new());
+        for &position in subset {
+            match cases[position] {
+                Case::Built(function) => _ = printer.add_named(function, &names[position]),
+                Case::Written(_, index) => written.push(index),
+            }
+        }
+        match cases.first() {
+            Some(Case::Written(module, _)) => module.extract(&written),
+            _ => printer.to_string(),
+        }
+    };
+    run(&units, &render)
+}
+
+/// Compiles the cases in one batch.
+pub(in crate::subject) fn compile(
+    compiler: &Compiler,
+    cases: &[Case],
+    pointers: Pointers,
+    care: Care,
+) -> Result<Vec<Outcome>, Error> {
+    let hangs = if care == Care::Confirm { Hangs::Confirm } else { Hangs::Suspect };
+    Ok(with_units(cases, pointers, |units, render| compiler.compile(units, render, hangs))?)
+}
+
+/// The first case on which the compiler crashes or stalls in a way that `is_wanted`.
+pub(super) fn first_failure(
+    compiler: &Compiler,
+    cases: &[Case],
+    pointers: Pointers,
+    mut is_wanted: impl FnMut(Case, &Failure) -> bool,
+) -> Result<Alike, Error> {
+    let mut is_wanted = |index: usize, outcome: &Outcome| {
+        own_failure(outcome).failure().is_some_and(|failure| is_wanted(cases[index], failure))
+    };
+    let first = with_units(cases, pointers, |units, render| {
+        compiler.first_failure(units, render, &mut is_wanted)
+    })?;
+    Ok(first.and_then(|(index, outcome)| Some((index, own_failure(&outcome).into_failure()?))))
+}
+
+/// A case under the name that it has in the module, if it is built.
+pub(super) fn unit<'a>(case: Case<'a>, name: &'a str) -> Unit<'a> {
+    match case {
+        Case::Built(function) => Unit::printed(name, function),
+        Case::Written(module, index) => Unit::written(&module.definitions()[index]),
+    }
+}
+
+/// The verdict on a case for which the compiler gave no output.
+pub(in crate::subject) fn own_failure(outcome: &Outcome) -> Verdict {
+    let (kind, stop) = match outcome {
+        Outcome::Crash(stop) => (Kind::Crash, stop),
+        Outcome::Hang(stop) | Outcome::SuspectedHang(stop) => (Kind::Hang, stop),
+        Outcome::Rejected(message) => {
+            return Verdict::Unsupported(format!("{REJECTED}: {message}"));
+        }
+        Outcome::Optimized(_) | Outcome::Compiled(_) => {
+            return Verdict::Unsupported("the output is not of the kind expected".into());
+        }
+    };
+    let evidence = match kind {
+        Kind::Crash => format!("the compiler crashes: {}", stop.signature),
+        _ => format!("the compiler does not finish: {}", stop.signature),
+    };
+    // The verifier's complaint is about whatever first used a bad value, not about what made it.
+    let names_cause = kind == Kind::Crash && !stop.signature.contains("Broken ");
+    let failure = Failure {
+        identity: names_cause.then(|| stop.signature.clone()),
+        place: stop.pass.clone(),
+        output: Some(("text", stop.stderr.clone())),
+        suspected: matches!(outcome, Outcome::SuspectedHang(_)),
+        ..Failure::new(kind, evidence)
+    };
+    failure.into()
+}
