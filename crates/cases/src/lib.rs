@@ -20,6 +20,7 @@ mod masks;
 mod mutate;
 mod ops;
 mod profile;
+mod rarity;
 mod recipes;
 mod reduce;
 mod reshape;

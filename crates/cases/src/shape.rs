@@ -1,9 +1,10 @@
 //! Tells whether functions may share a cause of failure.
 
-use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use laneproof_ir::{Constant, Element, Function, Lane, Node, Op, TargetOp, Type, Value};
+
+use crate::rarity::rarities;
 
 /// A fingerprint of a reduced function, such as `funnel(int, const) shufflevector(int)`.
 ///
@@ -14,9 +15,8 @@ use laneproof_ir::{Constant, Element, Function, Lane, Node, Op, TargetOp, Type, 
 /// A rarity that has survived reduction is nearly always the cause, and what is around it only
 /// makes it show. So a function that has one is known by that alone.
 pub fn shape(function: &Function) -> String {
-    let rarities = rarities(function);
-    if !rarities.is_empty() {
-        return Vec::from_iter(rarities).join(" ");
+    if let Some(rarity) = rarities(function).min() {
+        return format!("{rarity:?}");
     }
     let is_glue = |node: &&Node| {
         let mut types = node.operands.iter().map(|&it| function[it].ty).chain([node.ty]);
@@ -28,34 +28,6 @@ pub fn shape(function: &Function) -> String {
     words.sort();
     words.dedup();
     if words.is_empty() { "ret".into() } else { words.join(" ") }
-}
-
-/// What few programs do, and so one corner of a compiler handles.
-fn rarities(function: &Function) -> BTreeSet<&'static str> {
-    let rarity = |node: &Node| {
-        let (first, last) = (*node.operands.first()?, *node.operands.last()?);
-        let last_has =
-            |lane| function.constant(last).is_some_and(|it| it.stored_lanes().contains(&lane));
-        let is_packed =
-            |ty: Type| ty.is_vector() && ty.lane_bits() > 1 && !ty.lane_bits().is_multiple_of(8);
-        let [from, to] = [function[first].ty, node.ty].map(Type::lane_bits);
-        Some(match node.op {
-            Op::Bitcast if !from.is_multiple_of(to) && !to.is_multiple_of(from) => {
-                if function.constant(first).is_some() {
-                    "bitcast(uneven, const)"
-                } else {
-                    "bitcast(uneven)"
-                }
-            }
-            Op::Load(_) if is_packed(node.ty) => "load(packed)",
-            Op::Store(_) if is_packed(function[first].ty) => "store(packed)",
-            Op::Funnel(_) if last_has(Lane::Undef) => "funnel(undef amount)",
-            Op::Funnel(_) if last_has(Lane::Poison) => "funnel(poison amount)",
-            Op::Target(_) if last_has(Lane::Undef) => "lookup(undef index)",
-            _ => return None,
-        })
-    };
-    function.instructions().filter_map(rarity).collect()
 }
 
 fn describe(function: &Function, node: &Node) -> String {
@@ -120,9 +92,8 @@ fn kind(ty: Type) -> &'static str {
 /// It is a guess either way, for steering a campaign around a known failure. Its time is the
 /// product of the two lengths.
 pub fn may_contain(function: &Function, reduced: &Function) -> bool {
-    let rare = rarities(reduced);
-    if !rare.is_empty() {
-        return rare.is_subset(&rarities(function));
+    if let Some(wanted) = rarities(reduced).min() {
+        return rarities(function).any(|rarity| rarity == wanted);
     }
     let length = function.nodes.len();
     // Whether a node of `reduced` matches a node of `function`, row by row.

@@ -82,8 +82,7 @@ fn the_lower_profile_makes_only_what_can_be_lowered() {
             let lowerable = match node.op {
                 Op::Const(_) if node.ty.element() == Element::Int(1) => continue,
                 Op::Param(_) | Op::Const(_) | Op::Shuffle(_) | Op::Bitcast | Op::Freeze => true,
-                Op::Insert => constant(2),
-                Op::Extract => constant(1),
+                Op::Insert | Op::Extract => true,
                 Op::Select => constant(0),
                 Op::Funnel(_) => node.ty.is_vector(),
                 _ => false,

@@ -4,7 +4,7 @@
 //! registers quiet a returned NaN. None of that is the fault of the function being judged.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use laneproof_exec::{Executor, Outcome as Ran};
 use laneproof_ir::{Attributes, Element, Frame, Lane, Op, Pointers, Shape, Type};
@@ -19,8 +19,23 @@ const ROUNDS: usize = 16;
 impl Compiler {
     /// Whether arguments and results of this signature arrive unchanged in a function that only
     /// hands them on. If not, what `executable` returns says nothing about its own code. This takes
-    /// up to two runs of llc, so ask only after a mismatch.
+    /// up to two runs of llc for each signature, so ask only after a mismatch.
     pub fn call_is_sound(
+        &self,
+        executable: &Executable,
+        executor: &mut Executor,
+    ) -> Result<bool, CompilerError> {
+        let known = || self.callers.soundness.lock().unwrap_or_else(PoisonError::into_inner);
+        let prototype = &executable.signature.prototype;
+        if let Some(&is_sound) = known().get(prototype) {
+            return Ok(is_sound);
+        }
+        let is_sound = self.run_echo(executable, executor)?;
+        known().insert(prototype.clone(), is_sound);
+        Ok(is_sound)
+    }
+
+    fn run_echo(
         &self,
         executable: &Executable,
         executor: &mut Executor,

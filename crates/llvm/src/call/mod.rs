@@ -15,6 +15,7 @@ use laneproof_exec::{Arch, Image, Job};
 use laneproof_ir::Frame;
 
 use self::caller::Call;
+use self::signature::Prototype;
 pub(crate) use self::signature::{Machine, Signature};
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
@@ -60,7 +61,11 @@ type Caller = Result<(Arc<Image>, Arc<str>), String>;
 
 /// The callers that a compiler has made.
 #[derive(Debug, Default)]
-pub(crate) struct Callers(Mutex<HashMap<Arc<Call>, Caller>>);
+pub(crate) struct Callers {
+    compiled: Mutex<HashMap<Arc<Call>, Caller>>,
+    /// For each signature that has had a mismatch, whether a call carries its values intact.
+    soundness: Mutex<HashMap<Prototype, bool>>,
+}
 
 /// The callers of one batch.
 pub(crate) struct Selection(HashMap<Arc<Call>, Caller>);
@@ -70,7 +75,7 @@ pub(crate) fn callers<'a>(
     compiler: &Compiler,
     signatures: impl Iterator<Item = &'a Arc<Signature>>,
 ) -> Result<Selection, CompilerError> {
-    let cache = || compiler.callers.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let cache = || compiler.callers.compiled.lock().unwrap_or_else(PoisonError::into_inner);
     let mut selection = HashMap::new();
     let mut new = BTreeMap::<&str, Vec<_>>::new();
     let known = cache();

@@ -12,8 +12,8 @@ use laneproof_oracle::{Effort, Oracle};
 
 use super::batch::own_failure;
 use crate::case::Case;
-use crate::subject::Settings;
 use crate::subject::machine::{Machine, Trials, not_run};
+use crate::subject::{Care, Settings};
 use crate::{Error, Reach, Verdict};
 
 /// How many functions' trials are in memory at once.
@@ -63,6 +63,7 @@ impl Build {
         &mut self,
         cases: &[Case],
         outcomes: &[Outcome],
+        care: Care,
         reach: &mut Reach,
     ) -> Result<Vec<Verdict>, Error> {
         let (mut verdicts, mut to_run) = (Vec::new(), Vec::new());
@@ -85,7 +86,7 @@ impl Build {
         }
         let same_arch = to_run.chunk_by(|a, b| a.executable.arch() == b.executable.arch());
         for runs in same_arch.flat_map(|runs| runs.chunks(RUNS_AT_ONCE)) {
-            self.execute(runs, &mut verdicts, reach)?;
+            self.execute(runs, &mut verdicts, care, reach)?;
         }
         Ok(verdicts)
     }
@@ -129,6 +130,7 @@ impl Build {
         &mut self,
         runs: &[Run],
         verdicts: &mut [Verdict],
+        care: Care,
         reach: &mut Reach,
     ) -> Result<(), Error> {
         let mut prepared = Vec::new();
@@ -148,8 +150,9 @@ impl Build {
             prepared.iter().map(|(run, trials)| (trials, run.executable.job(&trials.memory)));
         let judged = machine.judge(name, &mut self.oracle, &Vec::from_iter(jobs), reach)?;
         for ((run, _), verdict) in prepared.iter().zip(judged) {
-            verdicts[run.position] = if let (Verdict::Failed(_), Some(executor)) =
-                (&verdict, machine.executor())
+            // Each of a reducer's candidates has a signature of its own, and its result is confirmed.
+            verdicts[run.position] = if care != Care::Reduce
+                && let (Verdict::Failed(_), Some(executor)) = (&verdict, machine.executor())
                 && !self.compiler.call_is_sound(run.executable, executor)?
             {
                 Verdict::Unsupported("a call does not carry these types intact".into())

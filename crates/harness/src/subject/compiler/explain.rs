@@ -68,8 +68,12 @@ impl Build {
             let output = compiler.output_text(&module).ok().flatten();
             failure.output = output.map(|text| (if is_llc { "asm" } else { "llvm" }, text));
             let mut is_faulty = |outcome: &Outcome| {
-                let verdicts =
-                    self.judge(&[case], std::slice::from_ref(outcome), &mut Reach::default());
+                let verdicts = self.judge(
+                    &[case],
+                    std::slice::from_ref(outcome),
+                    Care::Reduce,
+                    &mut Reach::default(),
+                );
                 verdicts.is_ok_and(|verdicts| verdicts[0].failure().is_some())
             };
             let pass = compiler.first_faulty_pass(unit(case, case.name()), &module, &mut is_faulty);
@@ -96,17 +100,23 @@ impl Build {
         let verdict = |other: &Compiler| {
             let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
             let mut build = Build::new(other, &self.settings).ok()?;
-            Some(match build.judge(&[case], &outcomes, &mut Reach::default()).ok()?.remove(0) {
-                Verdict::Proved | Verdict::Tested => "passes".into(),
-                Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => {
-                    reason
-                }
-                Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
-                Verdict::Failed(failure) if failure.kind == Kind::Hang => {
-                    "hang (no result within a second)".into()
-                }
-                Verdict::Failed(failure) => failure.kind.name().into(),
-            })
+            Some(
+                match build
+                    .judge(&[case], &outcomes, Care::Confirm, &mut Reach::default())
+                    .ok()?
+                    .remove(0)
+                {
+                    Verdict::Proved | Verdict::Tested => "passes".into(),
+                    Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => {
+                        reason
+                    }
+                    Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
+                    Verdict::Failed(failure) if failure.kind == Kind::Hang => {
+                        "hang (no result within a second)".into()
+                    }
+                    Verdict::Failed(failure) => failure.kind.name().into(),
+                },
+            )
         };
         let row = |(name, other): &(String, Option<Compiler>)| {
             let verdict = other.as_ref().and_then(verdict);

@@ -70,14 +70,14 @@ impl Subject for Compilers {
     ) -> Result<Vec<Verdict>, Error> {
         let pointers = self.pointers();
         let outcomes = compile(&self.main.compiler, cases, pointers, care)?;
-        let verdicts = self.main.judge(cases, &outcomes, reach)?;
+        let verdicts = self.main.judge(cases, &outcomes, care, reach)?;
         let Some(baseline) = &mut self.baseline else { return Ok(verdicts) };
 
         let earlier = compile(&baseline.compiler, cases, pointers, care)?;
         let digests =
             outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
         reach.changed += digests.flatten().filter(|(new, old)| new != old).count() as u64;
-        let earlier = baseline.judge(cases, &earlier, &mut Reach::default())?;
+        let earlier = baseline.judge(cases, &earlier, care, &mut Reach::default())?;
         Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
     }
 
