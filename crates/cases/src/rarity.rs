@@ -17,13 +17,16 @@ pub(crate) enum Rarity {
     PoisonAmount,
     /// A funnel shift whose amount cannot be reduced by masking.
     OddFunnel,
+    /// A shuffle or an insert that keeps undef lanes, where poison would not do.
+    UndefFiller,
 }
 
 impl Rarity {
     fn of(function: &Function, node: &Node) -> Option<Self> {
         let (first, last) = (*node.operands.first()?, *node.operands.last()?);
-        let last_has =
-            |lane| function.constant(last).is_some_and(|it| it.stored_lanes().contains(&lane));
+        let has = |value, lane| {
+            function.constant(value).is_some_and(|it| it.stored_lanes().contains(&lane))
+        };
         let is_packed =
             |ty: Type| ty.is_vector() && ty.lane_bits() > 1 && !ty.lane_bits().is_multiple_of(8);
         let [from, to] = [function[first].ty, node.ty].map(Type::lane_bits);
@@ -33,10 +36,14 @@ impl Rarity {
             Op::Bitcast if is_uneven => Self::UnevenBitcast,
             Op::Load(_) if is_packed(node.ty) => Self::PackedLoad,
             Op::Store(_) if is_packed(function[first].ty) => Self::PackedStore,
-            Op::Target(_) if last_has(Lane::Undef) => Self::UndefIndex,
-            Op::Funnel(_) if last_has(Lane::Undef) => Self::UndefAmount,
-            Op::Funnel(_) if last_has(Lane::Poison) => Self::PoisonAmount,
+            Op::Target(_) if has(last, Lane::Undef) => Self::UndefIndex,
+            Op::Funnel(_) if has(last, Lane::Undef) => Self::UndefAmount,
+            Op::Funnel(_) if has(last, Lane::Poison) => Self::PoisonAmount,
             Op::Funnel(_) if !to.is_power_of_two() => Self::OddFunnel,
+            Op::Shuffle(_) if has(first, Lane::Undef) || has(last, Lane::Undef) => {
+                Self::UndefFiller
+            }
+            Op::Insert if has(first, Lane::Undef) => Self::UndefFiller,
             _ => return None,
         })
     }

@@ -16,6 +16,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use commands::{check, compare, doctor, fuzz, lower, mask, replay, report, send, verify, warp};
 use output::Exit;
 
+/// Cases are many small vectors that live for microseconds.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   laneproof fuzz

@@ -140,7 +140,11 @@ fn message(log: &str) -> Option<String> {
     } else if let Some(node) = said.strip_prefix("LLVM ERROR: Cannot select: ")
         && let Some((_, operation)) = node.split_once(" = ")
     {
-        format!("LLVM ERROR: Cannot select: {}", operation.split([' ', '<']).next()?)
+        // Which extension is left over depends on the value's user, not on the bug.
+        let opcode = operation.split([' ', '<']).next()?;
+        let opcode =
+            if opcode.ends_with("_extend") && !opcode.contains("fp") { "extend" } else { opcode };
+        format!("LLVM ERROR: Cannot select: {opcode}")
     } else if let Some((what, instruction)) = said.split_once(": %").or(said.split_once(": G_")) {
         // GlobalISel prints the whole instruction; its opcode is what cases have in common.
         let opcode = instruction.split_once(" = ").map_or(instruction, |(_, rest)| rest);

@@ -120,6 +120,10 @@ impl MaskFamily {
         let Picks { source, lanes, .. } = *picks;
         let mut groups = self.groups(source, lanes).into_iter();
         let within = |group: usize| picks.all(|lane, pick| pick % source / group == lane / group);
+        let has_member = |group: usize| {
+            let pattern = Pattern { family: self, source, lanes, group };
+            (0..pattern.steps()).any(|step| picks.follow(|lane| pattern.pick(step, lane)))
+        };
         match self {
             Self::Blend => source == lanes && within(1),
             Self::InBlock => groups.any(within),
@@ -133,10 +137,13 @@ impl MaskFamily {
             }),
             Self::Permute => picks.single_source,
             Self::Random => true,
-            _ => groups.any(|group| {
-                let pattern = Pattern { family: self, source, lanes, group };
-                (0..pattern.steps()).any(|step| picks.follow(|lane| pattern.pick(step, lane)))
-            }),
+            // It has too many members to try them all, and each moves the lanes of one group.
+            Self::Insert => {
+                let moved = picks.defined.iter().filter(|&&(lane, pick)| pick % source != lane);
+                let moved = moved.count();
+                groups.any(|group| moved <= group && has_member(group))
+            }
+            _ => groups.any(has_member),
         }
     }
 

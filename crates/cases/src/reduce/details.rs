@@ -23,12 +23,20 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
                 it[value] = Node::new(op, node.ty, &node.operands).with_flags(flags)
             })
         });
+        // An idiom such as a reduction holds only while its steps agree.
+        let all_ops = alternatives(&node.op).into_iter().map(move |op| {
+            edited(function, |it| {
+                for twin in it.nodes.iter_mut().filter(|twin| twin.op == node.op) {
+                    (twin.op, twin.flags) = (op.clone(), twin.flags & op.allowed_flags(twin.ty));
+                }
+            })
+        });
         let operands = (0..node.operands.len()).flat_map(move |place| {
             plain_operands(function, node, place, aim).into_iter().map(move |operand| {
                 edited(function, |it| it[value].operands[place] = it.push(operand))
             })
         });
-        [bare].into_iter().chain(flags).chain(ops).chain(operands)
+        [bare].into_iter().chain(flags).chain(ops).chain(all_ops).chain(operands)
     };
     Box::new(stripped.into_iter().chain(function.values().rev().flat_map(of_node)))
 }

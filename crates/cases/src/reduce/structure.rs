@@ -105,8 +105,14 @@ fn cone(function: &Function, root: Value, depth: Option<usize>) -> Function {
 fn replacements(function: &Function, value: Value) -> impl Iterator<Item = Function> {
     let node = &function[value];
     let param = edited(function, |it| make_param(it, value));
-    let constants = [0, node.ty.element().all_ones(), 1].into_iter().map(move |bits| {
-        let constant = Op::Const(Constant::splat(Lane::Bits(bits)));
+    let has_undef = node
+        .operands
+        .iter()
+        .flat_map(|&operand| function.constant(operand))
+        .any(|it| it.stored_lanes().contains(&Lane::Undef));
+    let plain = [0, node.ty.element().all_ones(), 1].map(Lane::Bits);
+    let constants = plain.into_iter().chain(has_undef.then_some(Lane::Undef)).map(move |lane| {
+        let constant = Op::Const(Constant::splat(lane));
         edited(function, |it| it[value] = Node::new(constant, node.ty, &[]))
     });
     let operands = |value: &Value| function[*value].operands.iter();

@@ -12,6 +12,8 @@ use crate::{Error, Kind, Reach, Verdict, panics};
 
 /// In a campaign, one case in this many gets the full search, which costs as much as the others.
 const FULL_SEARCH_EVERY: usize = 64;
+/// The trials of this many cases stay in the processor's cache while their code runs.
+const RUNS_AT_ONCE: usize = 32;
 
 pub(super) struct Lowering {
     target: Target,
@@ -109,14 +111,18 @@ impl Lowering {
         budget: impl Fn(usize) -> Budget,
         reach: &mut Reach,
     ) -> Result<Vec<Verdict>, Error> {
-        let open: Vec<_> = (0..)
-            .zip(cases)
-            .map(|(index, &case)| self.prepare(case, budget(index), reach))
-            .collect();
-        let ready: Vec<_> = open.iter().flatten().collect();
-        let runs = ready.iter().zip(self.execute(&ready, reach)?);
-        let verdicts = runs.map(|(ready, outcome)| self.verdict(ready, outcome)).collect();
-        Ok(settle(open, verdicts))
+        let mut verdicts = Vec::with_capacity(cases.len());
+        for cases in cases.chunks(RUNS_AT_ONCE) {
+            let numbered = (verdicts.len()..).zip(cases);
+            let open = Vec::from_iter(
+                numbered.map(|(index, &case)| self.prepare(case, budget(index), reach)),
+            );
+            let ready: Vec<_> = open.iter().flatten().collect();
+            let runs = ready.iter().zip(self.execute(&ready, reach)?);
+            let judged = runs.map(|(ready, outcome)| self.verdict(ready, outcome)).collect();
+            verdicts.extend(settle(open, judged));
+        }
+        Ok(verdicts)
     }
 }
 

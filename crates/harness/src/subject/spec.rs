@@ -95,7 +95,8 @@ impl Spec {
             Choice::Builtin(Builtin { profile: Some(profile), .. }) => {
                 // Our own rules take any target's lookups, which the oracle runs in its model.
                 let mut aim = aim.clone();
-                aim.features.extend(TargetIntrinsic::ALL.iter().map(|row| row.feature.into()));
+                let short = TargetIntrinsic::ALL.iter().filter(|row| row.result.bits() <= 256);
+                aim.features.extend(short.map(|row| row.feature.into()));
                 Generator::new(*profile, &aim)
             }
             Choice::Builtin(_) => return Ok(Supply::WarpShuffles),

@@ -1,0 +1,31 @@
+//! Prints generated functions as one module: `generate Backend 5000 [SEED]`.
+
+use std::error::Error;
+
+use arbitrary::Unstructured;
+use laneproof_cases::{Aim, Generator, Profile};
+use laneproof_ir::{Pointers, Printer};
+
+/// As in a campaign, each batch has a variant of the generator.
+const BATCH: u64 = 500;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let word = |index| std::env::args().nth(index).unwrap_or_default();
+    let profile = Profile::ALL.iter().find(|profile| format!("{profile:?}") == word(1));
+    let profile = profile.ok_or_else(|| format!("the profiles are {:?}", Profile::ALL))?;
+    let whole = Generator::new(*profile, &Aim::default())?;
+    let mut random = fastrand::Rng::with_seed(word(3).parse().unwrap_or(1));
+
+    let (mut generator, mut printer) = (whole.clone(), Printer::new(Pointers::Opaque));
+    let mut bytes = [0; Generator::ENOUGH_BYTES];
+    for index in 0..word(2).parse()? {
+        if u64::is_multiple_of(index, BATCH) {
+            generator = whole.varied(random.u64(..));
+        }
+        random.fill(&mut bytes);
+        printer
+            .add_named(&generator.function(&mut Unstructured::new(&bytes)), &format!("f{index}"));
+    }
+    print!("{printer}");
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! Real releases of opt and llc.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::support::{Desk, corpus};
+
+/// The rest of the line of a test's header that starts with this key.
+fn header<'a>(text: &'a str, key: &str) -> &'a str {
+    text.lines().find_map(|line| line.strip_prefix(&format!("; {key}:"))).unwrap().trim()
+}
+
+fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(corpus(folder)).unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// Each file fails on the releases that its header calls bad, and passes on the good ones.
+fn check_releases(folder: &str) -> usize {
+    let desk = Desk::new();
+    let check = |file: PathBuf| {
+        let text = fs::read_to_string(&file).unwrap();
+        let (tool, flags) = header(&text, "run").split_once(' ').unwrap();
+        // An earlier finding spares the report its tour of the other releases.
+        for (key, status) in [("bad", 1), ("good", 0)] {
+            for release in header(&text, key).split_whitespace() {
+                let options = "--no-reduce --timeout 1s";
+                desk.run(
+                    status,
+                    &format!("check '{}' {options} -- {tool}-{release} {flags}", file.display()),
+                );
+            }
+        }
+    };
+    files(folder).map(check).count()
+}
+
+#[test]
+#[ignore = "needs opt and llc 13 to 22, qemu-user and AVX2"]
+fn known_bugs_fail_on_their_bad_releases_alone() {
+    assert_eq!(check_releases("known-bugs"), 20);
+}
+
+#[test]
+#[ignore = "needs opt and llc 13 to 22, qemu-user and AVX2"]
+fn the_faults_found_in_llvm_22_fail_on_their_bad_releases_alone() {
+    assert!(check_releases("found") >= 8);
+}
+
+#[test]
+#[ignore = "needs opt-19 and opt-22"]
+fn a_regression_is_new_one_way_and_fixed_the_other() {
+    let (desk, file) = (Desk::new(), corpus("known-bugs/vc_reduce_chain_duplicate_lane.ll"));
+    let flags = "-passes=vector-combine -mtriple=x86_64-linux-gnu -mattr=+avx2";
+    desk.run(1, &format!("check '{file}' --baseline opt-19 -- opt-22 {flags}")).says("(new)");
+    let report = desk.read(format!("{}/report.md", desk.findings("findings")[0]));
+    assert!(report.contains("First pass at fault: `vector-combine`"), "{report}");
+    assert!(report.contains("`opt-19`: `passes`"), "{report}");
+    desk.run(0, &format!("check '{file}' --baseline opt-22 -- opt-19 {flags}")).says("(fixed)");
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn a_compiler_that_refuses_its_flags_speaks_for_itself() {
+    let desk = Desk::new();
+    desk.run(2, "fuzz -- llc-22 -bogus").says("Unknown command line argument");
+    desk.run(2, "fuzz -- llc-22 -mcpu=bogus").says("not a recognized processor");
+    desk.run(2, "fuzz -- llc-22 -mtriple=bogus").says("bogus");
+    desk.run(2, "fuzz -- llc-99").says("llc-99");
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn code_that_cannot_be_run_is_said_to_be_so() {
+    let (desk, llc) = (Desk::new(), "llc-22 -mtriple=riscv64 -mattr=+v");
+    desk.run(0, &format!("sweep '<2 x i32>' -- {llc}")).says("NOT EXECUTED: 25 cases");
+    desk.run(2, &format!("sweep '<2 x i32>' --require-execution -- {llc}"));
+}
+
+#[test]
+#[ignore = "needs llc-22 and cc on x86-64"]
+fn a_reduced_miscompile_reproduces_without_laneproof() {
+    let (desk, file) = (Desk::new(), corpus("unreduced/funnel_of_constants.ll"));
+    desk.run(1, &format!("check '{file}' -- llc-22 -O2 -mattr=+sse2"));
+    let report = desk.read(format!("{}/report.md", desk.findings("findings")[0]));
+    let blocks =
+        Vec::from_iter(report.split("```llvm\n").skip(1).flat_map(|it| it.split("```").next()));
+    assert!(blocks[0].matches(" = ").count() <= 2, "{report}");
+    desk.write("both.ll", blocks.concat());
+    let steps =
+        format!("{} > both.s && cc -no-pie both.s || exit 9; ./a.out", header(blocks[0], "RUN"));
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &steps.replace("%s", "both.ll")]).current_dir(desk.path(""));
+    assert_eq!(shell.status().unwrap().code(), Some(1));
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn a_hang_is_reduced() {
+    let (desk, file) = (Desk::new(), corpus("unreduced/widening_interleave.ll"));
+    desk.run(1, &format!("check '{file}' --timeout 1s -- llc-22 -O2 -mcpu=skylake-avx512"));
+    let repro = desk.read(format!("{}/repro.ll", desk.findings("findings")[0]));
+    assert!(repro.matches(" = ").count() <= 5 && !repro.contains("load"), "{repro}");
+}
+
+#[test]
+#[ignore = "needs llc-22 and llvm-mca-22"]
+fn compare_puts_the_worst_first() {
+    let said =
+        Desk::new().run(0, "compare '<2 x i128>' '<2 x i64>' --json -- llc-22 -O2 -mcpu=haswell");
+    let (rows, summary) = (said.rows(), said.summary());
+    let waste = |row: &serde_json::Value| {
+        Some(row["compiler"]["cost"].as_i64()? - row["laneproof"]["cost"].as_i64()?)
+    };
+    assert!(rows.iter().filter_map(waste).is_sorted_by(|a, b| a >= b));
+    assert_eq!([&summary["functions"], &summary["dearer"]], [16, 0]);
+    assert!(summary["laneproof"]["throughput"].as_f64() > Some(0.0));
+    said.says("unsupported");
+}

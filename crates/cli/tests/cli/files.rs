@@ -1,0 +1,90 @@
+//! `check` and `verify` on files, good and bad.
+
+use std::collections::HashMap;
+use std::process::Stdio;
+
+use crate::support::{Desk, WRONG, corpus};
+
+#[test]
+fn an_unsupported_function_leaves_the_rest_of_its_file_checked() {
+    let desk = Desk::new();
+    let scalable =
+        "define <vscale x 4 x i32> @s(<vscale x 4 x i32> %a) {\n  ret <vscale x 4 x i32> %a\n}\n";
+    let long = "define <5000 x i8> @l(<5000 x i8> %a) {\n  ret <5000 x i8> %a\n}\n";
+    desk.write("mixed.ll", [scalable, long, WRONG].concat());
+    let said = desk.run(0, "check mixed.ll --subject combine --json");
+    let verdicts = Vec::from_iter(said.rows().iter().map(|row| row["verdict"].clone()));
+    assert_eq!(verdicts[..3], ["unsupported", "unsupported", "proved"]);
+    assert!(said.rows()[0]["reason"].as_str().unwrap().contains("scalable"));
+    desk.write("none.ll", scalable);
+    desk.run(2, "check none.ll").says("nothing could be judged");
+}
+
+#[test]
+fn bad_input_is_named_with_its_file_line_and_cause() {
+    let desk = Desk::new();
+    desk.write("range.ll", WRONG.replace("i32 11", "i32 16"));
+    desk.write("name.ll", WRONG.replace("%r, %y", "%r, %z"));
+    for command in ["check", "verify", "lower --target neon", "warp"] {
+        desk.run(2, &format!("{command} range.ll")).says("range.ll:2: ").says("16");
+        desk.run(2, &format!("{command} name.ll")).says("name.ll:3: ").says("%z");
+        desk.run(2, &format!("{command} absent.ll")).says("absent.ll: No such file");
+    }
+    std::fs::File::create(desk.path("huge.ll")).unwrap().set_len(1 << 30).unwrap();
+    desk.run(2, "check huge.ll").says("the limit is 256 MiB");
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_rows() {
+    let desk = Desk::new();
+    let rows = |text: &[u8]| {
+        desk.write("saved.ll", text);
+        let mut rows = desk.run(0, "check saved.ll --json").rows();
+        rows.pop();
+        rows
+    };
+    let saved = WRONG.replace("  ", "\t").replace('\n', " ; note\r\n");
+    let saved = ["\u{feff}".as_bytes(), saved.as_bytes(), b"; caf\xe9"].concat();
+    assert_eq!(rows(&saved), rows(WRONG.as_bytes()));
+}
+
+#[test]
+fn verify_agrees_with_alive2_on_the_refinement_corpus() {
+    let [before, after, verdicts] =
+        ["before.ll", "after.ll", "verdicts.tsv"].map(|it| corpus(&format!("refinement/{it}")));
+    let mut rows = Desk::new().run(1, &format!("verify '{before}' '{after}' --json")).rows();
+    rows.pop();
+    let verdicts = std::fs::read_to_string(verdicts).unwrap();
+    let differs: HashMap<_, _> = (verdicts.lines())
+        .map(|line| (line.split('\t').next().unwrap(), line.contains("\tdiffers")))
+        .collect();
+    assert_eq!(rows.len(), 1489);
+    for row in rows {
+        let name = row["function"].as_str().unwrap();
+        assert_eq!(row.get("evidence").is_some(), differs[name], "{row}");
+    }
+}
+
+#[test]
+fn verify_pairs_src_with_tgt_and_marks_the_lane() {
+    let desk = Desk::new();
+    let (source, target) = (WRONG.replace("@wrong", "@src1"), WRONG.replace("@wrong", "@tgt1"));
+    desk.write("same.ll", [&*source, &target].concat());
+    desk.run(0, "verify same.ll").says("1 proved");
+    desk.write("other.ll", [&*source, &target.replace("i32 5", "i32 4")].concat());
+    desk.run(1, "verify other.ll").says("lane 2 of the result").says(" ^\n");
+    desk.write("lonely.ll", &source);
+    desk.run(2, "verify lonely.ll").says("does not define @tgt1");
+    desk.write("unlike.ll", source + "define i8 @tgt1(i8 %x) {\n  ret i8 %x\n}");
+    desk.run(2, "verify unlike.ll").says("signature");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let desk = Desk::new();
+    let mut command = desk.command(&format!("check --json '{}'", corpus("refinement/before.ll")));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(141), &b""[..]));
+}

@@ -1,0 +1,55 @@
+//! `mask`, `lower`, `warp`, `doctor` and `completions`.
+
+use std::fs::{self, File};
+
+use serde_json::Value;
+
+use crate::support::{Desk, Said, WRONG, corpus};
+
+#[test]
+fn mask_prints_llvms_facts() {
+    let (desk, facts) = (Desk::new(), corpus("mask-facts.jsonl"));
+    let rows = Said::by(desk.command("mask - --json").stdin(File::open(&facts).unwrap()), 0).rows();
+    let expected = fs::read_to_string(facts).unwrap();
+    assert!(expected.lines().map(|line| line.parse::<Value>().unwrap()).eq(rows));
+    desk.run(0, "mask 0,5,6,3").says("select").says("commuted: 4,1,2,7");
+    desk.run(2, "mask 0,9").says("out of range");
+}
+
+#[test]
+fn lower_takes_a_bare_mask_and_names_what_it_cannot_lower() {
+    let desk = Desk::new();
+    let blend = "lower --target avx2 --mask 0,5,6,3 --type '<4 x i64>'";
+    desk.run(0, blend).says("vpblendd");
+    desk.run(0, &format!("{blend} --emit c")).says("_mm256_blend_epi32");
+    desk.run(0, &format!("{blend} --emit rust")).says("core::arch");
+    desk.write("sub.ll", WRONG);
+    desk.run(2, "lower sub.ll --target neon").says("@wrong: unsupported");
+}
+
+#[test]
+fn warp_shows_the_lanes_and_the_noundef_trap() {
+    let desk = Desk::new();
+    let warp = |status, name: &str, options: &str| {
+        desk.run(
+            status,
+            &format!("warp '{}' {options}", corpus(&format!("warp/broadcast_{name}.ll"))),
+        )
+    };
+    for name in ["frozen", "maybe_undef"] {
+        let row = warp(0, name, "--json").rows().remove(0);
+        let lanes = row["outputs"][0]["lanes"].as_array().unwrap();
+        assert!(lanes.len() == 32 && lanes.iter().all(|it| it["value"] == lanes[0]["value"]));
+    }
+    let row = warp(1, "noundef", "--json").rows().remove(0);
+    assert_eq!(row["faults"][0]["lanes"], Value::from_iter(1..32));
+    warp(1, "noundef", "").says("freeze").says("noundef");
+    warp(2, "frozen", "--lanes 48").says("48");
+}
+
+#[test]
+fn doctor_says_how_to_get_what_is_missing() {
+    let desk = Desk::new();
+    Said::by(desk.command("doctor").env("PATH", ""), 0).says("apt-get install llvm-22");
+    desk.run(0, "completions bash").says("--require-execution");
+}
