@@ -12,6 +12,8 @@ pub(crate) enum Rarity {
     /// A vector in memory whose lanes straddle bytes.
     PackedLoad,
     PackedStore,
+    /// Arithmetic on a vector of one lane of a width that no register has.
+    OneOddLane,
     UndefIndex,
     UndefAmount,
     PoisonAmount,
@@ -31,12 +33,17 @@ impl Rarity {
             |ty: Type| ty.is_vector() && ty.lane_bits() > 1 && !ty.lane_bits().is_multiple_of(8);
         let [from, to] = [function[first].ty, node.ty].map(Type::lane_bits);
         let is_uneven = !from.is_multiple_of(to) && !to.is_multiple_of(from);
+        let is_one_odd_lane =
+            node.ty.is_vector() && node.ty.lanes() == 1 && (to < 8 || !to.is_power_of_two());
         Some(match node.op {
             Op::Bitcast if is_uneven && function.constant(first).is_some() => Self::UnevenConstant,
             Op::Bitcast if is_uneven => Self::UnevenBitcast,
             Op::Load(_) if is_packed(node.ty) => Self::PackedLoad,
             Op::Store(_) if is_packed(function[first].ty) => Self::PackedStore,
-            Op::Target(_) if has(last, Lane::Undef) => Self::UndefIndex,
+            Op::Binary(_) | Op::Funnel(_) | Op::Unary(_) if is_one_odd_lane => Self::OneOddLane,
+            Op::Target(_) if node.operands.iter().any(|&it| has(it, Lane::Undef)) => {
+                Self::UndefIndex
+            }
             Op::Funnel(_) if has(last, Lane::Undef) => Self::UndefAmount,
             Op::Funnel(_) if has(last, Lane::Poison) => Self::PoisonAmount,
             Op::Funnel(_) if !to.is_power_of_two() => Self::OddFunnel,

@@ -120,7 +120,10 @@ impl Closing {
             say(format_args!("ran {venue}: {}", counted(count, "case")));
         }
         if summary.avoided > 0 {
-            say(format_args!("left out {} like a known hang", counted(summary.avoided, "case")));
+            say(format_args!(
+                "left out {} like a frequent hang or crash",
+                counted(summary.avoided, "case")
+            ));
         }
         for sighting in &summary.findings {
             let (hits, marks) = (counted(sighting.hits, "hit"), marks(sighting));

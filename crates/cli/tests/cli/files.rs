@@ -21,6 +21,13 @@ fn an_unsupported_function_leaves_the_rest_of_its_file_checked() {
 }
 
 #[test]
+fn the_regression_cases_and_llvms_faults_pass_through_our_own_subjects() {
+    let folders = ["regressions", "found", "known-bugs"].map(|it| format!("'{}'", corpus(it)));
+    let summary = Desk::new().run(0, &format!("check --json {}", folders.join(" "))).summary();
+    assert!(summary["proved"].as_u64() > Some(100) && summary["tested"].as_u64() > Some(10));
+}
+
+#[test]
 fn bad_input_is_named_with_its_file_line_and_cause() {
     let desk = Desk::new();
     desk.write("range.ll", WRONG.replace("i32 11", "i32 16"));

@@ -15,10 +15,8 @@ use crate::case::Case;
 use crate::subject::{Care, Supply};
 use crate::{Error, Spec};
 
-/// About what a stall costs, with the restart of the compiler.
-const STALL_COST: Duration = Duration::from_millis(400);
-/// Above this share of the time in stalls, cases that resemble a frequent hang are left out.
-const MOST_STALLED: f64 = 0.15;
+/// Above this share of the time in spoilt batches, cases like those that spoil them are left out.
+const MOST_LOST: f64 = 0.15;
 
 /// One of several runs that divide the rounds of a seed between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,9 +131,9 @@ impl Harness<'_> {
                 return worker.judge(subject, &cases, Care::Campaign, origin).map(drop);
             }
         };
-        if STALL_COST * worker.stalls > worker.started.elapsed().mul_f64(MOST_STALLED) {
-            let (hangs, before) = (self.ledger().frequent_hangs(), functions.len());
-            functions.retain(|function| !hangs.iter().any(|hang| may_contain(function, hang)));
+        if worker.lost > worker.started.elapsed().mul_f64(MOST_LOST) {
+            let (spoilers, before) = (self.ledger().spoilers(), functions.len());
+            functions.retain(|function| !spoilers.iter().any(|it| may_contain(function, it)));
             worker.summary.avoided += (before - functions.len()) as u64;
         }
         functions.iter().for_each(|function| worker.summary.reach.note_input(function));

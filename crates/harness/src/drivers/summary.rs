@@ -43,7 +43,7 @@ pub struct Summary {
     pub findings: Vec<Sighting>,
     /// What was reached.
     pub reach: Reach,
-    /// Generated cases that were left out, because they resemble a hang that was eating the time.
+    /// Generated cases that were left out, because they resemble a hang or a crash that was eating the time.
     pub avoided: u64,
 }
 

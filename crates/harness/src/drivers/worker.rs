@@ -6,7 +6,7 @@ use super::{Event, Harness, Summary};
 use crate::case::Case;
 use crate::subject::{Care, Subject};
 use crate::triage::{Inquiry, Likeness, REDUCTION_LIMIT, fingerprint};
-use crate::{Error, Failure, Verdict};
+use crate::{Error, Failure, Kind, Verdict};
 
 /// A failure in hand at the deadline may still be reduced for this long.
 const GRACE: Duration = Duration::from_secs(10);
@@ -19,6 +19,10 @@ const SECOND_LOOK_SHARE: f64 = 0.15;
 /// a head start.
 const STALL_SHARE: f64 = 0.35;
 const HEAD_START: Duration = Duration::from_secs(45);
+/// About what a stall costs, with the restart of the compiler.
+const STALL_COST: Duration = Duration::from_millis(400);
+/// The same for output that fails the verifier, which names no function.
+const BISECTION_COST: Duration = Duration::from_millis(1500);
 
 pub(super) struct Worker<'a> {
     harness: &'a Harness<'a>,
@@ -28,8 +32,8 @@ pub(super) struct Worker<'a> {
     pub(super) started: Instant,
     saved: Instant,
     triage_time: Duration,
-    /// How many cases have stalled the compiler.
-    pub(super) stalls: u32,
+    /// About how long the compiler has spent on batches that one case spoilt.
+    pub(super) lost: Duration,
 }
 
 impl<'a> Worker<'a> {
@@ -43,7 +47,7 @@ impl<'a> Worker<'a> {
             started: Instant::now(),
             saved: Instant::now(),
             triage_time: Duration::ZERO,
-            stalls: 0,
+            lost: Duration::ZERO,
         })
     }
 
@@ -60,7 +64,11 @@ impl<'a> Worker<'a> {
         for (&case, mut verdict) in cases.iter().zip(verdicts) {
             let mut finding = None;
             if let Verdict::Failed(failure) = &verdict {
-                self.stalls += u32::from(failure.suspected);
+                self.lost += match failure.kind {
+                    Kind::Hang => STALL_COST,
+                    Kind::Crash if failure.identity.is_none() => BISECTION_COST,
+                    _ => Duration::ZERO,
+                };
                 let began = Instant::now();
                 finding = self.triage(subject, case, failure, care, &origin())?;
                 self.triage_time += began.elapsed();

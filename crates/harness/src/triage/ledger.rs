@@ -131,10 +131,11 @@ impl Ledger {
         (0..self.entries.len()).filter(|&at| is_peer(&self.entries[at])).nth(HANGS_PER_PHASE - 1)
     }
 
-    /// The reduced cases of the hangs that keep being hit.
-    pub(crate) fn frequent_hangs(&self) -> Vec<Function> {
-        let hangs = self.entries.iter().filter(|it| it.kind == Kind::Hang && it.sighting.hits > 3);
-        hangs.flat_map(|entry| entry.patterns.clone()).collect()
+    /// The reduced cases of the hangs and the unnamed crashes that keep being hit.
+    pub(crate) fn spoilers(&self) -> Vec<Function> {
+        let frequent =
+            self.entries.iter().filter(|it| !it.kind.is_miscompile() && it.sighting.hits > 3);
+        frequent.flat_map(|entry| entry.patterns.clone()).collect()
     }
 
     /// What an earlier run stored under this fingerprint.

@@ -8,6 +8,7 @@ use laneproof_ir::{Function, Op, Pointers, Printer, Type};
 use laneproof_lower::{Budget, Target, assembly_cost, assembly_functions};
 use laneproof_rewrite::Pass;
 
+use crate::lanes::regular_shuffles;
 use crate::support::*;
 
 fn cost(function: &Function, target: Target) -> u32 {
@@ -139,6 +140,26 @@ fn four_lanes_of_64_bits_get_the_shortest_sequence() {
         let picks = [0, 3, 6, 9].map(|shift| index >> shift & 7);
         assert_eq!(cost(function, Target::Avx2), *shortest.get(&picks).unwrap_or(&3), "{picks:?}");
     }
+}
+
+/// A search that loses a move, or an allocator that loses a hint, is still right, so only its totals
+/// show it. When a change lowers one, record the new figure.
+#[test]
+fn total_costs_and_lengths_are_as_recorded() {
+    let totals = Target::ALL.map(|target| {
+        let sets = [
+            corpus(target),
+            demanding(30, 40),
+            regular_shuffles().into_iter().step_by(7).collect(),
+        ];
+        [Budget::Quick, Budget::Full].map(|budget| {
+            let sequences = sets.iter().flatten().map(|function| lowered(function, target, budget));
+            sequences.fold([0, 0], |[cost, length], it| {
+                [cost + it.cost() as usize, length + it.listing().len()]
+            })
+        })
+    });
+    assert_eq!(totals, [[[7899, 8382], [6394, 7125]], [[3239, 4246], [3428, 4384]]]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn a_frozen_lane_is_the_same_in_every_copy() {
 }
 
 /// Shuffles that move lanes of one size within groups of another, with and without zeros.
-fn regular_shuffles() -> Vec<Function> {
+pub(crate) fn regular_shuffles() -> Vec<Function> {
     let mut functions = Vec::new();
     for (bytes, size) in
         [8, 16, 32].into_iter().flat_map(|bytes| [1, 2, 4, 8].map(|size| (bytes, size)))
