@@ -21,6 +21,7 @@ pub(crate) enum Rarity {
     OddFunnel,
     /// A shuffle or an insert that keeps undef lanes, where poison would not do.
     UndefFiller,
+    UndefComparison,
 }
 
 impl Rarity {
@@ -49,6 +50,9 @@ impl Rarity {
             Op::Funnel(_) if !to.is_power_of_two() => Self::OddFunnel,
             Op::Shuffle(_) if has(first, Lane::Undef) || has(last, Lane::Undef) => {
                 Self::UndefFiller
+            }
+            Op::Compare(_) if has(first, Lane::Undef) || has(last, Lane::Undef) => {
+                Self::UndefComparison
             }
             Op::Insert if has(first, Lane::Undef) => Self::UndefFiller,
             _ => return None,

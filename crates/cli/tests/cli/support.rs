@@ -49,15 +49,16 @@ pub(crate) struct Desk(TempDir);
 impl Desk {
     pub(crate) fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        for (name, script) in [("faulty-opt", FAULTY_OPT), ("sound-opt", SOUND_OPT)] {
-            // A child writes the program, since a file that any thread has open cannot be run.
-            desk.write("script", format!("#!/bin/sh{script}"));
-            let mut install = Command::new("install");
-            assert!(
-                install.args(["script", name]).current_dir(&desk.0).status().unwrap().success()
-            );
-        }
+        desk.install("faulty-opt", &format!("#!/bin/sh{FAULTY_OPT}"));
+        desk.install("sound-opt", &format!("#!/bin/sh{SOUND_OPT}"));
         desk
+    }
+
+    /// A child writes the program, since a file that any thread has open cannot be run.
+    pub(crate) fn install(&self, name: &str, script: &str) {
+        self.write("script", script);
+        let mut install = Command::new("install");
+        assert!(install.args(["script", name]).current_dir(&self.0).status().unwrap().success());
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {

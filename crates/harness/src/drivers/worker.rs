@@ -142,18 +142,23 @@ impl<'a> Worker<'a> {
         if let Some(seen) = seen(smallest, its_failure, reduced.is_some()) {
             return Ok(Some(seen));
         }
-        let name = fingerprint(scope, smallest, its_failure);
+        let cause = fingerprint(scope, smallest, its_failure);
+        let name = harness.ledger().name_for(&cause, its_failure.change);
         let earlier = harness.ledger().earlier(&name);
-        let finding = earlier.unwrap_or_else(|| inquiry.write_up(&failure, reduced.as_ref()));
+        let finding =
+            earlier.unwrap_or_else(|| inquiry.write_up(&name, &failure, reduced.as_ref()));
 
         let mut ledger = harness.ledger();
         // Another worker may have added it while this one wrote it up.
-        if let Some(seen) = ledger.find(&name, its_failure.change) {
+        if let Some(seen) = ledger.find(&cause, its_failure.change) {
             return Ok(Some(ledger.hit(seen)));
         }
         let pattern = reduced.as_ref().map(|reduced| &reduced.function);
-        let (sighting, stored) =
-            ledger.add(finding, &Likeness { scope, failure: its_failure, function: pattern });
+        let (sighting, stored) = ledger.add(
+            cause,
+            finding,
+            &Likeness { scope, failure: its_failure, function: pattern },
+        );
         (harness.tell)(Event::Finding(sighting));
         if let Err(error) = stored {
             (harness.tell)(Event::Warning(error));

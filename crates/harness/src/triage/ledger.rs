@@ -138,6 +138,19 @@ impl Ledger {
         frequent.flat_map(|entry| entry.patterns.clone()).collect()
     }
 
+    /// The fingerprint under which a cause is stored. A new finding that looks like an old one is
+    /// another bug, and needs a reproducer of its own.
+    pub(crate) fn name_for(&self, cause: &str, change: Option<Change>) -> String {
+        let Some(change) = change else { return cause.into() };
+        let was_old = self
+            .earlier
+            .get(cause)
+            .is_some_and(|it| it.finding.record.baseline == Some(Change::Old));
+        let is_taken = was_old && change == Change::New
+            || self.by_fingerprint.keys().any(|(other, _)| other == cause);
+        if is_taken { super::digest(cause, change.name()) } else { cause.into() }
+    }
+
     /// What an earlier run stored under this fingerprint.
     pub(crate) fn earlier(&self, fingerprint: &str) -> Option<Finding> {
         self.earlier.get(fingerprint).map(|stored| stored.finding.clone())
@@ -154,6 +167,7 @@ impl Ledger {
     /// Adds a finding with its first hit and stores it. It counts even if it cannot be stored.
     pub(crate) fn add(
         &mut self,
+        cause: String,
         mut finding: Finding,
         hit: &Likeness,
     ) -> (&Sighting, Result<(), Error>) {
@@ -166,7 +180,7 @@ impl Ledger {
         let folder = stored.as_ref().ok().map(|stored| stored.folder.clone());
         let known = self.filing.known.contains(&fingerprint);
         let unsaved = self.earlier.contains_key(&fingerprint).into();
-        self.by_fingerprint.insert((fingerprint, change), self.entries.len());
+        self.by_fingerprint.insert((cause, change), self.entries.len());
         self.entries.push(Entry {
             sighting: Sighting { finding, folder, change, known, hits: 1 },
             scope: hit.scope.into(),

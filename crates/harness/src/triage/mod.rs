@@ -53,15 +53,19 @@ impl Inquiry<'_> {
     }
 
     /// Writes the finding up, with `reduced` as its reproducer if there is one.
-    pub(crate) fn write_up(&mut self, failure: &Failure, reduced: Option<&Reduced>) -> Finding {
+    pub(crate) fn write_up(
+        &mut self,
+        fingerprint: &str,
+        failure: &Failure,
+        reduced: Option<&Reduced>,
+    ) -> Finding {
         let (case, failure) = reduced.map_or((self.case, failure), |it| (it.case(), &it.failure));
-        let fingerprint = fingerprint(&self.subject.scope(), case, failure);
         let mut failure = failure.clone();
         let explanation = self.subject.explain(case, &mut failure);
         let pointers = self.subject.pointers();
         let draft = Draft {
             subject: self.subject.name(),
-            fingerprint: &fingerprint,
+            fingerprint,
             origin: self.origin,
             name: case.name(),
             function: case.function().ok(),
@@ -84,5 +88,9 @@ pub(crate) fn fingerprint(scope: &str, case: Case, failure: &Failure) -> String 
         (None, Ok(function)) => format!("{kind}\n{}", shape(function)),
         (None, Err(_)) => format!("{kind}\n{}", case.text(Default::default())),
     };
+    digest(scope, &cause)
+}
+
+fn digest(scope: &str, cause: &str) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{scope}\n{cause}").as_bytes()))
 }
