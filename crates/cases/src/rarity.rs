@@ -16,6 +16,8 @@ pub(crate) enum Rarity {
     OneOddLane,
     UndefIndex,
     UndefAmount,
+    /// A lane that is not shifted, where an expansion is apt to shift by the whole width.
+    ZeroAmount,
     PoisonAmount,
     /// A funnel shift whose amount cannot be reduced by masking.
     OddFunnel,
@@ -46,6 +48,7 @@ impl Rarity {
                 Self::UndefIndex
             }
             Op::Funnel(_) if has(last, Lane::Undef) => Self::UndefAmount,
+            Op::Funnel(_) if has(last, Lane::Bits(0)) => Self::ZeroAmount,
             Op::Funnel(_) if has(last, Lane::Poison) => Self::PoisonAmount,
             Op::Funnel(_) if !to.is_power_of_two() => Self::OddFunnel,
             Op::Shuffle(_) if has(first, Lane::Undef) || has(last, Lane::Undef) => {

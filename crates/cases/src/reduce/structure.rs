@@ -159,7 +159,8 @@ fn merged_shuffles(function: &Function, node: &Node) -> Option<Node> {
     Some(Node::new(Op::Shuffle(mask), node.ty, &operands))
 }
 
-/// The constant that a shuffle, an insert or an extract of constants is.
+/// The constant that a shuffle, an insert, an extract or a bitcast of constants is. It is only a
+/// candidate, so the byte order does not matter.
 fn moved_constants(function: &Function, node: &Node) -> Option<Node> {
     let operand = |place: usize| function.constant(node.operands[place]);
     let index = |place: usize| usize::try_from(operand(place)?.lane(0).bits()?).ok();
@@ -169,6 +170,16 @@ fn moved_constants(function: &Function, node: &Node) -> Option<Node> {
         }),
         Op::Insert => Some(operand(usize::from(lane == index(2)?))?.lane(lane)),
         Op::Extract => Some(operand(0)?.lane(index(1)?)),
+        Op::Bitcast => {
+            let (from, to) = (function[node.operands[0]].ty.lane_bits(), node.ty.lane_bits());
+            let (source, first) = (operand(0)?, lane * to as usize);
+            let bit = |at: usize| {
+                Some(source.lane(at / from as usize).bits()? >> (at % from as usize) & 1)
+            };
+            let bits =
+                (0..to as usize).map(|at| Some(bit(first + at)? << at)).sum::<Option<u128>>();
+            Some(bits.map_or(Lane::Poison, Lane::Bits))
+        }
         _ => None,
     };
     let constant = (0..node.ty.lanes()).map(lane).collect::<Option<Constant>>()?;

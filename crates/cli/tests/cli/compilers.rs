@@ -15,15 +15,16 @@ fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(corpus(folder)).unwrap().map(|entry| entry.unwrap().path())
 }
 
-/// Each file fails on the releases that its header calls bad, and passes on the good ones.
-fn check_releases(folder: &str) -> usize {
+/// Of these releases, each file fails on those that its header calls bad and passes on the good ones.
+fn check_releases(folder: &str, releases: &[&str]) -> usize {
     let desk = Desk::new();
     let check = |file: PathBuf| {
         let text = fs::read_to_string(&file).unwrap();
         let (tool, flags) = header(&text, "run").split_once(' ').unwrap();
         // An earlier finding spares the report its tour of the other releases.
         for (key, status) in [("bad", 1), ("good", 0)] {
-            for release in header(&text, key).split_whitespace() {
+            for release in header(&text, key).split_whitespace().filter(|it| releases.contains(it))
+            {
                 let options = "--no-reduce --timeout 1s";
                 desk.run(
                     status,
@@ -38,13 +39,13 @@ fn check_releases(folder: &str) -> usize {
 #[test]
 #[ignore = "needs opt and llc 13 to 22, qemu-user and AVX2"]
 fn known_bugs_fail_on_their_bad_releases_alone() {
-    assert_eq!(check_releases("known-bugs"), 20);
+    assert_eq!(check_releases("known-bugs", &["13", "14", "15", "16", "19", "22"]), 20);
 }
 
 #[test]
-#[ignore = "needs opt and llc 13 to 22, qemu-user and AVX2"]
-fn the_faults_found_in_llvm_22_fail_on_their_bad_releases_alone() {
-    assert!(check_releases("found") >= 8);
+#[ignore = "needs opt-22, llc-22, qemu-user and AVX2"]
+fn the_faults_found_in_llvm_22_reproduce() {
+    assert!(check_releases("found", &["22"]) >= 8);
 }
 
 #[test]

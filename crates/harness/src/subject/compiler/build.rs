@@ -149,16 +149,20 @@ impl Build {
         let jobs =
             prepared.iter().map(|(run, trials)| (trials, run.executable.job(&trials.memory)));
         let judged = machine.judge(name, &mut self.oracle, &Vec::from_iter(jobs), reach)?;
-        for ((run, _), verdict) in prepared.iter().zip(judged) {
-            // Each of a reducer's candidates has a signature of its own, and its result is confirmed.
-            verdicts[run.position] = if care != Care::Reduce
-                && let (Verdict::Failed(_), Some(executor)) = (&verdict, machine.executor())
-                && !self.compiler.call_is_sound(run.executable, executor)?
+        let mut checks_calls = true;
+        for ((run, _), mut verdict) in prepared.iter().zip(judged) {
+            if let (true, Verdict::Failed(_), Some(executor)) =
+                (checks_calls, &verdict, machine.executor())
             {
-                Verdict::Unsupported("a call does not carry these types intact".into())
-            } else {
-                verdict
-            };
+                if !self.compiler.call_is_sound(run.executable, executor)? {
+                    verdict =
+                        Verdict::Unsupported("a call does not carry these types intact".into());
+                } else if care == Care::Reduce {
+                    // The reducer takes the first failure, and each check costs two runs of llc.
+                    checks_calls = false;
+                }
+            }
+            verdicts[run.position] = verdict;
         }
         Ok(())
     }
