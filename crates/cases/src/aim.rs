@@ -182,7 +182,8 @@ fn read<T>(
     words.split(',').map(str::trim).map(|word| named(word).ok_or_else(|| unknown(word))).collect()
 }
 
-fn type_named(word: &str) -> Option<Type> {
+/// The type that a word such as `<4 x i32>`, `v4i32` or `i8` names.
+pub fn type_named(word: &str) -> Option<Type> {
     let (lanes, element) = if let Some(inside) = word.strip_prefix('<') {
         inside.strip_suffix('>')?.split_once('x')?
     } else if let Some(short) = word.strip_prefix('v') {

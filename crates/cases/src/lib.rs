@@ -27,7 +27,7 @@ mod reshape;
 mod shape;
 mod style;
 
-pub use aim::{Aim, AimError};
+pub use aim::{Aim, AimError, type_named};
 pub use generator::Generator;
 pub use masks::{EveryMask, MaskFamily, arbitrary_mask, every_mask};
 pub use profile::Profile;

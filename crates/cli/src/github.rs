@@ -18,6 +18,8 @@ struct Issue {
     html_url: String,
     title: Option<String>,
     body: Option<String>,
+    /// The list of issues has pull requests too, and only they have this.
+    pull_request: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +72,11 @@ impl Tracker {
             let holds = |issue: &Issue| {
                 [&issue.title, &issue.body].into_iter().flatten().any(|it| it.contains(fingerprint))
             };
-            issues.into_iter().find(holds).map(|issue| self.redacted(&issue.html_url))
+            issues
+                .into_iter()
+                .filter(|it| it.pull_request.is_none())
+                .find(holds)
+                .map(|issue| self.redacted(&issue.html_url))
         };
         let mut url = format!("{}?state=all&per_page=100", self.issues_url());
         for _ in 0..LISTED_PAGES {

@@ -32,7 +32,7 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(crate) fn vector_type(text: &str) -> Result<Type, String> {
-    match text.parse::<Type>() {
+    match laneproof_cases::type_named(text).map_or_else(|| text.parse(), Ok) {
         Ok(ty) if ty.is_vector() => Ok(ty),
         Ok(_) => Err("expected a vector type such as '<4 x i32>'".into()),
         Err(error) => Err(error.cause),

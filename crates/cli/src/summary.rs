@@ -87,6 +87,12 @@ impl Closing {
                 "NOT EXECUTED: {cases} checked for crashes and hangs only: {reason}"
             ));
         }
+        if let deaths @ 1.. = summary.reach.stray_deaths() {
+            let times = counted(deaths, "time");
+            warn(format_args!(
+                "warning: the child that runs code died {times}; its cases passed in a new one"
+            ));
+        }
         if self.json { self.print_json(summary) } else { self.print_text(summary) }
     }
 

@@ -53,6 +53,7 @@ pub struct Executor {
     time_limit: Duration,
     worker: Option<Worker>,
     batch: Batch,
+    stray_deaths: u64,
 }
 
 impl Executor {
@@ -88,7 +89,15 @@ impl Executor {
     fn start(arch: Arch, venue: Venue, runner: Vec<OsString>) -> Result<Self, ExecError> {
         let time_limit = Duration::from_millis(500);
         let worker = Some(Worker::start(arch, &runner, time_limit)?);
-        Ok(Self { arch, venue, runner, time_limit, worker, batch: Batch::default() })
+        Ok(Self {
+            arch,
+            venue,
+            runner,
+            time_limit,
+            worker,
+            batch: Batch::default(),
+            stray_deaths: 0,
+        })
     }
 
     /// The architecture of the code.
@@ -99,6 +108,11 @@ impl Executor {
     /// Where the code runs.
     pub fn venue(&self) -> &Venue {
         &self.venue
+    }
+
+    /// How many calls of [`Self::run`] lost a child, although each job then ran in a new one.
+    pub fn stray_deaths(&self) -> u64 {
+        self.stray_deaths
     }
 
     /// Sets the CPU time that one call may take, from 10 ms to an hour; at first it is half a
@@ -118,9 +132,13 @@ impl Executor {
         let mut first = 0;
         // A child that dies cannot say where, so requests shrink until one call is left.
         let mut most_calls = usize::MAX;
+        let mut is_unexplained = false;
         loop {
             let calls = self.fill(jobs, &outcomes, first, most_calls);
-            let Some(record) = self.batch.records.first() else { return Ok(outcomes) };
+            let Some(record) = self.batch.records.first() else {
+                self.stray_deaths += u64::from(is_unexplained);
+                return Ok(outcomes);
+            };
             first = record.job;
             let frame = record.frames.start;
             let mut worker = match self.worker.take() {
@@ -137,9 +155,9 @@ impl Executor {
             } else if calls == 1 && is_fresh {
                 let fault = Fault::Died(worker.cause_of_death());
                 outcomes[first] = Outcome::Faulted { frame, fault };
-                most_calls = usize::MAX;
+                (most_calls, is_unexplained) = (usize::MAX, false);
             } else {
-                most_calls = (calls / 4).max(1);
+                (most_calls, is_unexplained) = ((calls / 4).max(1), true);
             }
         }
     }

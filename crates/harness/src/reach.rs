@@ -56,6 +56,7 @@ pub struct Reach {
     pub(crate) not_run: Counts<String>,
     /// Cases for which a compiler and its baseline gave different output.
     pub(crate) changed: u64,
+    pub(crate) stray_deaths: u64,
 }
 
 impl Reach {
@@ -91,6 +92,7 @@ impl Reach {
         self.venues.merge(other.venues);
         self.not_run.merge(other.not_run);
         self.changed += other.changed;
+        self.stray_deaths += other.stray_deaths;
     }
 
     /// The counts of `operations`, `masks`, `types`, `rules` and `instructions`. A rule or a row of
@@ -115,6 +117,11 @@ impl Reach {
     /// How many cases were only compiled, by the reason that this machine cannot run them.
     pub fn not_executed(&self) -> BTreeMap<String, u64> {
         self.not_run.named(Clone::clone)
+    }
+
+    /// How often the child that runs machine code died, although no case kills a new one.
+    pub fn stray_deaths(&self) -> u64 {
+        self.stray_deaths
     }
 
     /// How many functions a compiler and its baseline turned into different output.

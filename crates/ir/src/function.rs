@@ -195,7 +195,7 @@ impl Function {
     }
 
     /// The type that the function returns as LLVM sees it: void, one value or an aggregate.
-    pub fn return_type(&self) -> Shape {
+    pub(crate) fn return_type(&self) -> Shape {
         match (&self.result_shape, &self.results[..]) {
             (Some(shape), _) => (**shape).clone(),
             (None, []) => Shape::Leaf(Type::VOID),
@@ -211,6 +211,14 @@ impl Function {
             (Op::Store(access), &[value, to]) if to == pointer => Some((*access, self[value].ty)),
             _ => None,
         })
+    }
+
+    /// The function as a target of this byte order reads it.
+    pub fn in_order(&self, byte_order: ByteOrder) -> Cow<'_, Self> {
+        match self.byte_order == byte_order {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(Self { byte_order, ..self.clone() }),
+        }
     }
 
     /// The size in bytes of the buffer behind a pointer parameter: what the function touches, or

@@ -63,7 +63,8 @@ impl Definition {
     }
 
     /// Whether a call that knows only its [`Function`] would pass the arguments wrongly: it has a
-    /// calling convention of its own, an aggregate parameter, or an attribute such as `inreg`.
+    /// calling convention of its own, an aggregate parameter, a pointer with an address space, or an
+    /// attribute such as `inreg`.
     pub fn has_special_convention(&self) -> bool {
         self.linkage.special_convention
     }
@@ -129,6 +130,11 @@ impl Module {
     /// The text of one of this module's definitions, as written.
     pub fn text_of(&self, definition: &Definition) -> &str {
         self.item_text(definition.item)
+    }
+
+    /// Whether the file has a `target datalayout`. Without one, its byte order is a default.
+    pub fn has_layout(&self) -> bool {
+        self.outline.has_layout
     }
 
     /// The `target triple`, if the file names one.

@@ -33,6 +33,7 @@ mod interpret;
 mod known;
 mod layout;
 mod movement;
+mod pointers;
 mod prove;
 mod scalar;
 mod search;
@@ -43,6 +44,7 @@ use laneproof_ir::{Function, Node, Type};
 pub use crate::counterexample::{Counterexample, Flaw, Mismatch, Origin, Place};
 pub use crate::interpret::{EvalError, Evaluation, evaluate, evaluate_lane};
 use crate::layout::{Interface, Program, Slots, calls};
+use crate::pointers::Excess;
 use crate::prove::Prover;
 use crate::search::{Fault, Finding, Tester};
 pub use crate::trial::Trial;
@@ -116,9 +118,28 @@ impl Oracle {
         if is_same(before, after) {
             return Judgement::Proved;
         }
-        if let Err(reason) =
-            check_comparable(before, after).and_then(|()| self.lay_out(before, Some(after)))
-        {
+        if let Err(reason) = check_comparable(before, after) {
+            return Judgement::Unsupported(reason);
+        }
+        match (self.compare_lanes(before, after), pointers::excess(before, after)) {
+            (Judgement::Proved | Judgement::Tested, Some(Excess::Alignment(cause))) => {
+                match self.trials(before, 1) {
+                    Ok(trials) => {
+                        let input = trials[0].arguments().concat();
+                        Judgement::Refuted(
+                            Counterexample::undefined(&self.interface, &input, &cause).into(),
+                        )
+                    }
+                    Err(_) => Judgement::Unsupported(cause),
+                }
+            }
+            (Judgement::Proved, Some(Excess::Unproved)) => Judgement::Tested,
+            (judgement, _) => judgement,
+        }
+    }
+
+    fn compare_lanes(&mut self, before: &Function, after: &Function) -> Judgement {
+        if let Err(reason) = self.lay_out(before, Some(after)) {
             return Judgement::Unsupported(reason);
         }
         let source =
@@ -190,6 +211,11 @@ fn check_comparable(before: &Function, after: &Function) -> Result<(), String> {
             signature(before),
             signature(after)
         ));
+    }
+    if let [Some(old), Some(new)] = [before, after].map(|it| it.result_attributes.extension)
+        && old != new
+    {
+        return Err("the signatures differ: one result is zeroext, the other signext".into());
     }
     if before.byte_order != after.byte_order {
         return Err("the byte orders differ".into());

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use laneproof_ir::{Function, Mask, Type};
+use laneproof_harness::Source;
+use laneproof_ir::{Definition, Function, Mask, Module, Type};
 use laneproof_lower::{Budget, Target, lower};
 use serde_json::json;
 
@@ -48,24 +49,47 @@ enum Language {
     C,
 }
 
+impl Language {
+    /// What tells this name from others in the language.
+    fn symbol(self, name: &str) -> String {
+        match self {
+            Self::Asm => name.into(),
+            Self::Rust | Self::C => name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+        }
+    }
+}
+
+/// The function, if llc would pass its arguments as it does on Linux.
+fn usually_called<'a>(module: &Module, definition: &'a Definition) -> Result<&'a Function, String> {
+    let function = definition.function().map_err(ToString::to_string)?;
+    let is_windows = module
+        .triple()
+        .is_some_and(|it| ["windows", "win32", "mingw"].iter().any(|os| it.contains(os)));
+    match definition.has_special_convention() || is_windows {
+        true => Err("a calling convention other than Linux's".into()),
+        false => Ok(function),
+    }
+}
+
 impl Lower {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let sources = inputs::sources(&self.files)?;
         let shuffle =
             self.mask.as_deref().zip(self.ty).map(|(mask, ty)| shuffle(mask, ty)).transpose()?;
-        let written = sources.iter().flat_map(|source| source.module.definitions());
-        let written = written.map(|it| (it.name(), it.function().map_err(ToString::to_string)));
+        let written = sources.iter().flat_map(|Source { module, .. }| {
+            module.definitions().iter().map(move |it| (it.name(), usually_called(module, it)))
+        });
         let functions =
             shuffle.iter().map(|function| (&*function.name, Ok(function))).chain(written);
 
         let mut names = HashSet::new();
         for (name, function) in functions {
-            let lowered = function.and_then(|function| match names.contains(name) {
-                true => Err("an earlier function has this name".into()),
-                false => {
-                    lower(function, self.target, Budget::Full).map_err(|error| error.to_string())
-                }
-            });
+            let lowered =
+                function.and_then(|function| match names.contains(&self.emit.symbol(name)) {
+                    true => Err("an earlier function has this name".into()),
+                    false => lower(function, self.target, Budget::Full)
+                        .map_err(|error| error.to_string()),
+                });
             let lowered = match lowered {
                 Ok(lowered) => lowered,
                 Err(reason) if json => {
@@ -87,7 +111,7 @@ impl Lower {
             } else {
                 code
             };
-            names.insert(name);
+            names.insert(self.emit.symbol(name));
             match json {
                 true => emit(&json!({ "function": name, "cost": lowered.cost(), "code": text })),
                 false => say(text),

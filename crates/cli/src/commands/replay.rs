@@ -46,7 +46,7 @@ pub(crate) fn open_findings(paths: &[PathBuf]) -> Result<Vec<Stored>> {
 impl Replay {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let settings = self.execution.settings()?;
-        let (mut fails, mut passes, mut trouble) = (false, false, None);
+        let (mut fails, mut passes, mut is_open, mut trouble) = (false, false, false, None);
         for mut stored in open_findings(&self.paths)? {
             let replayed = replay(&stored, &self.compiler, &settings, self.execution.timeout);
             let replayed = replayed.unwrap_or_else(|error| {
@@ -56,7 +56,10 @@ impl Replay {
             });
             show(&stored, &replayed, json);
             let has_passed = match replayed {
-                Replayed::Unjudged(_) => continue,
+                Replayed::Unjudged(_) => {
+                    is_open = true;
+                    continue;
+                }
                 Replayed::Fails(_) => false,
                 Replayed::Passes => true,
             };
@@ -73,7 +76,7 @@ impl Replay {
         }
         match trouble {
             _ if fails => Ok(Exit::Finding),
-            None if passes => Ok(Exit::Clean),
+            None if passes && !(is_open && self.bisect) => Ok(Exit::Clean),
             _ if self.bisect => Ok(Exit::Skip),
             Some(error) => Err(error),
             None => bail!("no finding could be replayed"),

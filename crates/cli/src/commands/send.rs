@@ -42,6 +42,10 @@ impl Send {
             report("known, so not filed", None);
             return Ok(Exit::Clean);
         }
+        if self.yes && stored.finding.record.set_aside.is_some() {
+            report("set aside, so not filed; `laneproof report --reopen` takes that back", None);
+            return Ok(Exit::Clean);
+        }
         if !self.yes {
             if !json {
                 say(format_args!("Repository: {}\nTitle: {title}\n\n{body}", self.github));

@@ -3,12 +3,15 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use laneproof_harness::{Row, Source, Tally, Verdict};
-use laneproof_ir::Definition;
+use laneproof_ir::{ByteOrder, Definition, Module};
 use laneproof_oracle::{Judgement, Options, Oracle};
 
 use crate::output::{Exit, emit, say};
 use crate::rows::Rows;
 use crate::summary::{json_totals, totals};
+
+/// Later releases take a missing layout from the triple.
+const LAST_TO_IGNORE_TRIPLES: u32 = 17;
 
 /// Does each function of AFTER refine its namesake? With one file: @srcX against @tgtX
 #[derive(clap::Args)]
@@ -64,6 +67,7 @@ impl Verify {
         }
         .map(|(source, prefix)| Side { source, prefix });
 
+        let order = self.byte_order([before, after].map(|side| &side.source.module));
         let mut options = Options::default();
         (options.undef_inputs, options.llvm_version) = (self.undef_inputs, self.llvm_version);
         let mut oracle = Oracle::new(options);
@@ -76,7 +80,11 @@ impl Verify {
         };
         for source in before.definitions() {
             let target = after.counterpart(before, source);
-            report(before, source, target.and_then(|target| judge(&mut oracle, source, target)));
+            report(
+                before,
+                source,
+                target.and_then(|target| judge(&mut oracle, order, source, target)),
+            );
         }
         for target in after.definitions() {
             if let Err(reason) = before.counterpart(after, target) {
@@ -99,19 +107,38 @@ impl Verify {
         ensure!(tally.cases() > tally.unsupported, "nothing could be judged");
         Ok(if findings > 0 { Exit::Finding } else { Exit::Clean })
     }
+
+    /// The order in which both files are read, unless their layouts disagree. opt writes the layout
+    /// that it worked in, which its input need not have named.
+    fn byte_order(&self, [before, after]: [&Module; 2]) -> Option<ByteOrder> {
+        let arch = after.triple().or(before.triple()).and_then(|it| it.split('-').next());
+        let takes_triple = self.llvm_version.is_none_or(|it| it > LAST_TO_IGNORE_TRIPLES);
+        match [before, after].map(|module| module.has_layout().then(|| module.byte_order())) {
+            [Some(one), Some(other)] => (one == other).then_some(one),
+            [None, None] if takes_triple && arch.is_some_and(is_big_endian) => Some(ByteOrder::Big),
+            [one, other] => one.or(other).or(Some(ByteOrder::Little)),
+        }
+    }
 }
 
-fn judge(oracle: &mut Oracle, source: &Definition, target: &Definition) -> Result<Verdict, String> {
+fn is_big_endian(arch: &str) -> bool {
+    let families = ["powerpc", "ppc", "mips", "sparc", "s390", "systemz", "m68k", "lanai"];
+    let is_little = arch.ends_with("le") || arch.ends_with("el");
+    arch.contains("eb")
+        || arch.ends_with("_be")
+        || !is_little && families.iter().any(|it| arch.starts_with(it))
+}
+
+fn judge(
+    oracle: &mut Oracle,
+    order: Option<ByteOrder>,
+    source: &Definition,
+    target: &Definition,
+) -> Result<Verdict, String> {
+    let order = order.ok_or("the files' layouts differ in byte order")?;
     let before = source.function().map_err(ToString::to_string)?;
     let after = target.function().map_err(|reason| format!("{reason}, in the target"))?;
-    // opt writes the layout that it worked in, which its input need not have named.
-    let judgement = if before.byte_order == after.byte_order {
-        oracle.refines(before, after)
-    } else {
-        let mut reordered = before.clone();
-        reordered.byte_order = after.byte_order;
-        oracle.refines(&reordered, after)
-    };
+    let judgement = oracle.refines(&before.in_order(order), &after.in_order(order));
     let names =
         if let Judgement::Refuted(_) = judgement { source.param_names() } else { Vec::new() };
     Ok(Verdict::of(judgement, &names))

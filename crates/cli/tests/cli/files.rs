@@ -87,6 +87,22 @@ fn verify_pairs_src_with_tgt_and_marks_the_lane() {
 }
 
 #[test]
+fn verify_takes_the_byte_order_from_a_layout_or_else_the_triple() {
+    let desk = Desk::new();
+    let verify = |status, [before, after]: [&str; 2]| {
+        let cast = "%r = bitcast <2 x i8> <i8 1, i8 0> to i16\nret i16 %r";
+        desk.write("a.ll", format!("{before}\ndefine i16 @f() {{\n{cast}\n}}"));
+        desk.write("b.ll", format!("{after}\ndefine i16 @f() {{\nret i16 256\n}}"));
+        desk.run(status, "verify a.ll b.ll")
+    };
+    verify(1, ["", ""]);
+    verify(0, ["", "target datalayout = \"E\""]);
+    verify(0, ["target triple = \"powerpc64-linux-gnu\""; 2]);
+    verify(1, ["target triple = \"powerpc64le-linux-gnu\""; 2]);
+    verify(2, ["target datalayout = \"E\"", "target datalayout = \"e\""]).says("byte order");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let desk = Desk::new();
     let mut command = desk.command(&format!("check --json '{}'", corpus("refinement/before.ll")));

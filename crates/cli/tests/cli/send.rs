@@ -56,6 +56,18 @@ fn a_finding_is_filed_once_even_when_its_issue_is_pages_back() {
 }
 
 #[test]
+fn a_finding_that_is_set_aside_is_not_filed_and_a_pull_request_is_no_issue() {
+    let sender = Sender::new();
+    let name = sender.folder.strip_prefix("out/").unwrap();
+    sender.desk.run(0, &format!("report out --set-aside {name}"));
+    sender.send(0, "--yes").says("set aside, so not filed");
+    sender.desk.run(0, &format!("report out --reopen {name}"));
+    sender.state().issues.push(json!({ "html_url": "", "body": name, "pull_request": {} }));
+    sender.send(0, "--yes");
+    assert_eq!(sender.state().issues.len(), 2);
+}
+
+#[test]
 fn a_short_rate_limit_is_waited_out_and_a_long_one_is_reported() {
     let sender = Sender::new();
     sender.state().refusals.push((429, vec!["Retry-After: 3000".into()], json!({})));

@@ -23,6 +23,14 @@ fn lower_takes_a_bare_mask_and_names_what_it_cannot_lower() {
     desk.run(0, blend).says("vpblendd");
     desk.run(0, &format!("{blend} --emit c")).says("_mm256_blend_epi32");
     desk.run(0, &format!("{blend} --emit rust")).says("core::arch");
+    let copy = |head: &str| format!("define {head}(<4 x i32> %a) {{\n  ret <4 x i32> %a\n}}\n");
+    desk.write(
+        "names.ll",
+        ["win64cc <4 x i32> @w", "<4 x i32> @a.b", "<4 x i32> @a_b"].map(copy).concat(),
+    );
+    desk.run(0, "lower names.ll --target avx2 --emit c")
+        .says("@w: unsupported")
+        .says("@a_b: unsupported");
     desk.write("sub.ll", WRONG);
     desk.run(2, "lower sub.ll --target neon").says("@wrong: unsupported");
 }
@@ -45,6 +53,13 @@ fn warp_shows_the_lanes_and_the_noundef_trap() {
     assert_eq!(row["faults"][0]["lanes"], Value::from_iter(1..32));
     warp(1, "noundef", "").says("freeze").says("noundef");
     warp(2, "frozen", "--lanes 48").says("48");
+    for width in [3, 64] {
+        let c = (32 - width) << 8 | 31;
+        let call =
+            format!("%r = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %x, i32 1, i32 {c})");
+        desk.write("width.ll", format!("define i32 @k(i32 %x) {{\n{call}\nret i32 %r\n}}"));
+        desk.run(2, "warp width.ll").says(&format!("a power of two from 1 to 32, not {width}"));
+    }
 }
 
 #[test]

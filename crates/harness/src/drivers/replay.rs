@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use laneproof_ir::Module;
+use laneproof_llvm::Compiler;
 
 use crate::case::Case;
 use crate::subject::Care;
@@ -32,6 +33,15 @@ pub fn replay(
     settings.undef_inputs |= record.undef_inputs;
     settings.timeout = timeout.unwrap_or(record.timeout);
 
+    if !compiler.is_empty() && matches!(&*record.subject, "opt" | "llc") {
+        let tool = Compiler::new(compiler, Default::default())?.tool().to_string();
+        if tool != record.subject {
+            return Ok(Replayed::Unjudged(format!(
+                "it is a finding in {}, not in {tool}",
+                record.subject
+            )));
+        }
+    }
     let own = record.compiler.iter().flat_map(|own| &own.command).map(OsString::from);
     let command: Vec<_> = match compiler {
         [] => own.collect(),

@@ -65,7 +65,7 @@ pub enum Status {
     Filed,
     /// Somebody decided to leave it.
     SetAside,
-    /// It passed when it was last replayed.
+    /// It passed when it was last replayed, or only the baseline has it.
     Fixed,
 }
 
@@ -120,6 +120,7 @@ impl Record {
     pub fn status(&self) -> Status {
         match (&self.fixed, &self.set_aside, &self.issue) {
             (Some(_), ..) => Status::Fixed,
+            _ if self.baseline == Some(Change::Fixed) => Status::Fixed,
             (_, Some(_), _) => Status::SetAside,
             (.., Some(_)) => Status::Filed,
             _ => Status::Open,

@@ -1,6 +1,6 @@
 //! Holds machine code against the oracle: trials in, frames through an executor, lanes out.
 
-use laneproof_exec::{Arch, Executor, Job, Outcome};
+use laneproof_exec::{Arch, ExecError, Executor, Job, Outcome};
 use laneproof_ir::{Frame, Function, Lane, Observed};
 use laneproof_oracle::{Oracle, Trial};
 
@@ -114,8 +114,8 @@ pub(super) struct Machine {
 impl Machine {
     pub(super) fn new(arch: Arch, settings: &Settings) -> Result<Self, Error> {
         let executor = match Executor::with_runner(arch, &settings.runner) {
-            // A runner that the user named has to work.
-            Err(error) if settings.runner.is_empty() => Err(error.to_string()),
+            // An emulator or a runner that is there has to work.
+            Err(absent @ ExecError::NoEmulator(_)) => Err(absent.to_string()),
             started => Ok(started?),
         };
         Self::with(executor, settings)
@@ -142,7 +142,9 @@ impl Machine {
             Ok(executor) => executor,
             Err(reason) => return Ok(Err(reason)),
         };
+        let earlier_deaths = executor.stray_deaths();
         let outcomes = executor.run(jobs)?;
+        reach.stray_deaths += executor.stray_deaths() - earlier_deaths;
         let ran = outcomes.iter().filter(|it| !matches!(it, Outcome::MissingInstruction { .. }));
         if let ran @ 1.. = ran.count() {
             reach.venues.add(format!("{subject} {}", executor.venue()), ran as u64);

@@ -1,5 +1,6 @@
 //! Flags, and the attributes of values and functions.
 
+use super::conduct::Conduct;
 use super::cursor::Cursor;
 use super::instructions::is_opcode;
 use super::{Outline, Parsed, malformed, unsupported};
@@ -46,6 +47,7 @@ const CALL_FREEDOMS: &[&str] =
 pub(super) struct FunctionAttributes {
     /// Calls of it need not happen as written.
     pub(super) frees_calls: bool,
+    pub(super) conduct: Conduct,
     /// The quoted attributes, as written.
     pub(super) strings: String,
 }
@@ -78,7 +80,11 @@ impl Cursor<'_> {
 
     /// Takes the attributes of a parameter, an argument or a result, and says whether one of them
     /// changes the calling convention.
-    pub(super) fn value_attributes(&mut self, attributes: &mut Attributes) -> Parsed<bool> {
+    pub(super) fn value_attributes(
+        &mut self,
+        attributes: &mut Attributes,
+        conduct: &mut Conduct,
+    ) -> Parsed<bool> {
         let mut special_convention = false;
         loop {
             if self.peek() == Some(b'"') {
@@ -102,6 +108,7 @@ impl Cursor<'_> {
                     return unsupported(format!("the attribute {word}"));
                 }
                 word if HARMLESS.contains(&word) || CONVENTIONS.contains(&word) => {
+                    conduct.note(word, "");
                     special_convention |= CONVENTIONS.contains(&word);
                     if after.rest().first() == Some(&b'(') {
                         after.skip_group()?;
@@ -224,6 +231,10 @@ impl Cursor<'_> {
                 _ => {
                     attributes.frees_calls |= CALL_FREEDOMS.contains(&word);
                     self.skip_group()?;
+                    if word == "memory" {
+                        self.skip_group()?;
+                    }
+                    attributes.conduct.note(word, self.since(start));
                 }
             }
         }

@@ -5,7 +5,9 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use super::conduct::Conduct;
 use super::cursor::Cursor;
+use super::dominance::stray_use;
 use super::header::Header;
 use super::{Context, Parsed, Unsupported, malformed, unsupported};
 use crate::module::Code;
@@ -32,6 +34,8 @@ pub(super) struct BodyReader<'a, 'c> {
     pub(super) blocks: FxHashMap<Cow<'a, str>, BlockId>,
     /// The first reason why this is a routine and not a function.
     routine_only: Option<String>,
+    /// The promises of the function, and of each parameter with its value.
+    conduct: Vec<(Conduct, Option<Value>)>,
     locals: FxHashMap<Cow<'a, str>, Local>,
     /// The number that the next unnamed value or block gets.
     next_number: usize,
@@ -48,6 +52,7 @@ impl<'a, 'c> BodyReader<'a, 'c> {
             result: Shape::Leaf(Type::VOID),
             blocks: FxHashMap::default(),
             routine_only: None,
+            conduct: Vec::new(),
             locals: FxHashMap::default(),
             next_number: 0,
             start: 0,
@@ -72,11 +77,16 @@ impl<'a, 'c> BodyReader<'a, 'c> {
         let reason = match (&mut blocks[..], self.routine_only.take()) {
             ([Block { exit: Exit::Return(results), .. }], None) => {
                 body.results = std::mem::take(results);
-                return Ok(Code::Straight(body));
+                let breach = self.conduct.iter().find_map(|(it, param)| it.breach(&body, *param));
+                return breach.map_or(Ok(Code::Straight(body)), unsupported);
             }
             ([_], reason) => reason.unwrap_or_else(|| "unreachable".into()),
             _ => "more than one block".into(),
         };
+        if let Some([home, user]) = stray_use(&body, &blocks) {
+            let cause = format!("%{user} uses a value of %{home}, but can be reached without it");
+            return malformed(cursor.offset(), cause);
+        }
         Ok(Code::Routine(Routine { body, blocks }.into(), Unsupported(reason)))
     }
 
@@ -94,6 +104,8 @@ impl<'a, 'c> BodyReader<'a, 'c> {
         }
         self.locals.clear();
         self.blocks.clear();
+        self.conduct.clear();
+        self.conduct.push((header.conduct, None));
         self.function.nodes.clear();
         (self.cursor, self.next_number, self.routine_only) = (cursor, 0, None);
         self.function.name = name.to_owned().into();
@@ -118,7 +130,9 @@ impl<'a, 'c> BodyReader<'a, 'c> {
             let local = match param.shape {
                 Shape::Leaf(ty) => {
                     param_names.extend([&name, "\0"]);
-                    Local::Value(self.push(Node::new(Op::Param(param.attributes), ty, &[]))?)
+                    let value = self.push(Node::new(Op::Param(param.attributes), ty, &[]))?;
+                    self.conduct.push((param.conduct, Some(value)));
+                    Local::Value(value)
                 }
                 shape => {
                     let mut members = Operands::new();

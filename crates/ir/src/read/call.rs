@@ -79,7 +79,7 @@ impl BodyReader<'_, '_> {
                 self.cursor.expect(b',')?;
             }
             let (ty, mut promised) = (self.ty()?, Attributes::default());
-            self.cursor.value_attributes(&mut promised)?;
+            self.cursor.value_attributes(&mut promised, &mut Default::default())?;
             attributes.push(promised);
             operands.push(self.operand(ty)?);
         }

@@ -1,9 +1,10 @@
 //! The header of a `define` or a `declare`.
 
+use super::conduct::Conduct;
 use super::cursor::Cursor;
 use super::{Outline, Parsed, unsupported};
 use crate::module::Linkage;
-use crate::{Attributes, Shape};
+use crate::{Attributes, Shape, Type};
 
 /// Words of linkage and visibility. Any other word before the type is a calling convention.
 const LINKAGES: &[&str] = &[
@@ -30,6 +31,7 @@ pub(super) struct Param<'a> {
     pub(super) offset: usize,
     pub(super) shape: Shape,
     pub(super) attributes: Attributes,
+    pub(super) conduct: Conduct,
     pub(super) name: Option<&'a str>,
 }
 
@@ -40,6 +42,7 @@ pub(super) struct Header<'a> {
     pub(super) params: Vec<Param<'a>>,
     /// Its attributes let an optimiser drop or reorder calls of it.
     pub(super) frees_calls: bool,
+    pub(super) conduct: Conduct,
 }
 
 impl<'a> Header<'a> {
@@ -66,20 +69,26 @@ impl<'a> Header<'a> {
                 return unsupported("variable arguments");
             }
             let (offset, shape) = (cursor.here(), cursor.shape(outline)?);
-            let mut attributes = Attributes::default();
+            // A pointer into another address space may be narrower, or relative to a segment.
+            let is_plain = match shape {
+                Shape::Leaf(Type::POINTER) => !cursor.since(offset).contains("addrspace"),
+                _ => matches!(shape, Shape::Leaf(_)),
+            };
+            let (mut attributes, mut conduct) = Default::default();
             linkage.special_convention |=
-                cursor.value_attributes(&mut attributes)? || !matches!(shape, Shape::Leaf(_));
+                cursor.value_attributes(&mut attributes, &mut conduct)? || !is_plain;
             let name = match cursor.peek() {
                 Some(b'%') => Some(cursor.name(b'%')?),
                 Some(b'(') => return unsupported("a pointer to a function"),
                 _ => None,
             };
-            params.push(Param { offset, shape, attributes, name });
+            params.push(Param { offset, shape, attributes, conduct, name });
         }
 
         let attributes = cursor.function_attributes(outline)?;
         linkage.string_attributes = attributes.strings;
-        Ok(Self { linkage, result, result_attributes, params, frees_calls: attributes.frees_calls })
+        let (frees_calls, conduct) = (attributes.frees_calls, attributes.conduct);
+        Ok(Self { linkage, result, result_attributes, params, frees_calls, conduct })
     }
 }
 
@@ -89,7 +98,8 @@ impl Cursor<'_> {
         let (mut linkage, mut attributes) = (Linkage::default(), Attributes::default());
         let mut first_unknown = None;
         loop {
-            linkage.special_convention |= self.value_attributes(&mut attributes)?;
+            linkage.special_convention |=
+                self.value_attributes(&mut attributes, &mut Conduct::default())?;
             if self.starts_type() {
                 return Ok((linkage, attributes));
             }

@@ -140,6 +140,7 @@ fn stride_is_packed(vector: Type) -> bool {
 /// The bytes between two array elements of this shape, where all usual layouts agree.
 fn stride(shape: &Shape) -> Option<u32> {
     match shape {
+        Shape::Leaf(ty) if ty.is_vector() && !ty.bytes().is_power_of_two() => None,
         Shape::Leaf(ty) if ty.bits() > 0 => ty.bytes().next_power_of_two().try_into().ok(),
         Shape::Array(length, member) => stride(member)?.checked_mul((*length).try_into().ok()?),
         _ => None,

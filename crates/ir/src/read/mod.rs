@@ -8,8 +8,10 @@ mod attributes;
 mod blocks;
 mod body;
 mod call;
+mod conduct;
 mod constants;
 mod cursor;
+mod dominance;
 mod header;
 mod instructions;
 mod memory;
@@ -81,6 +83,9 @@ impl<'a> Context<'a> {
 }
 
 pub(crate) fn module(text: &str) -> Result<(Outline, Vec<Definition>), ParseError> {
+    if text.starts_with("BC\u{fffd}") {
+        return Err(ParseError::new(1, "this is bitcode; llvm-dis turns it into text"));
+    }
     let outline = settle(text, Outline::of(text))?.map_err(|why| ParseError::new(1, why.0))?;
     let mut context = Context { text, outline: &outline, declarations: FxHashMap::default() };
     let items = |kind| outline.items.iter().enumerate().filter(move |(_, item)| item.kind == kind);

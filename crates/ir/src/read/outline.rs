@@ -30,6 +30,7 @@ pub(crate) struct Outline {
     pub(crate) shared_items: Vec<usize>,
     pub(crate) triple: Option<String>,
     pub(crate) byte_order: ByteOrder,
+    pub(crate) has_layout: bool,
     /// What follows the `=` of each `%type`, `!metadata` and `#group`, by sigil and name.
     right_sides: FxHashMap<(u8, String), String>,
 }
@@ -107,6 +108,7 @@ impl Outline {
         let is_triple = cursor.eat_word("triple");
         if !is_triple {
             cursor.expect_word("datalayout")?;
+            self.has_layout = true;
         }
         cursor.expect(b'=')?;
         let value = cursor.string()?;

@@ -45,6 +45,20 @@ fn check(signature: &str, rows: &[(&str, &str, Verdict)]) {
 }
 
 #[test]
+fn a_target_asks_no_more_of_a_pointer_than_its_source() {
+    let load = |align: u32| format!("%r = load <4 x i32>, ptr %p, align {align}");
+    let both = format!("%w = load i8, ptr %p, align 16 | {}", load(4));
+    check(
+        "<4 x i32> (ptr %p)",
+        &[(&load(4), &load(16), NewUb), (&load(16), &load(4), Proved), (&both, &load(16), Proved)],
+    );
+    check("<4 x i32> (ptr align 16 %p)", &[(&load(4), &load(16), Proved)]);
+    check("i8 (ptr %p)", &[("ret i8 0", "%w = load i8, ptr %p | ret i8 0", Tested)]);
+    let (first, rest) = ("store i8 1, ptr %p", "call void @use(i8 0) | store i8 2, ptr %p");
+    check("void (ptr %p)", &[(&format!("{first} | {rest}"), rest, Tested)]);
+}
+
+#[test]
 fn poison_and_undef_go_one_way() {
     check(
         "i32 (i32 %a, i32 %b)",

@@ -11,6 +11,15 @@ use crate::{LaneSet, Mode, WarpError, WarpSize, unsupported};
 const I1: Type = Type::int(1);
 const I32: Type = Type::int(32);
 
+/// CUDA passes `32 - width` above the low byte of `shfl.sync`'s last operand. The instruction takes
+/// any value there, but only a valid width gives segments.
+fn check_width(c: u64) -> Result<(), WarpError> {
+    match usize::try_from(32 - (c as i32 >> 8)).unwrap_or(0) {
+        width if width.is_power_of_two() && width <= 32 => Ok(()),
+        width => Err(WarpError::Width { width, lanes: 32 }),
+    }
+}
+
 impl Machine<'_> {
     /// Runs the intrinsic `name` on arguments of `types`, and gives a register for each of `results`.
     pub(super) fn intrinsic(
@@ -29,7 +38,12 @@ impl Machine<'_> {
             ["llvm", "nvvm", ..] if self.size != WarpSize::Lanes32 => {
                 return unsupported(format!("@{name} in a warp of 64 lanes"));
             }
-            ["llvm", "nvvm", words @ ..] => self.nvvm(words, arguments, types, results, *active),
+            ["llvm", "nvvm", words @ ..] => {
+                if let (["shfl", "sync", ..], [_, _, _, c]) = (words, arguments) {
+                    active.iter().filter_map(|lane| c[lane].exact()).try_for_each(check_width)?;
+                }
+                self.nvvm(words, arguments, types, results, *active)
+            }
             ["llvm", "amdgcn", words @ ..] => {
                 self.amdgcn(words, arguments, types, results, *active)
             }

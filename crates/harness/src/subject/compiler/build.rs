@@ -29,15 +29,6 @@ pub(super) struct Build {
     machines: HashMap<Arch, Machine>,
 }
 
-/// The source as a compiler that works in this byte order reads it.
-fn in_order(function: &Function, order: ByteOrder) -> Cow<'_, Function> {
-    let mut function = Cow::Borrowed(function);
-    if function.byte_order != order {
-        function.to_mut().byte_order = order;
-    }
-    function
-}
-
 impl Build {
     pub(super) fn new(compiler: &Compiler, settings: &Settings) -> Result<Self, Error> {
         let oracle = settings.oracle(Effort::Thorough, compiler.major_version());
@@ -93,7 +84,7 @@ impl Build {
 
     fn refinement(&mut self, case: Case, output: &Optimized) -> Result<Verdict, String> {
         let (before, after) = (case.function()?, output.function()?);
-        let judgement = self.oracle.refines(&in_order(before, after.byte_order), after);
+        let judgement = self.oracle.refines(&before.in_order(after.byte_order), after);
         Ok(Verdict::of(judgement, &case.param_names()))
     }
 
@@ -113,7 +104,7 @@ impl Build {
             (Ok(function), Ok(executable)) => {
                 let is_big = executable.arch().is_big_endian();
                 let order = if is_big { ByteOrder::Big } else { ByteOrder::Little };
-                Ok((in_order(function, order), executable))
+                Ok((function.in_order(order), executable))
             }
             // One function that needs a helper does not mean that this machine cannot run code.
             (Ok(_), Err(reason)) => {

@@ -1,12 +1,13 @@
-//! The evidence for a refutation, and its text.
+//! A counterexample as a person reads it.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Element, Lane, Type, param_name};
 
+use super::{Counterexample, Flaw, Mismatch, Origin, Place, Word};
 use crate::interpret::{Cell, Machine};
-use crate::layout::{Interface, Program};
+use crate::layout::Program;
 use crate::search::Unexplained;
 
 /// The most lanes of a vector that one line shows.
@@ -14,62 +15,7 @@ const WINDOW: usize = 16;
 /// The most lanes of an argument that are listed.
 const MAX_ARGUMENT_LANES: usize = 128;
 
-/// How a target fails to refine its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Flaw {
-    /// A defined lane changed.
-    WrongValue,
-    /// A lane became poison or undef that was better defined.
-    MorePoison,
-    /// The target is undefined where the source is not.
-    NewUb,
-}
-
-/// A value that a function's caller can see.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
-    /// The result with this index; only an aggregate has more than one.
-    Result(usize),
-    /// The bytes behind the parameter with this index.
-    Buffer(usize),
-    /// An argument of a call.
-    CallArgument {
-        /// The name of the function called.
-        callee: String,
-        /// The number of calls before this one.
-        call: usize,
-        /// The index of the argument.
-        argument: usize,
-    },
-}
-
-/// Where a lane comes from: an input lane, some of its bits, a constant or a short formula.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin(Vec<Word>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Word {
-    Text(String),
-    Input { param: usize, lane: Option<usize> },
-}
-
 impl Origin {
-    /// The parameter and lane, if the origin is one whole input lane.
-    pub fn input_lane(&self) -> Option<(usize, usize)> {
-        match self.0[..] {
-            [Word::Input { param, lane }] => Some((param, lane.unwrap_or(0))),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn push_text(&mut self, text: &str) {
-        self.0.push(Word::Text(text.into()));
-    }
-
-    pub(crate) fn push_input(&mut self, param: usize, lane: Option<usize>) {
-        self.0.push(Word::Input { param, lane });
-    }
-
     fn render(&self, names: &[&str]) -> String {
         let word = |word: &Word| match word {
             Word::Text(text) => text.clone(),
@@ -86,100 +32,7 @@ impl fmt::Display for Origin {
     }
 }
 
-/// An output that has a wrong lane.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// Which output it is.
-    pub place: Place,
-    /// The type of its lanes; `i8` for a buffer.
-    pub element: Element,
-    /// The wrong lane.
-    pub lane: usize,
-    /// What the source gives. A lane with several possible values is undef.
-    pub expected: Vec<Lane>,
-    /// What the target gave.
-    pub actual: Vec<Lane>,
-    /// Where the wrong lane should have come from.
-    pub expected_origin: Option<Origin>,
-    /// Where it did come from. For machine code, that is the one input lane with its value.
-    pub actual_origin: Option<Origin>,
-    /// The two rows as text, which tells more kinds of lane apart.
-    rows: [Vec<String>; 2],
-}
-
-/// An input on which no behaviour of the source explains the target's.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counterexample {
-    /// What is wrong.
-    pub flaw: Flaw,
-    /// The lanes of each argument, or the bytes of each buffer.
-    pub arguments: Vec<Vec<Lane>>,
-    /// The wrong output; `None` for [`Flaw::NewUb`].
-    pub mismatch: Option<Mismatch>,
-    types: Vec<Type>,
-    /// A sentence on what the rows do not show.
-    remark: Option<String>,
-}
-
 impl Counterexample {
-    pub(crate) fn undefined(interface: &Interface, input: &[Lane], cause: &str) -> Self {
-        Self {
-            flaw: Flaw::NewUb,
-            arguments: interface.arguments(input),
-            mismatch: None,
-            types: interface.inputs.iter().map(|it| it.ty).collect(),
-            remark: Some(format!("the source is defined here, but the target has {cause}")),
-        }
-    }
-
-    /// `machine` holds the source's run on `input`.
-    pub(crate) fn wrong_lane(
-        source: Program<'_>,
-        input: &[Lane],
-        machine: &Machine,
-        actual: &[Cell],
-        found: Unexplained,
-        [expected_origin, actual_origin]: [Option<Origin>; 2],
-    ) -> Self {
-        let interface = source.interface;
-        let mut outputs = interface.outputs(source.function).into_iter();
-        let output = outputs
-            .find(|it| it.span.contains(&found.lane))
-            .expect("every output lane has a place");
-        let (mut element, mut lane) = (output.element, found.lane - output.span.start);
-        let mut rows =
-            [&machine.outputs[..], actual].map(|cells| cells[output.span.clone()].to_vec());
-        let mut texts =
-            rows.each_ref().map(|row| row.iter().map(|cell| cell_text(cell, element)).collect());
-        if matches!(output.place, Place::Buffer(_)) && interface.grain < 8 {
-            let per_byte = 8 / interface.grain as usize;
-            texts = rows
-                .each_ref()
-                .map(|row| row.chunks(per_byte).map(|grains| byte_text(source, grains)).collect());
-            rows = rows.map(|grains| source.bytes(&grains));
-            (element, lane) = (Element::Int(8), lane / per_byte);
-        }
-        let [expected, actual] = rows.map(|row| row.iter().map(Cell::lane).collect());
-        Self {
-            flaw: found.flaw,
-            arguments: interface.arguments(input),
-            mismatch: Some(Mismatch {
-                place: output.place,
-                element,
-                lane,
-                expected,
-                actual,
-                expected_origin,
-                actual_origin,
-                rows: texts,
-            }),
-            types: interface.inputs.iter().map(|it| it.ty).collect(),
-            remark: remark(machine, found, output.element),
-        }
-    }
-
     /// The text that `Display` gives, with these names for the parameters. A name may lack its `%`.
     pub fn render(&self, names: &[&str]) -> String {
         let mut text = String::new();
@@ -246,8 +99,10 @@ impl Mismatch {
             + (window.start..self.lane).map(|lane| width(lane) + 2).sum::<usize>();
         write!(f, "\n{:indent$}{}", "", "^".repeat(width(self.lane)))?;
 
-        let [expected, actual] = [&self.expected_origin, &self.actual_origin]
-            .map(|it| it.as_ref().map(|it| it.render(names)));
+        // A formula that is cut short tells nothing.
+        let [expected, actual] = [&self.expected_origin, &self.actual_origin].map(|it| {
+            it.as_ref().map(|it| it.render(names)).filter(|text| !text.contains("(...)"))
+        });
         match (expected, actual) {
             (Some(expected), Some(actual)) if expected == actual => {
                 write!(f, "\nin both functions its value comes from {expected}")
@@ -271,7 +126,7 @@ impl Mismatch {
 }
 
 /// What the source allows in a lane that has several values.
-fn remark(machine: &Machine, found: Unexplained, element: Element) -> Option<String> {
+pub(super) fn remark(machine: &Machine, found: Unexplained, element: Element) -> Option<String> {
     let expected = &machine.outputs[found.lane];
     if found.is_joint {
         return Some("no one choice of the source's frozen values gives all of these lanes".into());
@@ -301,7 +156,7 @@ fn number(bits: u128, element: Element) -> String {
     if bits < 256 && element.is_int() { bits.to_string() } else { format!("{bits:#x}") }
 }
 
-fn cell_text(cell: &Cell, element: Element) -> String {
+pub(super) fn cell_text(cell: &Cell, element: Element) -> String {
     match cell.lane() {
         _ if cell.opaque => "?".into(),
         Lane::Undef if !cell.undef => "frozen".into(),
@@ -313,7 +168,7 @@ fn cell_text(cell: &Cell, element: Element) -> String {
 }
 
 /// A byte that narrow lanes share, in binary, with `p` for a poison bit and `?` for an open one.
-fn byte_text(source: Program<'_>, grains: &[Cell]) -> String {
+pub(super) fn byte_text(source: Program<'_>, grains: &[Cell]) -> String {
     let width = source.interface.grain;
     let digits = |grain: &Cell| -> String {
         let digit = |bit: u32| match (grain.known.unknown >> bit & 1, grain.known.bits >> bit & 1) {
