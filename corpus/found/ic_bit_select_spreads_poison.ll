@@ -1,7 +1,7 @@
-; run: opt -O2
-; bad: 
-; good: 22 13 14 15 16 19
-; kind: None
+; run: opt -O2 -mtriple=x86_64-linux-gnu
+; bad: 22
+; good: 13 14 15 16 19
+; kind: more-poison
 ; why: A bitwise blend becomes a select on wider lanes, so one poison lane spoils its neighbour
 define <4 x i8> @ic_bit_select_spreads_poison(<2 x i1> %a, <4 x i8> %b, <4 x i8> %c) {
   %v0 = sext <2 x i1> %a to <2 x i16>

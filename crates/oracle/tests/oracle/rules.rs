@@ -253,12 +253,12 @@ fn memory_and_calls_are_observed() {
             (copy, "%v = load i32, ptr %p | store i32 %v, ptr %q", Proved),
             (
                 copy,
-                "%v = load <4 x i32>, ptr %p | %e = extractelement <4 x i32> %v, i32 0 | store i32 %e, ptr %q",
-                Proved,
+                "%v = load <4 x i32>, ptr %p, align 4 | %e = extractelement <4 x i32> %v, i32 0 | store i32 %e, ptr %q",
+                Tested,
             ),
             (
                 copy,
-                "%v = load <8 x i32>, ptr %p | %e = extractelement <8 x i32> %v, i32 0 | store i32 %e, ptr %q",
+                "%v = load <8 x i32>, ptr %p, align 4 | %e = extractelement <8 x i32> %v, i32 0 | store i32 %e, ptr %q",
                 NewUb,
             ),
             (copy, "%v = load i16, ptr %p | store i16 %v, ptr %q", WrongValue),

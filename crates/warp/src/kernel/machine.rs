@@ -192,11 +192,9 @@ impl<'p> Machine<'p> {
         match exit {
             Exit::Jump(target) => waiting[target.0].0 |= frame.active.0,
             &Exit::Branch { condition, taken, otherwise } => {
-                self.defined(frame, condition)?;
                 branch(self, condition, &|bit| if bit == 1 { taken } else { otherwise });
             }
             Exit::Switch { selector, cases, otherwise } => {
-                self.defined(frame, *selector)?;
                 self.spend(cases.len())?;
                 let cases: FxHashMap<_, _> = cases.iter().copied().collect();
                 branch(self, *selector, &|bits| *cases.get(&bits.into()).unwrap_or(otherwise));
@@ -205,7 +203,6 @@ impl<'p> Machine<'p> {
             Exit::Return(values) => {
                 returned.0.0 |= frame.active.0;
                 for (index, &value) in values.iter().enumerate() {
-                    self.defined(frame, value)?;
                     let (ty, promises) = (frame.body[value].ty, &frame.body.result_attributes);
                     if returned.1.len() == index {
                         returned.1.push(self.register(ty)?);
@@ -223,7 +220,7 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    /// Refuses a value that no lane has computed. The reader does not check dominance.
+    /// Refuses a value that no lane has computed. The reader checks dominance, but not for a phi.
     pub(super) fn defined(&self, frame: &Frame<'p>, value: Value) -> Result<(), WarpError> {
         if frame.registers[value.index()].is_empty() {
             return unsupported(format!(

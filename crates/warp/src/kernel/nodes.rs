@@ -17,9 +17,6 @@ const CELLS_PER_BYTE: usize = 3;
 impl<'p> Machine<'p> {
     pub(super) fn step(&mut self, frame: &mut Frame<'p>, value: Value) -> Result<(), WarpError> {
         let node = &frame.body[value];
-        if !matches!(node.op, Op::Phi(_)) {
-            node.operands.iter().try_for_each(|&operand| self.defined(frame, operand))?;
-        }
         let mut result = match &node.op {
             // A later member of an aggregate, which the call before it has filled.
             Op::Call(name) if name.is_empty() => return Ok(()),

@@ -231,8 +231,8 @@ fn what_cannot_be_run_gets_a_reason() {
     );
     assert!(reason(&nvvm("%r = call i32 @k(ptr %out, i32 %x)\nret i32 %r")).contains("nested"));
     assert!(reason(&nvvm("%r = call i32 @k(i32 %x)\nret i32 %r")).contains("does not fit"));
-    let undominated =
-        "br i1 false, label %a, label %b\na:\n%r = add i32 %x, 1\nbr label %b\nb:\nret i32 %r";
+    let undominated = "br i1 false, label %a, label %b\na:\n%r = add i32 %x, 1\nbr label %b\n\
+                       b:\n%p = phi i32 [%r, %a], [%r, %entry]\nret i32 %p";
     assert!(reason(&nvvm(undominated)).contains("dominate"));
 
     let doubling = |level: u32| {

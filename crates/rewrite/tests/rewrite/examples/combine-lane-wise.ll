@@ -141,3 +141,14 @@ define <2 x float> @hoist-shuffle.float.miss(<2 x float> %a) {
   %r = shufflevector <2 x float> %t, <2 x float> poison, <2 x i32> <i32 0, i32 0>
   ret <2 x float> %r
 }
+
+define <2 x i8> @sink-shuffle.constant-first(<2 x i8> %a) {
+  %s = shufflevector <2 x i8> %a, <2 x i8> poison, <2 x i32> <i32 1, i32 0>
+  %r = sub <2 x i8> <i8 7, i8 9>, %s
+  ret <2 x i8> %r
+}
+define <2 x i8> @sink-shuffle.constant-first.after(<2 x i8> %a) {
+  %t = sub <2 x i8> <i8 9, i8 7>, %a
+  %r = shufflevector <2 x i8> %t, <2 x i8> poison, <2 x i32> <i32 1, i32 0>
+  ret <2 x i8> %r
+}

@@ -281,6 +281,16 @@ define <2 x i8> @needless-freeze.after(<2 x i8> noundef %a) {
   ret <2 x i8> %a
 }
 
+define i16 @needless-freeze.bitcast(<2 x i8> noundef %a) {
+  %w = bitcast <2 x i8> %a to i16
+  %r = freeze i16 %w
+  ret i16 %r
+}
+define i16 @needless-freeze.bitcast.after(<2 x i8> noundef %a) {
+  %w = bitcast <2 x i8> %a to i16
+  ret i16 %w
+}
+
 define <2 x i8> @needless-freeze.argument.miss(<2 x i8> %a) {
   %r = freeze <2 x i8> %a
   ret <2 x i8> %r
