@@ -7,7 +7,7 @@ use laneproof_ir::Function;
 use super::markdown::{block, head, span};
 use super::{FORMAT, Finding, Record};
 use crate::subject::{Explanation, Settings};
-use crate::{Change, Failure, Kind};
+use crate::{Builtin, Change, Failure, Kind};
 
 /// Longer output or backtraces are cut.
 const MOST_LINES: usize = 120;
@@ -29,7 +29,8 @@ pub(crate) struct Draft<'a> {
 
 impl Draft<'_> {
     pub(crate) fn finish(self) -> Finding {
-        let repro = format!("; RUN: {}\n{}", self.command("%s"), self.repro);
+        let run_line = self.command("%s").map(|command| format!("; RUN: {command}\n"));
+        let repro = run_line.unwrap_or_default() + &self.repro;
         let (title, report) = (self.title(), self.report(&repro));
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let record = Record {
@@ -55,16 +56,16 @@ impl Draft<'_> {
         Finding { record, repro, original: self.original, report: format!("# {title}\n\n{report}") }
     }
 
-    /// The command that shows the failure on this file.
-    fn command(&self, file: &str) -> String {
+    /// The command that shows the failure on this file. A closure has none.
+    fn command(&self, file: &str) -> Option<String> {
         let undef = if self.settings.undef_inputs { " --undef-inputs" } else { "" };
-        match &self.explanation.invocation {
+        Some(match &self.explanation.invocation {
             Some((_, command)) => format!("{command} < {file}"),
-            None if self.subject.parse::<crate::Builtin>().is_err() => {
-                format!("{} {file}", self.subject)
+            None => {
+                let builtin = self.subject.parse::<Builtin>().ok()?.name();
+                format!("laneproof check --subject {builtin}{undef} {file}")
             }
-            None => format!("laneproof check --subject {}{undef} {file}", self.subject),
-        }
+        })
     }
 
     fn title(&self) -> String {
@@ -100,7 +101,8 @@ impl Draft<'_> {
         if let Some((version, _)) = &explanation.invocation {
             facts.push(format!("Version: {}", span(version)));
         }
-        facts.push(format!("Command: {}", span(&self.command("repro.ll"))));
+        facts
+            .extend(self.command("repro.ll").map(|command| format!("Command: {}", span(&command))));
         if let Some(place) = &failure.place {
             let is_bisected = explanation.invocation.is_some() && failure.kind.is_miscompile();
             let label = if is_bisected { "First pass at fault" } else { "At work" };

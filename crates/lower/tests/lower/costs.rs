@@ -146,9 +146,20 @@ fn four_lanes_of_64_bits_get_the_shortest_sequence() {
 /// show it. When a change lowers one, record the new figure.
 #[test]
 fn total_costs_and_lengths_are_as_recorded() {
+    let random = &mut Rng::with_seed(31);
+    let mut long = |(lanes, bits)| {
+        shuffle(
+            vector(lanes, bits),
+            &Vec::from_iter((0..lanes).map(|_| random.usize(..lanes))),
+            false,
+        )
+    };
+    let long =
+        Vec::from_iter([(4, 64), (8, 32), (8, 64), (16, 32)].repeat(40).into_iter().map(&mut long));
     let totals = Target::ALL.map(|target| {
         let sets = [
             corpus(target),
+            long.clone(),
             demanding(30, 40),
             regular_shuffles().into_iter().step_by(7).collect(),
         ];
@@ -159,7 +170,7 @@ fn total_costs_and_lengths_are_as_recorded() {
             })
         })
     });
-    assert_eq!(totals, [[[7899, 8382], [6394, 7125]], [[3239, 4246], [3428, 4384]]]);
+    assert_eq!(totals, [[[8547, 9270], [6975, 7942]], [[3934, 5529], [4154, 5637]]]);
 }
 
 #[test]
