@@ -37,7 +37,8 @@ fn masked_rotate(b: &mut Builder, node: &Node) -> Option<Value> {
 fn two_step_shift(b: &mut Builder, node: &Node) -> Option<Value> {
     let shift = readings(b, node)?.into_iter().find_map(|(shift, rest)| {
         let entering = b.operand_beside(shift.kept_and_entering().1, shift.plain_shifts().1, 1)?;
-        is_rest_after_one_step(b, shift, rest).then_some(with_entering(shift, entering))
+        let amount = amount_after_one_step(b, shift, rest)?;
+        Some(Shift { amount, ..with_entering(shift, entering) })
     })?;
     Some(shift.add_to(b))
 }
@@ -98,17 +99,18 @@ fn with_entering(shift: Shift, entering: Value) -> Shift {
     }
 }
 
-/// Whether `rest` is `w - 1 - s`; or, where `w` is a power of two, `s ^ m`, or `~k & m` beside
-/// `s = k & m`.
-fn is_rest_after_one_step(b: &Builder, shift: Shift, rest: Value) -> bool {
+/// `s`, if `rest` is `w - 1 - s` or, where `w` is a power of two, `s ^ m`. For `~k & m` beside
+/// `s = k & m` it is `k`: a kept `m` with an undef lane could choose again.
+fn amount_after_one_step(b: &Builder, shift: Shift, rest: Value) -> Option<Value> {
     let largest = shift.bits() - 1;
     let all_ones = shift.ty.element().all_ones();
     let inverted =
         unmasked(b, shift, rest).and_then(|it| b.operand_beside(it, BinaryOp::Xor, all_ones));
-    is_difference(b, rest, largest, shift.amount)
+    let is_complement = is_difference(b, rest, largest, shift.amount)
         || shift.wraps_evenly()
-            && b.operand_beside(rest, BinaryOp::Xor, largest) == Some(shift.amount)
-        || inverted.is_some() && inverted == unmasked(b, shift, shift.amount)
+            && b.operand_beside(rest, BinaryOp::Xor, largest) == Some(shift.amount);
+    let unmasked = inverted.filter(|_| inverted == unmasked(b, shift, shift.amount));
+    is_complement.then_some(shift.amount).or(unmasked)
 }
 
 /// Whether `value` is `total - part`.
