@@ -8,7 +8,7 @@ use laneproof_ir::Function;
 
 use crate::case::Case;
 use crate::subject::{Care, Subject, Supply, UserCode};
-use crate::triage::{Inquiry, REDUCTION_LIMIT, fingerprint};
+use crate::triage::{Inquiry, REDUCTION_LIMIT, fingerprint, smallest_of};
 use crate::{Builtin, Closure, Error, Finding, Settings, Spec, Stored, Verdict};
 
 /// "This subject keeps every lane", for any bytes.
@@ -63,8 +63,7 @@ impl<'a> Property<'a> {
         let mut inquiry = Inquiry { subject, settings, case: Case::Built(function), origin };
         let steps = inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT);
         let reduced = inquiry.confirm(steps);
-        let (smallest, its_failure) =
-            reduced.as_ref().map_or((inquiry.case, &failure), |it| (it.case(), &it.failure));
+        let (smallest, its_failure) = smallest_of(inquiry.case, &failure, reduced.as_ref());
         let name = fingerprint(&inquiry.subject.scope(), smallest, its_failure);
         Ok(Some(inquiry.write_up(&name, &failure, reduced.as_ref())))
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Event, Harness, Summary};
 use crate::case::Case;
 use crate::subject::{Care, Subject};
-use crate::triage::{Inquiry, Likeness, REDUCTION_LIMIT, fingerprint};
+use crate::triage::{Inquiry, Likeness, REDUCTION_LIMIT, fingerprint, smallest_of};
 use crate::{Error, Failure, Kind, Verdict};
 
 /// A failure in hand at the deadline may still be reduced for this long.
@@ -137,8 +137,7 @@ impl<'a> Worker<'a> {
             return Ok(Some(seen));
         }
         let reduced = inquiry.confirm(steps);
-        let (smallest, its_failure) =
-            reduced.as_ref().map_or((case, &failure), |it| (it.case(), &it.failure));
+        let (smallest, its_failure) = smallest_of(case, &failure, reduced.as_ref());
         if let Some(seen) = seen(smallest, its_failure, reduced.is_some()) {
             return Ok(Some(seen));
         }

@@ -187,7 +187,10 @@ pub(super) fn not_run(reason: &str, required: bool, reach: &mut Reach) -> Result
     if required {
         return Err(Error::NotExecuted(reason.into()));
     }
-    reach.not_run.add(reason.into(), 1);
+    // The summary has a line for each reason, and there are dozens of routines.
+    let is_helper = reason.starts_with("the code needs ");
+    let counted = if is_helper { "the code needs a library routine" } else { reason };
+    reach.not_run.add(counted.into(), 1);
     Ok(Verdict::Unsupported(format!("compiled but not run: {reason}")))
 }
 

@@ -59,7 +59,7 @@ impl Inquiry<'_> {
         failure: &Failure,
         reduced: Option<&Reduced>,
     ) -> Finding {
-        let (case, failure) = reduced.map_or((self.case, failure), |it| (it.case(), &it.failure));
+        let (case, failure) = smallest_of(self.case, failure, reduced);
         let mut failure = failure.clone();
         let explanation = self.subject.explain(case, &mut failure);
         let pointers = self.subject.pointers();
@@ -77,6 +77,15 @@ impl Inquiry<'_> {
         };
         draft.finish()
     }
+}
+
+/// The reduced case with its failure, or else the original with its own.
+pub(crate) fn smallest_of<'a>(
+    case: Case<'a>,
+    failure: &'a Failure,
+    reduced: Option<&'a Reduced>,
+) -> (Case<'a>, &'a Failure) {
+    reduced.map_or((case, failure), |it| (it.case(), &it.failure))
 }
 
 /// Names a cause: by the rule or the crash's signature where there is one, or else by the shape of

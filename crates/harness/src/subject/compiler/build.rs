@@ -109,10 +109,7 @@ impl Build {
             // One function that needs a helper does not mean that this machine cannot run code.
             (Ok(_), Err(reason)) => {
                 let required = self.settings.require_execution && !is_loaded();
-                let is_helper = reason.starts_with("the code needs ");
-                let counted = if is_helper { "the code needs a library routine" } else { reason };
-                not_run(counted, required, reach)?;
-                Err(Verdict::Unsupported(format!("compiled but not run: {reason}")))
+                Err(not_run(reason, required, reach)?)
             }
         })
     }

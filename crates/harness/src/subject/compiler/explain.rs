@@ -97,32 +97,27 @@ impl Build {
             let other = self.compiler.with_program(&program).ok();
             (program.display().to_string(), other.map(|other| other.with_timeout(timeout)))
         };
-        let verdict = |other: &Compiler| {
-            let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
-            let mut build = Build::new(other, &self.settings).ok()?;
-            Some(
-                match build
-                    .judge(&[case], &outcomes, Care::Confirm, &mut Reach::default())
-                    .ok()?
-                    .remove(0)
-                {
-                    Verdict::Proved | Verdict::Tested => "passes".into(),
-                    Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => {
-                        reason
-                    }
-                    Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
-                    Verdict::Failed(failure) if failure.kind == Kind::Hang => {
-                        "hang (no result within a second)".into()
-                    }
-                    Verdict::Failed(failure) => failure.kind.name().into(),
-                },
-            )
-        };
         let row = |(name, other): &(String, Option<Compiler>)| {
-            let verdict = other.as_ref().and_then(verdict);
+            let verdict = other.as_ref().and_then(|other| self.verdict_of(other, case));
             (name.clone(), verdict.unwrap_or_else(|| "could not be run with these flags".into()))
         };
         let siblings = || self.compiler.siblings().into_iter().map(sibling).collect();
         self.siblings.get_or_init(siblings).iter().map(row).collect()
+    }
+
+    /// What another release makes of the case, in a report's words.
+    fn verdict_of(&self, other: &Compiler, case: Case) -> Option<String> {
+        let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
+        let mut build = Build::new(other, &self.settings).ok()?;
+        let verdicts = build.judge(&[case], &outcomes, Care::Confirm, &mut Reach::default());
+        Some(match verdicts.ok()?.remove(0) {
+            Verdict::Proved | Verdict::Tested => "passes".into(),
+            Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => reason,
+            Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
+            Verdict::Failed(failure) if failure.kind == Kind::Hang => {
+                "hang (no result within a second)".into()
+            }
+            Verdict::Failed(failure) => failure.kind.name().into(),
+        })
     }
 }
