@@ -48,7 +48,10 @@ fn generated_functions_keep_their_lanes(arch: Arch) {
                 }
                 Err(CompileError::Unsupported(reason)) if !reason.contains("invalid CLIF") => {}
                 // Its AArch64 lowering panics on some valid code over `i128`, which is a finding.
-                Err(CompileError::Crash(_)) if function.to_string().contains("i128") => {}
+                Err(CompileError::Crash(message))
+                    if arch == Arch::Aarch64
+                        && message.contains("Option::unwrap()")
+                        && function.to_string().contains("i128") => {}
                 Err(error) => panic!("{error}\n{function}"),
             }
         }
