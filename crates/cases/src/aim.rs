@@ -33,6 +33,8 @@ pub struct Aim {
     /// The least `vscale` of the target, if [general](Self::general) functions may have scalable
     /// vectors.
     pub least_vscale: Option<u32>,
+    /// Whether [general](Self::general) functions may have `vp` operations without being aimed at them.
+    pub explicit_lengths: bool,
     /// [General](Self::general) functions in a hundred that are scalar code for the SLP vectorizer.
     pub slp_share: u8,
     /// [General](Self::general) functions in a hundred that are loops for the loop vectorizer.
@@ -70,6 +72,7 @@ impl Default for Aim {
             byte_order: ByteOrder::Little,
             general: false,
             least_vscale: None,
+            explicit_lengths: false,
             slp_share: 0,
             loop_share: 0,
             types: Vec::new(),
@@ -164,7 +167,10 @@ impl Aim {
             Op::Float(op) if op.is_cast() => {
                 [node.ty, operand(0)].iter().all(|&ty| ty.element().is_int() || self.names(ty))
             }
-            Op::Call(_) if node.op.intrinsic().is_some() => {
+            Op::Call(_)
+                if node.op.callee().is_none() && !node.op.is_member()
+                    || node.op.is_target_call() =>
+            {
                 let mut vectors = (0..node.operands.len()).map(operand).chain([node.ty]);
                 let is_data =
                     |ty: Type| ty.is_vector() && ty.lane_bits() > 1 || ty.element().is_float();

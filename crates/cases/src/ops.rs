@@ -40,6 +40,11 @@ impl Ops {
     pub(crate) const ADDRESS: Self = Self::plain(1 << 60);
     pub(crate) const BRANCH: Self = Self::plain(1 << 61);
     pub(crate) const LOOP: Self = Self::plain(1 << 62);
+    /// The `vp` forms of plain operations.
+    const PREDICATED: Self = Self::plain(1 << 63);
+    /// All that takes or makes an explicit vector length.
+    pub(crate) const VP: Self =
+        Self::PREDICATED.with(Self::rows(Intrinsic::VpLoad, Intrinsic::VectorLength));
     pub(crate) const FLOAT: Self = Self::plain(u128::MAX << 64)
         .with(Self::rows(Intrinsic::FpToSiSat, Intrinsic::ReduceFMaximum));
     /// What only integers can do.
@@ -54,7 +59,7 @@ impl Ops {
     /// The intrinsics that number, move and count lanes.
     pub(crate) const LANE_STRUCTURE: Self = Self::rows(Intrinsic::StepVector, Intrinsic::Compress);
     /// What straight-line code lacks.
-    pub(crate) const GENERAL: Self = Self { plain: 0b111 << 60, intrinsics: u128::MAX };
+    pub(crate) const GENERAL: Self = Self { plain: 0b1111 << 60, intrinsics: u128::MAX };
 
     const fn plain(plain: u128) -> Self {
         Self { plain, intrinsics: 0 }
@@ -68,7 +73,9 @@ impl Ops {
     /// The intrinsics that came after a release of LLVM.
     pub(crate) fn later_than(release: u32) -> Self {
         let later = Intrinsic::ALL.iter().filter(|&&it| first_release(it) > release);
-        later.fold(Self::NONE, |all, &it| all.with(Self::rows(it, it)))
+        let predicated =
+            if release < first_release(Intrinsic::VpLoad) { Self::PREDICATED } else { Self::NONE };
+        later.fold(predicated, |all, &it| all.with(Self::rows(it, it)))
     }
 
     /// The set that holds just `op`; empty for what is not an instruction of a function.
@@ -87,7 +94,12 @@ impl Ops {
             Op::Target(_) => Self::TARGET,
             Op::Load(_) => Self::LOAD,
             Op::Store(_) => Self::STORE,
-            Op::Call(_) => op.intrinsic().map_or(Self::CALL, |it| Self::rows(it, it)),
+            Op::Call(_) => match op.intrinsic() {
+                Some(intrinsic) => Self::rows(intrinsic, intrinsic),
+                None if op.unpredicated().is_some() => Self::PREDICATED,
+                None if op.is_target_call() => Self::TARGET,
+                None => Self::CALL,
+            },
             Op::Address { .. } => Self::ADDRESS,
             Op::Phi(_) => Self::BRANCH.with(Self::LOOP),
             Op::Funnel(direction) => bit(12 + *direction as u32),
@@ -171,6 +183,7 @@ impl Ops {
             ("float", Self::FLOAT),
             ("overflow", Self::rows(SAddWithOverflow, UMulWithOverflow)),
             ("masked", Self::rows(MaskedLoad, CompressStore)),
+            ("vp", Self::VP),
             ("memory", Self::LOAD.with(Self::STORE)),
         ]);
         words
@@ -186,6 +199,7 @@ fn first_release(intrinsic: Intrinsic) -> u32 {
         LRint | LLRint | CttzElts => 18,
         SCmp | UCmp | Compress => 19,
         LRound | LLRound | MinimumNum | MaximumNum => 20,
+        _ if (VpLoad..=VectorLength).contains(&intrinsic) => 19,
         _ if intrinsic.interleaves().or(intrinsic.deinterleaves()).is_some() => 21,
         _ => 13,
     }

@@ -103,7 +103,7 @@ impl Profile {
             Self::Optimizer => Ops::ALL,
             // Most back ends cannot select these yet.
             Self::Backend => Ops::ALL.without(Ops::WIDE_INTERLEAVES),
-            Self::Lanewise => Ops::ALL.without(outside).with(Ops::FLOAT),
+            Self::Lanewise => Ops::ALL.without(outside).without(Ops::VP).with(Ops::FLOAT),
             _ => Ops::ALL.without(outside),
         }
     }
@@ -201,7 +201,10 @@ impl Profile {
         let types = || node.operands.iter().map(|&it| function[it].ty).chain([node.ty]);
         let is_whole = |ty: Type| !ty.is_vector() || ty.lanes() > 1 && ty.lanes().is_power_of_two();
         let is_bool = |ty: Type| ty.element() == Int(1);
-        match (self, &node.op) {
+        let moves_by_length =
+            matches!(node.op.intrinsic(), Some(Intrinsic::VpReverse | Intrinsic::VpSplice));
+        match (self, node.op.unpredicated().unwrap_or(&node.op)) {
+            (Self::Backend, _) if moves_by_length && !types().all(is_whole) => false,
             // These are meant for whole registers, and few back ends can widen or unroll them.
             (Self::Backend, op) if Ops::LANE_STRUCTURE.has(op) && !types().all(is_whole) => false,
             (Self::Backend, Op::Load(_) | Op::Store(_)) => types().all(has_memory_form),

@@ -229,6 +229,7 @@ fn rebuild(old: &Function, types: &[Type], kept: &[Vec<usize>]) -> Function {
             }
             Op::Call(_) => {
                 move_position(&mut new, old, value, types);
+                shorten_length(&mut new, node, &operand_types);
                 node.op.clone()
             }
             Op::Target(row) => Op::Target(narrower_row(row, ty, &operand_types).unwrap_or(row)),
@@ -261,6 +262,16 @@ fn move_position(new: &mut Function, old: &Function, call: Value, types: &[Type]
     let after = scaled.div_euclid(old[part].ty.lanes() as i64) as u128;
     let after = Lane::Bits(after & old[position].ty.element().all_ones());
     new[position].op = Op::Const(Constant::splat(after));
+}
+
+/// Keeps a constant explicit vector length within the lanes that are left.
+fn shorten_length(new: &mut Function, call: &Node, operands: &[Type]) {
+    let lanes = operands.iter().map(|ty| ty.lanes()).max().unwrap_or(0);
+    if let Some(&length) = call.operands.last().filter(|_| call.op.takes_length())
+        && constant_index(new, length).is_some_and(|it| it > lanes)
+    {
+        new[length].op = Op::Const(Constant::splat(Lane::Bits(lanes as u128)));
+    }
 }
 
 /// Keeps neighbours in memory next to each other when what is loaded or stored changes its size.

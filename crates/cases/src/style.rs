@@ -35,7 +35,8 @@ impl Style {
     /// Everything that the profile and the aim allow.
     pub(crate) fn new(profile: Profile, aim: &Aim) -> Self {
         let unread = aim.llvm_version.map_or(Ops::NONE, Ops::later_than);
-        let ops = aim.op_set().unwrap_or(profile.ops());
+        let usual = profile.ops().without(if aim.explicit_lengths { Ops::NONE } else { Ops::VP });
+        let ops = aim.op_set().unwrap_or(usual);
         let ops = ops.without(if aim.general { unread } else { Ops::GENERAL });
         let least = u8::from(aim.op_set().is_some() || !aim.types.is_empty());
         let weigh = |recipe: &'static Recipe| match recipe.weight(profile) {

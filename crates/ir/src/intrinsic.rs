@@ -132,6 +132,19 @@ rows! {
     Scatter = "masked.scatter" Effect [0, 1] "vector, pointers, mask";
     ExpandLoad = "masked.expandload" Reads [R] "pointer, mask, passthrough";
     CompressStore = "masked.compressstore" Effect [0] "vector, pointer, mask";
+    VpLoad = "vp.load" Reads [R, 0] "pointer, mask, length";
+    VpStore = "vp.store" Effect [0, 1] "vector, pointer, mask, length";
+    VpGather = "vp.gather" Reads [R, 0] "pointers, mask, length";
+    VpScatter = "vp.scatter" Effect [0, 1] "vector, pointers, mask, length";
+    StridedLoad = "vp.strided.load" Reads [R, 0, 1] "pointer, stride in bytes, mask, length";
+    StridedStore = "vp.strided.store" Effect [0, 1, 2] "vector, pointer, stride in bytes, mask, length";
+
+    VpReverse = "vp.reverse" CrossLane [R] "vector, mask, length";
+    VpSplice = "vp.splice" CrossLane [R] "first, second, constant i32 offset, mask, length of each";
+    VpSelect = "vp.select" CrossLane [R] "condition, if true, if false, length";
+    VpMerge = "vp.merge" CrossLane [R] "condition, if true, if false and past the length, length";
+    VpCttzElts = "vp.cttz.elts" CrossLane [R, 0] "vector, constant i1: all zero is poison, mask, length";
+    VectorLength = "get.vector.length" CrossLane [0] "count, constant i32 lanes, constant i1: times vscale";
 
     Alloca = "alloca" Reads [] "count of elements, whose size and alignment the result promises";
     PtrToInt = "ptrtoint" LaneWise [] "pointer";
@@ -161,10 +174,25 @@ impl Intrinsic {
         self.class() == Class::Effect
     }
 
-    /// Whether its last operand must be a defined constant.
-    pub fn ends_with_immediate(self) -> bool {
+    /// The positions of the operands that must be defined constants.
+    pub fn immediates(self) -> &'static [usize] {
         use Intrinsic::*;
-        matches!(self, IsFpClass | VectorInsert | VectorExtract | Splice | CttzElts)
+        match self {
+            IsFpClass | VectorExtract | CttzElts | VpCttzElts => &[1],
+            VectorInsert | Splice | VpSplice => &[2],
+            VectorLength => &[1, 2],
+            _ => &[],
+        }
+    }
+
+    /// Whether its last operand is an explicit vector length.
+    pub fn takes_length(self) -> bool {
+        (Self::VpLoad..=Self::VpCttzElts).contains(&self)
+    }
+
+    /// Whether it accesses memory through a pointer for each lane.
+    pub fn is_spread(self) -> bool {
+        matches!(self, Self::Gather | Self::Scatter | Self::VpGather | Self::VpScatter)
     }
 
     /// Whether it gives a wrapped result, and then whether that overflowed.
@@ -187,7 +215,7 @@ impl Intrinsic {
     /// For a masked access, the position of its pointer. The `align` attribute of that operand is
     /// the access's alignment.
     pub fn masked_pointer(self) -> Option<usize> {
-        (Self::MaskedLoad..=Self::CompressStore).contains(&self).then(|| self.has_effect().into())
+        (Self::MaskedLoad..=Self::StridedStore).contains(&self).then(|| self.has_effect().into())
     }
 
     /// The types of the [members](Op::member) that follow a node of type `first`.
@@ -203,7 +231,8 @@ impl Intrinsic {
     pub(crate) fn began_as_experimental(self) -> bool {
         use Intrinsic::*;
         (StepVector..=Interleave2).contains(&self)
-            || matches!(self, Deinterleave2 | CttzElts | Compress)
+            || (StridedLoad..=VpSplice).contains(&self)
+            || matches!(self, Deinterleave2 | CttzElts | Compress | VectorLength)
     }
 
     /// Whether up to release 21 its alignment is an operand, after the pointer.
@@ -224,12 +253,19 @@ impl Intrinsic {
                 && (whole.is_scalable() || !part.is_scalable())
         };
         let is_masked = |vector: Type, pointer: Type, mask: Type| {
-            let is_spread = matches!(self, Gather | Scatter);
-            let wanted =
-                if is_spread { vector.with_element(Element::Pointer) } else { Type::POINTER };
+            let wanted = if self.is_spread() {
+                vector.with_element(Element::Pointer)
+            } else {
+                Type::POINTER
+            };
             vector.is_vector() && pointer == wanted && mask == booleans(vector)
         };
         let is_void = ty == Type::VOID;
+        let operands = match operands.split_last() {
+            Some((&length, others)) if self.takes_length() && length == Type::int(32) => others,
+            _ if self.takes_length() => return false,
+            _ => operands,
+        };
         match (self, operands) {
             (_, &[a, b]) if self.reports_overflow() => int(ty) && [a, b] == [ty; 2],
             (SShlSat | UShlSat, &[a, b]) => int(ty) && [a, b] == [ty; 2],
@@ -281,8 +317,31 @@ impl Intrinsic {
             (MaskedLoad | Gather | ExpandLoad, &[pointer, mask, other]) => {
                 other == ty && is_masked(ty, pointer, mask)
             }
-            (MaskedStore | Scatter | CompressStore, &[vector, pointer, mask]) => {
-                is_void && is_masked(vector, pointer, mask)
+            (
+                MaskedStore | Scatter | CompressStore | VpStore | VpScatter,
+                &[vector, pointer, mask],
+            ) => is_void && is_masked(vector, pointer, mask),
+            (VpLoad | VpGather, &[pointer, mask]) => is_masked(ty, pointer, mask),
+            (StridedLoad, &[pointer, stride, mask]) => {
+                scalar_int(stride) && is_masked(ty, pointer, mask)
+            }
+            (StridedStore, &[vector, pointer, stride, mask]) => {
+                is_void && scalar_int(stride) && is_masked(vector, pointer, mask)
+            }
+            (VpReverse, &[vector, mask]) => {
+                Reverse.types_fit(ty, &[vector]) && mask == booleans(ty)
+            }
+            (VpSplice, &[a, b, offset, mask, length]) => {
+                Splice.types_fit(ty, &[a, b, offset]) && mask == booleans(ty) && length == offset
+            }
+            (VpSelect | VpMerge, &[condition, a, b]) => {
+                ty.is_vector() && [a, b] == [ty; 2] && condition == booleans(ty)
+            }
+            (VpCttzElts, &[vector, flag, mask]) => {
+                CttzElts.types_fit(ty, &[vector, flag]) && mask == booleans(vector)
+            }
+            (VectorLength, &[count, lanes, flag]) => {
+                scalar_int(count) && [ty, lanes] == [Type::int(32); 2] && flag == Type::int(1)
             }
             (Alloca, &[count]) => ty == Type::POINTER && scalar_int(count),
             (PtrToInt, &[from]) => from.holds_pointers() && int(ty) && alike(from, ty),

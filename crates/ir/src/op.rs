@@ -1,5 +1,6 @@
 //! The operations, and how LLVM spells them.
 
+use crate::predicated::Form;
 use crate::{Attributes, BlockId, Constant, Intrinsic, Mask, TargetIntrinsic};
 
 /// What a node computes. Each variant lists its operands in brackets.
@@ -76,11 +77,13 @@ impl Op {
         }
     }
 
-    /// The function that it calls, if that is no [`Intrinsic`].
+    /// The function that it calls, if that is no [`Intrinsic`] and no [`vp` form](Self::unpredicated).
     #[inline]
     pub fn callee(&self) -> Option<&str> {
         match self {
-            Self::Call(name) if !name.is_empty() && self.intrinsic().is_none() => Some(name),
+            Self::Call(name) if !name.is_empty() && self.intrinsic().is_none() => {
+                Some(&**name).filter(|_| self.unpredicated().is_none())
+            }
             _ => None,
         }
     }
@@ -105,7 +108,7 @@ impl Op {
     pub fn has_effect(&self) -> bool {
         match self {
             Self::Call(_) => {
-                !self.is_member() && self.intrinsic().is_none_or(Intrinsic::has_effect)
+                self.intrinsic().map_or(self.callee().is_some(), Intrinsic::has_effect)
             }
             _ => matches!(self, Self::Store(_)),
         }
@@ -137,7 +140,10 @@ impl Op {
             Self::Target(intrinsic) => intrinsic.name.trim_start_matches("llvm."),
             Self::Load(_) => "load",
             Self::Store(_) => "store",
-            Self::Call(_) => self.intrinsic().map_or("call", Intrinsic::name),
+            Self::Call(_) => match Form::of(self) {
+                Some(form) => form.words().0,
+                None => self.intrinsic().map_or("call", Intrinsic::name),
+            },
             Self::Address { .. } => "getelementptr",
             Self::Phi(_) => "phi",
         }

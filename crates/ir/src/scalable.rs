@@ -8,8 +8,12 @@ impl Function {
     /// Whether it, or a function that it calls, depends on `vscale`.
     pub fn is_scalable(&self) -> bool {
         let depends = |function: &Self| {
-            let is_scalable =
-                |it: &Node| it.ty.is_scalable() || it.op.intrinsic() == Some(Intrinsic::VScale);
+            let is_scalable = |it: &Node| {
+                it.ty.is_scalable()
+                    || it.op.is_scalable_call()
+                    || it.op.intrinsic() == Some(Intrinsic::VScale)
+                    || function.scaled_lanes(it).is_some()
+            };
             function.nodes.iter().any(is_scalable)
         };
         depends(self)
@@ -40,10 +44,17 @@ impl Function {
         Some(fixed)
     }
 
+    /// The lanes that a `get.vector.length` multiplies by `vscale`.
+    fn scaled_lanes(&self, node: &Node) -> Option<u128> {
+        (node.op.intrinsic() == Some(Intrinsic::VectorLength)).then_some(())?;
+        let immediate = |place: usize| self.constant(node.operands[place])?.lane(0).bits();
+        immediate(1).filter(|_| immediate(2) == Some(1))
+    }
+
     fn body_at_vscale(&self, vscale: u32) -> Option<Self> {
         let mut fixed = self.clone();
         fixed.result_shape = self.result_shape.as_ref().map(|it| shape_at(it, vscale).into());
-        // Constants may be shared, so each scaled index is a new one, placed after the parameters.
+        // Constants may be shared, so each scaled immediate is a new one, placed after the parameters.
         let mut scaled = Vec::new();
         for (value, node) in self.values() {
             let ty = node.ty.at_vscale(vscale);
@@ -64,19 +75,32 @@ impl Function {
                     fixed[value] = Node::new(Op::Const(Constant::splat(lane)), ty, &[]);
                     continue;
                 }
+                (op, None) if op.is_target_call() => {
+                    fixed[value].op = self.target_call_at(value, vscale);
+                    continue;
+                }
+                (_, Some(Intrinsic::VectorLength)) => {
+                    if let Some(lanes) = self.scaled_lanes(node) {
+                        scaled.extend([(value, 1, lanes * u128::from(vscale)), (value, 2, 0)]);
+                    }
+                    continue;
+                }
                 (_, Some(Intrinsic::VectorInsert)) => self[node.operands[1]].ty,
                 (_, Some(Intrinsic::VectorExtract)) => node.ty,
                 _ => continue,
             };
             if subvector.is_scalable() {
-                let index = self.constant(*node.operands.last()?)?.lane(0).bits()?;
-                scaled.push((value, Lane::Bits((index * u128::from(vscale)).min(u64::MAX.into()))));
+                let last = node.operands.len() - 1;
+                let index = self.constant(node.operands[last])?.lane(0).bits()?;
+                scaled.push((value, last, (index * u128::from(vscale)).min(u64::MAX.into())));
             }
         }
-        let constants = scaled.iter().map(|&(_, index)| (Type::int(64), Constant::splat(index)));
+        let constants = scaled.iter().map(|&(user, place, bits)| {
+            (self[self[user].operands[place]].ty, Constant::splat(Lane::Bits(bits)))
+        });
         let added = fixed.insert_constants(constants);
-        for (&(user, _), index) in scaled.iter().zip(&added) {
-            *fixed.nodes[user.index() + added.len()].operands.last_mut()? = *index;
+        for (&(user, place, _), &constant) in scaled.iter().zip(&added) {
+            fixed.nodes[user.index() + added.len()].operands[place] = constant;
         }
         Some(fixed)
     }

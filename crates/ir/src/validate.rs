@@ -1,6 +1,7 @@
 //! The type rules, and those on where values can be used.
 
 use crate::dominance::Dominators;
+use crate::predicated::Form;
 use crate::{
     Attributes, BinaryOp, BlockId, Callee, CastOp, Element, Exit, Flags, FloatOp, Function,
     Intrinsic, Node, Op, Type, UnaryOp, Value,
@@ -72,6 +73,7 @@ impl Function {
         let fits = match (node.op.intrinsic(), node.op.callee().and_then(|name| self.callee(name)))
         {
             (Some(intrinsic), _) => members().eq(intrinsic.later_members(node.ty)),
+            _ if node.op.unpredicated().is_some() => members().next().is_none(),
             (_, Some(Callee::Defined(callee))) => {
                 let returned =
                     [node.ty].into_iter().filter(|&ty| ty != Type::VOID).chain(members());
@@ -174,7 +176,7 @@ pub(crate) fn check_node(node: &Node, earlier: &[Node]) -> Result<(), String> {
             return Err(format!("a range on this {name} does not fit its type"));
         }
     }
-    if let Some(intrinsic) = node.op.intrinsic() {
+    if let Some(intrinsic) = node.op.unpredicated().unwrap_or(&node.op).intrinsic() {
         check_intrinsic(intrinsic, node, earlier)?;
     }
     if let Op::Load(access) | Op::Store(access) = &node.op
@@ -188,10 +190,11 @@ pub(crate) fn check_node(node: &Node, earlier: &[Node]) -> Result<(), String> {
 /// Checks the constants that an intrinsic takes.
 fn check_intrinsic(intrinsic: Intrinsic, node: &Node, earlier: &[Node]) -> Result<(), String> {
     let operand = |index: usize| &earlier[node.operands[index].index()];
-    let immediate = match node.operands.last().map(|last| &earlier[last.index()].op) {
-        Some(Op::Const(constant)) => constant.lane(0).bits(),
+    let constant = |&index: &usize| match &operand(index).op {
+        Op::Const(constant) => constant.lane(0).bits(),
         _ => None,
     };
+    let immediate = intrinsic.immediates().first().and_then(constant);
     let lies_within = |part: Type, whole: Type, index: u128| {
         index.is_multiple_of(part.lanes() as u128)
             && (part.is_scalable() != whole.is_scalable()
@@ -201,7 +204,8 @@ fn check_intrinsic(intrinsic: Intrinsic, node: &Node, earlier: &[Node]) -> Resul
         (Intrinsic::Alloca, _) => {
             node.attributes.as_ref().is_some_and(|it| it.result.align.is_power_of_two())
         }
-        (_, None) => !intrinsic.ends_with_immediate(),
+        _ if intrinsic.immediates().iter().any(|it| constant(it).is_none()) => false,
+        (Intrinsic::VectorLength, Some(lanes)) => (1..=Type::MAX_LANES as u128).contains(&lanes),
         (Intrinsic::VectorInsert, Some(index)) => lies_within(operand(1).ty, node.ty, index),
         (Intrinsic::VectorExtract, Some(index)) => lies_within(node.ty, operand(0).ty, index),
         (Intrinsic::Splice, Some(offset)) => {
@@ -285,9 +289,10 @@ fn types_fit(op: &Op, ty: Type, operands: &[Type]) -> bool {
         (Op::Store(_), &[value, pointer]) => {
             ty == Type::VOID && value != Type::VOID && pointer == Type::POINTER
         }
-        (Op::Call(_), _) => match op.intrinsic() {
-            Some(intrinsic) => intrinsic.types_fit(ty, operands),
-            None => !operands.contains(&Type::VOID),
+        (Op::Call(_), _) => match (op.intrinsic(), Form::of(op)) {
+            (Some(intrinsic), _) => intrinsic.types_fit(ty, operands),
+            (_, Some(form)) => form.types_fit(ty, operands),
+            _ => !operands.contains(&Type::VOID),
         },
         (Op::Address { .. }, &[pointer, index]) => {
             let fits = |it: Type| !it.is_vector() || it.with_element(Element::Pointer) == ty;
@@ -328,6 +333,11 @@ fn float_types_fit(op: FloatOp, from: Type, to: Type) -> bool {
 }
 
 impl Op {
+    /// Whether it can make a value of `ty` from operands of these types.
+    pub fn makes(&self, ty: Type, operands: &[Type]) -> bool {
+        types_fit(self, ty, operands)
+    }
+
     /// The flags that the current LLVM lets this operation carry, given its result type.
     pub fn allowed_flags(&self, ty: Type) -> Flags {
         use BinaryOp::*;

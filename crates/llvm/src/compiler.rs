@@ -186,18 +186,25 @@ impl Compiler {
 
     /// The other releases of this tool on `PATH`, named like `llc-19`, from the oldest.
     pub fn siblings(&self) -> Vec<PathBuf> {
-        let prefix = format!("{}-", self.tool());
-        let mut releases = BTreeMap::new();
-        let path = env::var_os("PATH").unwrap_or_default();
-        for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
-            let name = entry.file_name();
-            let major = name.to_str().and_then(|name| name.strip_prefix(&prefix)?.parse().ok());
-            if let Some(major @ 13_u32..) = major.filter(|_| entry.path().is_file()) {
-                releases.insert(major, PathBuf::from(name));
-            }
-        }
         // A build of one's own is not the packaged release of the same number.
         let own = Path::new(&self.command[0]).file_name();
-        Vec::from_iter(releases.into_values().filter(|name| Some(name.as_os_str()) != own))
+        let mut releases = releases_on_path(&self.tool().to_string());
+        releases.retain(|name| Some(name.as_os_str()) != own);
+        releases
     }
+}
+
+/// The programs on `PATH` that are named like `tool-19`, from the oldest.
+pub fn releases_on_path(tool: &str) -> Vec<PathBuf> {
+    let mut releases = BTreeMap::new();
+    let path = env::var_os("PATH").unwrap_or_default();
+    for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
+        let name = entry.file_name();
+        let major =
+            name.to_str().and_then(|it| it.strip_prefix(tool)?.strip_prefix('-')?.parse().ok());
+        if let Some(major @ 13_u32..) = major.filter(|_| entry.path().is_file()) {
+            releases.insert(major, PathBuf::from(name));
+        }
+    }
+    releases.into_values().collect()
 }

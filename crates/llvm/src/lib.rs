@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alone;
 mod batch;
 mod call;
 mod compiler;
@@ -31,8 +32,9 @@ mod support;
 mod target;
 mod tokens;
 
+pub use alone::Declaration;
 pub use batch::{Hangs, Unit};
 pub use call::Executable;
-pub use compiler::{Compiler, Options, Tool};
+pub use compiler::{Compiler, Options, Tool, releases_on_path};
 pub use error::CompilerError;
 pub use outcome::{Compiled, Failure, Optimized, Outcome};

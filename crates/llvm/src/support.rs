@@ -8,27 +8,6 @@ use std::sync::PoisonError;
 use crate::run::{End, Limits};
 use crate::{Compiler, CompilerError, Unit, diagnosis, tokens};
 
-/// What follows `llvm.` in the name of a target's own intrinsic.
-const TARGETS: &[&str] = &[
-    "aarch64",
-    "amdgcn",
-    "arm",
-    "bpf",
-    "dx",
-    "hexagon",
-    "loongarch",
-    "mips",
-    "nvvm",
-    "ppc",
-    "r600",
-    "riscv",
-    "s390",
-    "spv",
-    "ve",
-    "wasm",
-    "x86",
-    "xcore",
-];
 /// An immediate that most intrinsics take; it is also x86's "current rounding mode".
 const USUAL_IMMEDIATE: &str = "4";
 
@@ -96,7 +75,7 @@ struct Call<'a> {
 impl<'a> Call<'a> {
     fn of_target_intrinsic(line: &'a str) -> Option<Self> {
         let name = tokens::globals(line).next().filter(|_| tokens::has_word(line, "call"))?;
-        TARGETS.contains(&name.strip_prefix("llvm.")?.split('.').next()?).then_some(())?;
+        laneproof_ir::is_target_intrinsic(name).then_some(())?;
         let (before, after) = line.split_once('@')?;
         let before = pieces(before, char::is_whitespace);
         let is_suffix = |word: &&str| word.starts_with("addrspace(");

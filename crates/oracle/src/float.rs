@@ -3,44 +3,14 @@
 use std::cmp::Ordering;
 
 use laneproof_float::{Class, Float, Format, Rounding};
-use laneproof_ir::{
-    Element, Flags, FloatClasses, FloatOp, FunctionAttributes, Intrinsic, Node, Op,
-};
+use laneproof_ir::{Element, Flags, FloatClasses, FloatOp, Intrinsic, Node, Op};
 
+use crate::environment::{Environment, Flushing};
 use crate::scalar::{ones, sign_bit, signed};
 
 /// The flags that allow rewrites which round differently.
 pub(crate) const REWRITE_FLAGS: Flags =
     Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
-
-/// What holds for all float operations of a function.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Environment {
-    /// Each operation counts as having these fast-math flags.
-    pub flags: Flags,
-    /// A subnormal operand or result may be taken as zero.
-    pub flushes_subnormals: bool,
-}
-
-impl Environment {
-    /// The same, with what the attributes of a function add.
-    pub(crate) fn within(mut self, attributes: &FunctionAttributes) -> Self {
-        const LICENCES: [(&str, Flags); 5] = [
-            ("no-nans-fp-math", Flags::NNAN),
-            ("no-infs-fp-math", Flags::NINF),
-            ("no-signed-zeros-fp-math", Flags::NSZ),
-            ("approx-func-fp-math", Flags::AFN),
-            ("unsafe-fp-math", REWRITE_FLAGS.union(Flags::NSZ)),
-        ];
-        let granted = LICENCES.iter().filter(|(key, _)| attributes.string(key) == Some("true"));
-        self.flags.extend(granted.map(|&(_, flags)| flags));
-        let modes = ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| attributes.string(key));
-        self.flushes_subnormals |=
-            modes.iter().flatten().flat_map(|it| it.split(',')).any(|mode| mode != "ieee");
-        self
-    }
-}
 
 pub(crate) fn format(element: Element) -> Format {
     match element {
@@ -87,6 +57,19 @@ pub(crate) fn forbidden_by(flags: Flags) -> FloatClasses {
     classes
 }
 
+/// The operation that a reduction of floats repeats.
+pub(crate) fn reduced_by(intrinsic: Intrinsic) -> Option<FloatOp> {
+    Some(match intrinsic {
+        Intrinsic::ReduceFAdd => FloatOp::Add,
+        Intrinsic::ReduceFMul => FloatOp::Mul,
+        Intrinsic::ReduceFMin => FloatOp::MinNum,
+        Intrinsic::ReduceFMax => FloatOp::MaxNum,
+        Intrinsic::ReduceFMinimum => FloatOp::Minimum,
+        Intrinsic::ReduceFMaximum => FloatOp::Maximum,
+        _ => return None,
+    })
+}
+
 /// A float operation, without its types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -117,7 +100,8 @@ pub(crate) struct FloatScalar {
     pub(crate) from: Element,
     pub(crate) to: Element,
     pub(crate) flags: Flags,
-    pub(crate) flushes_subnormals: bool,
+    /// What subnormal operands may be taken as, and subnormal results.
+    pub(crate) flushing: [Flushing; 2],
 }
 
 impl FloatScalar {
@@ -132,7 +116,7 @@ impl FloatScalar {
             from,
             to,
             flags: flags | floats.flags,
-            flushes_subnormals: floats.flushes_subnormals,
+            flushing: [floats.flushing(from)[0], floats.flushing(to)[1]],
         }
     }
 
@@ -145,6 +129,11 @@ impl FloatScalar {
             ),
         };
         Some(Self::new(kind, [from, node.ty.element()], node.flags, floats))
+    }
+
+    /// Whether any subnormal may be taken as zero.
+    pub(crate) fn flushes(self) -> bool {
+        self.flushing != [Flushing::empty(); 2]
     }
 
     pub(crate) fn name(self) -> &'static str {

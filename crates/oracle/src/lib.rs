@@ -29,9 +29,11 @@
 
 mod comparable;
 mod counterexample;
+mod environment;
 mod float;
 mod input;
 mod interpret;
+mod intrinsics;
 mod known;
 mod library;
 mod movement;
@@ -42,13 +44,16 @@ mod search;
 mod trial;
 mod walk;
 
+use std::sync::Arc;
+
 use laneproof_ir::Function;
 
 use crate::comparable::{check_comparable, check_promises, is_beyond_proof, is_same};
 pub use crate::counterexample::{Counterexample, Flaw, Mismatch, Origin, Place, Region};
-pub use crate::float::Environment;
+pub use crate::environment::Environment;
 pub use crate::input::Owner;
 pub use crate::interpret::{EvalError, Evaluation, evaluate, threads};
+pub use crate::intrinsics::{Evaluator, Intrinsics};
 use crate::program::{Interface, Layout, Program, Uses};
 use crate::prove::Prover;
 use crate::search::{ENDLESS, Fault, Finding, Tester};
@@ -160,6 +165,13 @@ impl Oracle {
     /// An oracle that judges by these rules.
     pub fn new(options: Options) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// The same oracle, which also judges calls of the targets' own intrinsics.
+    pub fn with_intrinsics(mut self, intrinsics: Arc<dyn Intrinsics>) -> Self {
+        self.source_layout.intrinsics = Some(Arc::clone(&intrinsics));
+        self.target_layout.intrinsics = Some(intrinsics);
+        self
     }
 
     /// The rules that it judges by, to be changed.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use laneproof_ir::{
     Attributes, Callee, Element, Function, FunctionFlags, Intrinsic, MemoryEffects, Node, Op,
@@ -9,7 +10,9 @@ use laneproof_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::float::{self, Environment};
+use crate::environment::Environment;
+use crate::float;
+use crate::intrinsics::{Evaluator, Intrinsics};
 use crate::library::is_library_function;
 
 /// The most lanes that all nodes of a function compute together, in one pass over them.
@@ -38,7 +41,15 @@ bitflags::bitflags! {
         const TRAPS = 1 << 8;
         /// Its metadata promises that calls leave some memory alone.
         const SHIELDS_FROM_CALLS = 1 << 9;
+        /// It calls a target's intrinsic that is evaluated by running it.
+        const TARGET_CALLS = 1 << 10;
     }
+}
+
+impl Uses {
+    /// What can leave a lane out of the comparison.
+    pub(crate) const MAY_BE_OPAQUE: Self =
+        Self::FLOAT_ARITHMETIC.union(Self::POINTERS).union(Self::TARGET_CALLS);
 }
 
 /// One parameter.
@@ -139,6 +150,7 @@ pub(crate) struct Layout {
     pub(crate) uses: Uses,
     /// Whether whoever runs it answers the calls of intrinsics that the oracle does not know.
     pub(crate) has_own_intrinsics: bool,
+    pub(crate) intrinsics: Option<Arc<dyn Intrinsics>>,
     /// The largest unit of memory that none of its lanes splits.
     grain: u32,
 }
@@ -154,11 +166,13 @@ impl Layout {
         (self.uses, self.grain) = (Uses::empty(), 8);
         self.callees.clear();
         self.survey(function, function)?;
-        self.slots.assign(function, floats)?;
+        let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
+        self.slots.assign(function, floats, intrinsics.as_deref())?;
         if function.symbols.is_some() {
             for (name, callee) in function.reachable().functions {
                 self.survey(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
-                self.callees.entry(name.into()).or_default().assign(callee, floats)?;
+                let slots = self.callees.entry(name.into()).or_default();
+                slots.assign(callee, floats, self.intrinsics.as_deref())?;
             }
         }
         let mut all = [&self.slots].into_iter().chain(self.callees.values());
@@ -201,6 +215,9 @@ impl Layout {
                 {
                     Uses::UNKNOWN_CALLS
                 }
+                op if self.intrinsics.is_some() && op.is_target_call() => {
+                    Uses::TARGET_CALLS | Uses::TRAPS
+                }
                 Op::Call(_) => survey_call(function, node, root)?,
                 _ => Uses::empty(),
             };
@@ -234,10 +251,13 @@ pub(crate) fn never_returns(function: &Function, callee: &str) -> bool {
 
 fn survey_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
     let Some(name) = call.op.callee() else {
-        let takes_floats =
-            call.operands.last().is_some_and(|&it| function[it].ty.element().is_float())
-                || call.op.intrinsic() == Some(Intrinsic::IsFpClass);
-        return Ok(match call.op.intrinsic() {
+        let (plain, is_float) =
+            (call.op.unpredicated(), |it: &Value| function[*it].ty.element().is_float());
+        let takes_floats = call.operands.last().is_some_and(is_float)
+            || plain.is_some()
+                && (call.operands.iter().any(is_float) || call.ty.element().is_float())
+            || call.op.intrinsic() == Some(Intrinsic::IsFpClass);
+        return Ok(match plain.unwrap_or(&call.op).intrinsic() {
             Some(Intrinsic::PtrToInt | Intrinsic::IntToPtr) => Uses::ADDRESSES,
             _ if takes_floats => Uses::FLOAT_ARITHMETIC | Uses::TRAPS,
             _ => Uses::TRAPS,
@@ -266,10 +286,17 @@ pub(crate) struct Slots {
     pub(crate) floats: Environment,
     /// The allocas that are dead until their `lifetime.start`, in order.
     pub(crate) start_dead: Vec<Value>,
+    /// Those of the calls of targets' intrinsics, in order.
+    evaluators: Vec<(Value, Evaluator)>,
 }
 
 impl Slots {
-    fn assign(&mut self, function: &Function, floats: Environment) -> Result<(), String> {
+    fn assign(
+        &mut self,
+        function: &Function,
+        floats: Environment,
+        intrinsics: Option<&dyn Intrinsics>,
+    ) -> Result<(), String> {
         let lanes = |value: Value| function[value].ty.lanes();
         let operand_lanes =
             |values: &[Value]| values.iter().map(|&value| lanes(value)).sum::<usize>();
@@ -281,6 +308,8 @@ impl Slots {
             _ => 0,
         };
         self.floats = function.header.as_ref().map_or(floats, |it| floats.within(it));
+        self.evaluators.clear();
+        intrinsics.map_or(Ok(()), |it| self.find_evaluators(function, it))?;
         self.starts.clear();
         self.start_dead.clear();
         (self.size, self.work) = (0, 1);
@@ -311,6 +340,33 @@ impl Slots {
             return Err(format!("a function that holds more than {MAX_LIVE_LANES} lanes at once"));
         }
         Ok(())
+    }
+
+    fn find_evaluators(
+        &mut self,
+        function: &Function,
+        intrinsics: &dyn Intrinsics,
+    ) -> Result<(), String> {
+        for (value, node) in function.values() {
+            let Some(call) = function.target_call(value) else { continue };
+            let mut types = call.results.iter().chain(call.operands.iter().map(|(ty, _)| ty));
+            let is_relaxed = !node.flags.is_empty()
+                || self.floats != Environment::default()
+                    && types.clone().any(|ty| ty.element().is_float());
+            let evaluator = match types.any(|ty| ty.holds_pointers()) {
+                true => Err("takes or gives a pointer".into()),
+                false if is_relaxed => Err("fast math or flushing may change".into()),
+                false => intrinsics.evaluator(&call),
+            };
+            let named = |reason| format!("a call of @{}, which {reason}", call.name);
+            self.evaluators.push((value, evaluator.map_err(named)?));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn evaluator(&self, call: Value) -> Option<&Evaluator> {
+        let found = self.evaluators.binary_search_by_key(&call, |(value, _)| *value);
+        found.ok().map(|at| &self.evaluators[at].1)
     }
 
     /// Hands the storage of each value, after its last use, to a later one of the same length.

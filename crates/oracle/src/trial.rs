@@ -130,7 +130,7 @@ impl Oracle {
         }
         let (options, mut trials, mut sights, mut bytes) =
             (self.options, Vec::new(), Sights::default(), 0);
-        let may_be_opaque = source.uses(Uses::FLOAT_ARITHMETIC | Uses::POINTERS);
+        let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
         let count = if has_one_input(source) { count.min(1) } else { count };
         self.tester.each_defined_input(source, options, count, |tester| {
             if may_be_opaque {

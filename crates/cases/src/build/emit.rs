@@ -347,7 +347,7 @@ pub(crate) fn flags_for(node: &Node, aim: &Aim) -> Flags {
         Op::Select if node.ty.element().is_float() => float,
         Op::Float(op) if !op.is_cast() => float,
         Op::Float(FloatOp::FromUnsigned) if aim.general => since(19, Flags::NNEG),
-        Op::Call(_) if node.op.intrinsic().is_some() && Ops::FLOAT.has(&node.op) => {
+        Op::Call(_) if Ops::FLOAT.has(node.op.unpredicated().unwrap_or(&node.op)) => {
             float & node.op.allowed_flags(node.ty)
         }
         _ => Flags::empty(),

@@ -154,11 +154,12 @@ impl Builder<'_, '_> {
         intrinsic: Intrinsic,
         place: Place,
         data: Type,
-        others: [Value; 2],
+        others: &[Value],
     ) -> Option<Value> {
+        use Intrinsic::*;
         let (at, mut operands) = (intrinsic.masked_pointer()?, others.to_vec());
         operands.insert(at, place.pointer);
-        let is_whole = matches!(intrinsic, Intrinsic::MaskedLoad | Intrinsic::MaskedStore);
+        let is_whole = matches!(intrinsic, MaskedLoad | MaskedStore | VpLoad | VpStore);
         let mut attributes = CallAttributes::default();
         attributes.operands.resize(operands.len(), Default::default());
         attributes.operands[at].align =

@@ -70,9 +70,10 @@ pub(crate) fn observes(function: &Function, node: &Node) -> bool {
 pub(crate) fn is_pinned(function: &Function, node: &Node, place: usize) -> bool {
     let Op::Call(name) = &node.op else { return false };
     let is_constant = function.constant(node.operands[place]).is_some();
-    match node.op.intrinsic() {
+    match node.op.unpredicated().unwrap_or(&node.op).intrinsic() {
         Some(Intrinsic::Alloca) => is_constant,
-        Some(intrinsic) => intrinsic.ends_with_immediate() && place + 1 == node.operands.len(),
+        Some(intrinsic) => intrinsic.immediates().contains(&place),
+        None if node.op.unpredicated().is_some() => false,
         None => node.op.is_member() || is_constant && name.starts_with("llvm."),
     }
 }

@@ -10,11 +10,13 @@ mod control;
 mod floats;
 mod funnel;
 mod lanewise;
+mod lengths;
 mod memory;
 mod movement;
 mod predicated;
 mod redundant;
 mod scalable;
+mod target_calls;
 
 use laneproof_ir::{Element, Type, Value};
 
@@ -178,6 +180,11 @@ pub(crate) const GENERAL_RECIPES: &[Recipe] = recipes! {
     predicated::compress,        PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
     predicated::active_lanes,    PLAIN | BOOL_VECTOR,               [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
     predicated::first_set_lane,  PLAIN | INT_SCALAR,                [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
+    lengths::operation,          PLAIN | ANY,                       [ 0,  0,  0,  0,  0,  2,  9,  0,  0];
+    lengths::movement,           PLAIN | VECTOR,                    [ 0,  0,  0,  0,  0,  1,  3,  0,  0];
+    lengths::access,             PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  1,  4,  0,  0];
+    lengths::count,              PLAIN | INT_SCALAR,                [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
+    target_calls::call,          PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  8,  7,  0,  0];
     scalable::permute,           PLAIN | VECTOR,                    [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
     scalable::fixed_part,        PLAIN | VECTOR,                    [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
     scalable::steps,             PLAIN | INT_VECTOR,                [ 0,  0,  0,  0,  0,  4,  4,  0,  0];
@@ -195,7 +202,13 @@ mod tests {
     #[test]
     fn every_recipe_works_under_every_profile_that_draws_it() {
         let features = vec!["ssse3".into(), "avx2".into()];
-        let aim = Aim { features, general: true, least_vscale: Some(1), ..Aim::default() };
+        let aim = Aim {
+            features,
+            general: true,
+            explicit_lengths: true,
+            least_vscale: Some(1),
+            ..Aim::default()
+        };
         for &profile in Profile::ALL {
             let (style, dice) = (Style::new(profile, &aim), &mut Dice::seeded(1));
             for (row, recipe) in RECIPES

@@ -8,7 +8,7 @@ use super::memory::clobber;
 use crate::build::{Builder, INDEX, Place, lane_bytes};
 
 /// A mask for `ty`. A constant has no undef or poison, which would leave the access undefined.
-fn mask(b: &mut Builder, ty: Type) -> Value {
+pub(super) fn mask(b: &mut Builder, ty: Type) -> Value {
     let (ty, lanes) = (ty.with_element(Element::Int(1)), ty.lanes());
     let at = b.dice.below(lanes);
     match b.dice.below(12) {
@@ -32,7 +32,7 @@ fn access(b: &mut Builder, ty: Type, kinds: [Intrinsic; 3]) -> Option<(Intrinsic
 }
 
 /// A pointer for each lane: at indices that are variable, evenly spaced, reversed or all the same.
-fn pointers(b: &mut Builder, ty: Type) -> Option<Place> {
+pub(super) fn pointers(b: &mut Builder, ty: Type) -> Option<Place> {
     let (base, stride) = (b.pointer()?, lane_bytes(ty)?);
     let indices = ty.with_element(Element::Int(b.dice.pick(&[32, 64, 64, 16, 8])));
     let indices = Some(indices).filter(|&it| b.style.limits.takes(it))?;
@@ -62,7 +62,7 @@ fn load_under(b: &mut Builder, ty: Type, mask: Value) -> Option<(Value, Place)> 
         1 => b.filler(ty),
         _ => b.operand(ty),
     };
-    Some((b.masked(kind, place, ty, [mask, others])?, place))
+    Some((b.masked(kind, place, ty, &[mask, others])?, place))
 }
 
 /// A masked load, a gather or an expanding load, at times under a select by the same mask.
@@ -83,17 +83,17 @@ pub(super) fn load(b: &mut Builder, ty: Type) -> Option<Value> {
 pub(super) fn store(b: &mut Builder, ty: Type) -> Option<Value> {
     let (value, first) = (b.input(ty), mask(b, ty));
     let (kind, place) = access(b, ty, [MaskedStore, Scatter, CompressStore])?;
-    b.masked(kind, place, ty, [value, first])?;
+    b.masked(kind, place, ty, &[value, first])?;
     let second = if b.dice.chance(50) { mask(b, ty) } else { first };
     let after = match b.dice.below(6) {
         0 | 1 if kind != Scatter => b.load(place, ty),
         2 => {
             let other = b.operand(ty);
-            b.masked(kind, place, ty, [other, second]).map(|_| value)
+            b.masked(kind, place, ty, &[other, second]).map(|_| value)
         }
         3 => {
             let (other, twin) = (b.operand(ty), if kind == Scatter { Gather } else { MaskedLoad });
-            b.masked(twin, place, ty, [second, other])
+            b.masked(twin, place, ty, &[second, other])
         }
         _ => None,
     };

@@ -38,7 +38,11 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
                 edited(function, |it| it[value].operands[place] = it.push(operand))
             })
         });
-        [bare].into_iter().chain(flags).chain(ops).chain(all_ops).chain(operands)
+        let unmasked = node.op.unpredicated().map(|plain| {
+            let data = &node.operands[..node.operands.len() - 2];
+            edited(function, |it| it[value] = Node::new(plain.clone(), node.ty, data))
+        });
+        [bare].into_iter().chain(unmasked).chain(flags).chain(ops).chain(all_ops).chain(operands)
     };
     let stripped = stripped.into_iter().chain(promises::fewer(function));
     Box::new(stripped.chain(function.values().rev().flat_map(of_node)))

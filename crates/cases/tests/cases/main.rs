@@ -24,6 +24,7 @@ fn every_feature() -> Aim {
 fn general() -> Aim {
     let mut aim = every_feature();
     (aim.general, aim.least_vscale, aim.slp_share, aim.loop_share) = (true, Some(1), 10, 10);
+    aim.explicit_lengths = true;
     aim
 }
 

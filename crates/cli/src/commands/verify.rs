@@ -82,7 +82,8 @@ impl Verify {
             &(0..=u32::MAX),
             &self.vector_bits,
         );
-        let mut oracle = Oracle::new(options);
+        let intrinsics = laneproof_harness::intrinsics(None, &Default::default());
+        let mut oracle = Oracle::new(options).with_intrinsics(intrinsics);
         let (mut rows, mut tally) = (Rows::new(json, self.verbose, 1), Tally::default());
         let mut reasons = Reasons::default();
         let mut report = |side: Side, definition: &Definition, verdict: Result<Verdict, String>| {

@@ -8,6 +8,7 @@ mod files;
 mod findings;
 mod gates;
 mod github;
+mod intrinsics;
 mod kernels;
 mod live_bugs;
 mod planted;

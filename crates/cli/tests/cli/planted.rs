@@ -163,6 +163,23 @@ const EDITED: &str = "
     void; I %a, ptr %p, B %m; call void @llvm.masked.compressstore(I %a, ptr %p, B %m) => masked.compressstore > masked.store
     I; ptr %p, I %i, B %m; %q = getelementptr i32, ptr %p, I %i | %r = call I @llvm.masked.gather(<4 x ptr> %q, B %m, I %i) => i32, > i16,
     void; ptr %p, I %i, B %m; %q = getelementptr i32, ptr %p, I %i | call void @llvm.masked.scatter(I %i, <4 x ptr> %q, B %m) => B %m > B splat (i1 true)
+    I; ptr %p, B %m, i32 %n; %r = call I @llvm.vp.load(ptr %p, B %m, i32 %n) => i32 %n) > i32 4)
+    void; I %a, ptr %p, B %m, i32 %n; call void @llvm.vp.store(I %a, ptr %p, B %m, i32 %n) => i32 %n) > i32 3)
+    I; ptr %p, I %i, B %m, i32 %n; %q = getelementptr i32, ptr %p, I %i | %r = call I @llvm.vp.gather(<4 x ptr> %q, B %m, i32 %n) => i32, > i64,
+    void; ptr %p, I %i, B %m, i32 %n; %q = getelementptr i32, ptr %p, I %i | call void @llvm.vp.scatter(I %i, <4 x ptr> %q, B %m, i32 %n) => B %m, i32 > B splat (i1 true), i32
+    I; ptr %p, B %m, i32 %n; %r = call I @llvm.experimental.vp.strided.load(ptr %p, i64 -8, B %m, i32 %n) => -8 > -4
+    void; I %a, ptr %p, B %m, i32 %n; call void @llvm.experimental.vp.strided.store(I %a, ptr %p, i64 8, B %m, i32 %n) => i64 8 > i64 4
+    I; I %a, B %m, i32 %n; %r = call I @llvm.experimental.vp.reverse(I %a, B %m, i32 %n) => i32 %n) > i32 4)
+    I; I %a, I %b, B %m, i32 %n; %r = call I @llvm.experimental.vp.splice(I %a, I %b, i32 -1, B %m, i32 %n, i32 4) => i32 %n, > i32 4,
+    I; I %a, I %b, B %m, i32 %n; %r = call I @llvm.vp.select(B %m, I %a, I %b, i32 %n) => I %a, I %b > I %b, I %a
+    I; I %a, I %b, B %m, i32 %n; %r = call I @llvm.vp.merge(B %m, I %a, I %b, i32 %n) => i32 %n) > i32 4)
+    i32; B %a, B %m, i32 %n; %r = call i32 @llvm.vp.cttz.elts(B %a, i1 false, B %m, i32 %n) => B %m, i32 > B splat (i1 true), i32
+    i32; i8 %n; %r = call i32 @llvm.experimental.get.vector.length(i8 %n, i32 2, i1 true) => true > false
+    I; I %a, I %b, B %m, i32 %n; %r = call I @llvm.vp.udiv(I %a, I %b, B %m, i32 %n) => udiv > sdiv
+    B; I %a, I %b, B %m, i32 %n; %r = call B @llvm.vp.icmp(I %a, I %b, metadata !\"slt\", B %m, i32 %n) => slt > sle
+    i32; i32 %s, I %a, B %m, i32 %n; %r = call i32 @llvm.vp.reduce.add(i32 %s, I %a, B %m, i32 %n) => i32 %n) > i32 4)
+    float; float %s, F %a, B %m, i32 %n; %r = call float @llvm.vp.reduce.fadd(float %s, F %a, B %m, i32 %n) => B %m, i32 > B splat (i1 true), i32
+    I; <8 x i16> %a, <8 x i16> %b; %r = call I @llvm.x86.sse2.pmadd.wd(<8 x i16> %a, <8 x i16> %b) => i16> %b) > i16> %a)
     ptr; ptr %p, i64 %i; %r = getelementptr i32, ptr %p, i64 %i => i32 > i16
     i64; ptr %p, ptr %q; %r = ptrtoint ptr %p to i64 => %p > %q
     ptr; i64 %a, i64 %b; %r = inttoptr i64 %a to ptr => %a > %b
@@ -210,6 +227,9 @@ fn edited_rows() -> Vec<Row> {
     // Only RISC-V selects every factor above two.
     let others = rows.iter_mut().filter(|row| row.right.contains("interleave"));
     others.filter(|row| !row.right.contains("interleave2")).for_each(|row| row.feature = "v");
+    let has_length =
+        |row: &&mut Row| row.right.contains("vp.") || row.right.contains("vector.length");
+    rows.iter_mut().filter(has_length).for_each(|row| row.feature = "v");
     let vscale = row("", "i32", "%r = call i32 @llvm.vscale()".into(), "%r = freeze i32 1".into());
     rows.push(Row { feature: "neon", ..vscale });
     rows
@@ -349,7 +369,7 @@ fn no_wrong_operation_passes_through_llc() {
 
 #[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
-fn no_wrong_interleaving_passes_through_llc() {
+fn no_wrong_operation_that_needs_riscv_passes_through_llc() {
     // On longer registers, llc 22 itself gets these wrong.
     let flags = "-O2 -mtriple=riscv64-linux-gnu -mattr=+v -riscv-v-vector-bits-max=128";
     check("llc-22", flags, |row| row.feature == "v");

@@ -27,8 +27,12 @@ pub struct Target {
     pub is_big_endian: bool,
     /// Its vectors of no fixed length, if it has any.
     pub scalable: Option<Scalable>,
-    /// How the names of the shuffle intrinsics start that may be generated for it.
-    pub intrinsics: Option<&'static str>,
+    /// llc's flags that turn on as much as its usual machine has, if that is more.
+    pub widest_flags: &'static [&'static str],
+    /// How the names of its own intrinsics start.
+    pub intrinsics: &'static str,
+    /// Parts of the names of those that leave some lanes of their result undefined.
+    pub undefined_lanes: &'static [&'static str],
     /// The width to which a `signext` or `zeroext` result is extended, at least.
     pub extended_bits: u32,
     /// Whether floats pass through x87 registers, which quiet NaNs and have extra precision.
@@ -133,6 +137,12 @@ impl Target {
             names.filter(|name| first.starts_with(**name)).map(|name| name.len()).max()
         };
         Self::ALL.iter().filter(|row| matched(row).is_some()).max_by_key(|row| matched(row))
+    }
+
+    /// The target that has an intrinsic, in this byte order if there is a choice.
+    pub fn of_intrinsic(name: &str, is_big_endian: bool) -> Option<&'static Self> {
+        let rows = Self::ALL.iter().rev().filter(|row| name.starts_with(row.intrinsics));
+        rows.max_by_key(|row| (row.intrinsics.len(), row.is_big_endian == is_big_endian))
     }
 
     /// The target of this program, if there is a row for it.

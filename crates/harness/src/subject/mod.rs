@@ -25,7 +25,7 @@ use laneproof_oracle::{Effort, Oracle};
 pub use self::builtin::Builtin;
 pub(crate) use self::closure::UserCode;
 pub use self::closure::{Closure, Registers};
-pub use self::compiler::vscales;
+pub use self::compiler::{intrinsics, vscales};
 pub use self::spec::Spec;
 pub(crate) use self::spec::Supply;
 use crate::case::Case;
@@ -56,6 +56,7 @@ pub struct Settings {
     pub timeout: Duration,
     /// Set this to end a run early.
     pub stop: Arc<AtomicBool>,
+    pub(crate) catalogue: Arc<compiler::Catalogue>,
 }
 
 impl Default for Settings {
@@ -67,11 +68,18 @@ impl Default for Settings {
             vector_bits: Vec::new(),
             timeout: Duration::from_secs(5),
             stop: Arc::default(),
+            catalogue: Arc::default(),
         }
     }
 }
 
 impl Settings {
+    fn compiler_options(&self) -> laneproof_llvm::Options {
+        let mut options = laneproof_llvm::Options::default();
+        (options.timeout, options.stop) = (self.timeout, self.stop.clone());
+        options
+    }
+
     pub(crate) fn oracle(&self, effort: Effort, llvm_version: Option<u32>) -> Oracle {
         let mut options = laneproof_oracle::Options::default();
         (options.undef_inputs, options.effort) = (self.undef_inputs, effort);

@@ -6,12 +6,24 @@ use super::Pointers;
 use super::body::Body;
 use super::spelling::{attributes, flags, function_attributes, global, list, mangled};
 use crate::intrinsic::Overload;
+use crate::predicated::Form;
 use crate::{Callee, Element, Function, Intrinsic, Node, Op, Shape, Type, Value};
 
 /// The function that the node calls, if LLVM writes it as a call.
 pub(crate) fn callee_name(function: &Function, node: &Node, pointers: Pointers) -> Option<String> {
     let plain = |ty| mangled(ty, None);
     let overloaded = || Some(format!("llvm.{}.{}", node.op.name(), plain(node.ty)));
+    let with_types = |name: String, overloads: &[Overload]| {
+        overloads.iter().fold(name, |name, overload| {
+            let (ty, pointee) = match *overload {
+                Overload::Result => (node.ty, Type::int(8)),
+                Overload::Operand(at) => {
+                    (function[node.operands[at]].ty, pointee(function, node, at))
+                }
+            };
+            format!("{name}.{}", mangled(ty, (pointers == Pointers::Typed).then_some(pointee)))
+        })
+    };
     match (&node.op, node.op.intrinsic()) {
         (Op::Unary(_) | Op::Funnel(_), _) => overloaded(),
         (Op::Binary(op), _) if op.is_intrinsic() => overloaded(),
@@ -24,23 +36,22 @@ pub(crate) fn callee_name(function: &Function, node: &Node, pointers: Pointers) 
         (_, Some(Intrinsic::Alloca | Intrinsic::PtrToInt | Intrinsic::IntToPtr)) => None,
         (_, Some(intrinsic)) => {
             let age = if intrinsic.began_as_experimental() { "experimental." } else { "" };
-            let mut name = format!("llvm.{age}{}", intrinsic.name());
-            for overload in intrinsic.overloads() {
-                let (ty, pointee) = match *overload {
-                    Overload::Result => (node.ty, Type::int(8)),
-                    Overload::Operand(at) => {
-                        (function[node.operands[at]].ty, pointee(function, node, at))
-                    }
-                };
-                let _ = write!(
-                    name,
-                    ".{}",
-                    mangled(ty, (pointers == Pointers::Typed).then_some(pointee))
-                );
-            }
-            Some(name)
+            Some(with_types(format!("llvm.{age}{}", intrinsic.name()), intrinsic.overloads()))
         }
-        _ => node.op.callee().map(String::from),
+        _ => match Form::of(&node.op) {
+            Some(form) => Some(with_types(format!("llvm.{}", form.words().0), overloads(form))),
+            None => node.op.callee().map(String::from),
+        },
+    }
+}
+
+fn overloads(form: &Form) -> &'static [Overload] {
+    match (&form.plain, form.plain.intrinsic()) {
+        _ if form.reduces() => &[Overload::Operand(1)],
+        (_, Some(Intrinsic::IsFpClass)) => &[Overload::Operand(0)],
+        (Op::Cast(_) | Op::Call(_), _) => &[Overload::Result, Overload::Operand(0)],
+        (Op::Float(op), _) if op.is_cast() => &[Overload::Result, Overload::Operand(0)],
+        _ => &[Overload::Operand(0)],
     }
 }
 
@@ -52,7 +63,9 @@ fn pointee(function: &Function, call: &Node, position: usize) -> Type {
     };
     let data = if position == 0 { call.ty } else { function[call.operands[0]].ty };
     match intrinsic {
-        Intrinsic::MaskedLoad | Intrinsic::MaskedStore => data,
+        Intrinsic::MaskedLoad | Intrinsic::MaskedStore | Intrinsic::VpLoad | Intrinsic::VpStore => {
+            data
+        }
         _ => data.lane_type(),
     }
 }
@@ -69,8 +82,12 @@ impl Body<'_> {
             let (ty, pointee) = (function[operand].ty, pointee(function, node, index));
             let mut promises =
                 promised.and_then(|it| it.operands.get(index)).cloned().unwrap_or_default();
-            let is_aligned_apart = intrinsic
-                .is_some_and(|it| it.had_alignment_operand() && it.masked_pointer() == Some(index));
+            let access = intrinsic.filter(|it| it.masked_pointer() == Some(index));
+            if access.is_some_and(Intrinsic::takes_length) {
+                // Without the attribute, it would promise the alignment of its type.
+                promises.align = promises.align.max(1);
+            }
+            let is_aligned_apart = access.is_some_and(Intrinsic::had_alignment_operand);
             let align = is_aligned_apart.then(|| std::mem::take(&mut promises.align).max(1));
             let operand = self.pointing_to(operand, pointee)?;
             let promises = attributes(Some(&promises), ty.element(), names.spelled(pointee));
@@ -91,6 +108,13 @@ impl Body<'_> {
                 arguments.insert(0, ("i64".into(), " -1".into()));
             }
             _ => {}
+        }
+        if let Some((form, detail)) = Form::of(&node.op).and_then(|it| Some((it, it.words().1?))) {
+            let argument = match form.plain {
+                Op::Unary(_) => ("i1".into(), format!(" {detail}")),
+                _ => ("metadata".into(), format!(" !\"{detail}\"")),
+            };
+            arguments.insert(arguments.len() - 2, argument);
         }
 
         let members = [value].into_iter().chain(function.members(value));

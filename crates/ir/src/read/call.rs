@@ -27,6 +27,8 @@ const IDLE: [&str; 6] = [
 /// A call as it is written.
 pub(super) struct Call<'a> {
     pub(super) callee: Cow<'a, str>,
+    /// The type of its result, unless that is an aggregate.
+    pub(super) result: Type,
     pub(super) operands: Operands,
     pub(super) attributes: CallAttributes,
     /// Its `metadata !"text"` arguments.
@@ -57,6 +59,7 @@ impl<'a> BodyReader<'a, '_> {
         let first_literal = self.function.nodes.len();
         let mut call = Call {
             callee,
+            result: if let Shape::Leaf(ty) = shape { ty } else { Type::VOID },
             operands: Operands::new(),
             attributes,
             strings: Vec::new(),

@@ -4,9 +4,10 @@ use super::attributes::MAX_ALIGN;
 use super::body::BodyReader;
 use super::call::Call;
 use super::{Parsed, malformed, unsupported};
+use crate::predicated::Form;
 use crate::{
-    BinaryOp, Constant, Direction, FloatOp, Intrinsic, Lane, Op, Shape, TargetIntrinsic, UnaryOp,
-    Value,
+    BinaryOp, Constant, Direction, FloatOp, Intrinsic, Lane, Op, Shape, TargetIntrinsic, Type,
+    UnaryOp, Value,
 };
 
 /// What a call of an intrinsic stands for.
@@ -25,6 +26,9 @@ impl BodyReader<'_, '_> {
         let name = without_types(name.strip_prefix("experimental.").unwrap_or(name));
         if let Some(name) = name.strip_prefix("constrained.") {
             return Ok(constrained(name, &call.strings)?.map(Meaning::Op));
+        }
+        if name.starts_with("vp.") && Intrinsic::named(name).is_none() {
+            return Ok(self.predicated(name, call)?.map(Meaning::Op));
         }
         let mut flag =
             || self.take_immediate(call, call.operands.len().saturating_sub(1)).map(|it| it != 0);
@@ -60,6 +64,20 @@ impl BodyReader<'_, '_> {
         })))
     }
 
+    /// The `vp` form of a plain operation, whose predicate or flag is taken out of the call.
+    fn predicated(&mut self, name: &str, call: &mut Call<'_>) -> Parsed<Option<Op>> {
+        // Releases differ in where the flag stands.
+        let flag =
+            call.operands.iter().skip(1).position(|&it| self.function[it].ty == Type::int(1));
+        let detail = match flag.filter(|_| Form::named(name, Some("true")).is_some()) {
+            Some(at) => {
+                Some(if self.take_immediate(call, at + 1)? == 0 { "false" } else { "true" })
+            }
+            None => call.strings.first().copied(),
+        };
+        Ok(Form::named(name, detail))
+    }
+
     /// Gives a call the operands that its row lists.
     fn normalize(&mut self, intrinsic: Intrinsic, call: &mut Call<'_>) -> Parsed<()> {
         use Intrinsic::*;
@@ -92,6 +110,22 @@ impl BodyReader<'_, '_> {
                     return unsupported(format!("an alignment of {align}"));
                 }
                 call.attributes.operands[pointer].align = align as u32;
+            }
+            (_, count, Some(pointer)) if intrinsic.takes_length() && count > pointer => {
+                let data =
+                    if pointer == 0 { call.result } else { self.function[call.operands[0]].ty };
+                let unit =
+                    if matches!(intrinsic, VpLoad | VpStore) { data } else { data.lane_type() };
+                let promised = &mut call.attributes.operands[pointer].align;
+                if *promised == 0 {
+                    *promised = self
+                        .context
+                        .outline
+                        .layout
+                        .extent(&Shape::Leaf(unit))
+                        .align
+                        .min(MAX_ALIGN as u64) as u32;
+                }
             }
             _ => {}
         }

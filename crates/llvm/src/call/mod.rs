@@ -102,16 +102,19 @@ impl Executable {
 }
 
 impl Compiler {
+    /// Machine IR, which starts with `module` as llc has read it.
+    pub(crate) fn as_read(&self, module: &str) -> Result<String, CompilerError> {
+        let stop = ["-stop-after=pre-isel-intrinsic-lowering"];
+        let run = self.invocation.run(module, &stop, Limits::total(self.alone_limit()), false)?;
+        Ok(String::from_utf8_lossy(&run.stdout).into_owned())
+    }
+
     /// The `target datalayout` in which llc compiled this, whatever its module said. Finding that out
     /// takes one run for each triple.
     pub fn data_layout(&self, executable: &Executable) -> Result<Option<String>, CompilerError> {
         let preamble = &executable.signature.prototype.preamble;
         support::remembered(&self.support.layouts, Arc::clone(preamble), || {
-            // Machine IR starts with the module as llc has it.
-            let stop = ["-stop-after=pre-isel-intrinsic-lowering"];
-            let run =
-                self.invocation.run(preamble, &stop, Limits::total(self.alone_limit()), false)?;
-            let output = String::from_utf8_lossy(&run.stdout);
+            let output = self.as_read(preamble)?;
             let line = output.lines().find(|it| it.trim_start().starts_with("target datalayout"));
             Ok(line.and_then(|line| line.split('"').nth(1)).map(Into::into))
         })

@@ -34,15 +34,14 @@ impl Lanes {
     #[inline]
     pub(super) fn float(&mut self, mut op: FloatScalar, operands: [&Cell; 3]) -> Cell {
         if self.is_literal {
-            (op.flags, op.flushes_subnormals) =
-                (op.flags - float::REWRITE_FLAGS - Flags::NSZ, false);
+            (op.flags, op.flushing) =
+                (op.flags - float::REWRITE_FLAGS - Flags::NSZ, Default::default());
         }
         if operands.iter().any(|it| it.poison) {
             return Cell::poison_from(operands);
         }
-        let is_plain = op.flags.is_empty()
-            && !op.flushes_subnormals
-            && operands.iter().all(|it| it.is_defined());
+        let is_plain =
+            op.flags.is_empty() && !op.flushes() && operands.iter().all(|it| it.is_defined());
         if is_plain && let Outcome::Bits(bits) = op.outcome(operands.map(|it| it.known.bits)) {
             return Cell::defined(bits);
         }
@@ -87,18 +86,21 @@ impl Lanes {
             let any = Cell { opaque, ..Cell::fixed(Known::any(width)) }.derived_from(&operands);
             if may_be_poison { Cell { opaque: any.opaque, ..Cell::POISON } } else { any }
         };
-        let (signs, flushes) =
-            (op.flags.contains(Flags::NSZ), op.flushes_subnormals && !op.is_bitwise());
+        let signs = op.flags.contains(Flags::NSZ);
+        let flushing = if op.is_bitwise() { Default::default() } else { op.flushing };
         let mut lists: [Values; 3] = [smallvec![0], smallvec![0], smallvec![0]];
         for (index, (list, cell)) in lists.iter_mut().zip(&operands).enumerate().take(op.arity()) {
             let element = if index < op.float_operands() { op.from } else { Element::Int(128) };
             let Some(mut values) = self.candidates(cell, element) else { return unknown(false) };
             if values.iter().any(|&it| is_in(forbidden, element, it)) {
                 return Cell::POISON;
-            } else if values.iter().any(|&it| {
-                signs && is_zero(element, it) || flushes && is_in(SUBNORMAL, element, it)
-            }) {
-                values.extend([0, sign_bit(element.bits())]);
+            }
+            let sign = sign_bit(element.bits());
+            let subnormals = values.iter().filter(|&&it| is_in(SUBNORMAL, element, it));
+            values
+                .extend(Values::from_iter(subnormals.flat_map(|it| flushing[0].zeros(it & sign))));
+            if signs && values.iter().any(|&it| is_zero(element, it)) {
+                values.extend([0, sign]);
             }
             *list = values;
         }
@@ -139,7 +141,10 @@ impl Lanes {
         }
         // Regrouping can change the sign of a zero too.
         let signs = signs || op.flags.contains(Flags::REASSOC) && !op.is_bitwise();
-        if results.iter().any(|&it| signs && is_zero(op.to, it) || flushes && is_tiny(op.to, it)) {
+        let tiny = results.iter().filter(|&&it| is_tiny(op.to, it));
+        results
+            .extend(Values::from_iter(tiny.flat_map(|it| flushing[1].zeros(it & sign_bit(width)))));
+        if signs && results.iter().any(|&it| is_zero(op.to, it)) {
             results.extend([0, sign_bit(width)]);
         }
         let cell = match (is_nan, results.is_empty()) {
@@ -178,9 +183,10 @@ impl Lanes {
             Outcome::Disputed => return Cell::opaque(width),
             Outcome::Poison => return Cell::POISON,
         };
-        let may_flush =
-            floats.iter().any(|&it| is_in(SUBNORMAL, op.from, it)) || is_tiny(op.to, result);
-        if op.flushes_subnormals && may_flush || !op.survives_rewrites(all, result, false) {
+        let may_flush = !op.flushing[0].is_empty()
+            && floats.iter().any(|&it| is_in(SUBNORMAL, op.from, it))
+            || !op.flushing[1].is_empty() && is_tiny(op.to, result);
+        if may_flush || !op.survives_rewrites(all, result, false) {
             return Cell::opaque(width);
         } else if is_in(forbidden, op.to, result) {
             return Cell::POISON;

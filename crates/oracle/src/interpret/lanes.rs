@@ -306,7 +306,11 @@ impl Lanes {
             return chosen;
         }
         let forbidden = float::forbidden_by(flags);
+        let sign = sign_bit(element.bits());
         if self.is_single() {
+            let is_zero = chosen.is_defined() && chosen.known.bits & !sign == 0;
+            let flips = flags.contains(Flags::NSZ) && is_zero && self.tosses();
+            let chosen = if flips { Cell::defined(chosen.known.bits ^ sign) } else { chosen };
             return self.without_classes(chosen, forbidden, element);
         }
         // Releases differ on whether the flags speak of the arm that is not chosen, so a source may.
@@ -316,7 +320,6 @@ impl Lanes {
         } else if let Some(arm) = [if_true, if_false].into_iter().find(is_broken) {
             return Cell { opaque: arm.opaque, ..Cell::POISON };
         }
-        let sign = sign_bit(element.bits());
         if flags.contains(Flags::NSZ) && chosen.known.bits & !sign == 0 {
             return Cell::fixed(Known { bits: 0, unknown: chosen.known.unknown | sign })
                 .derived_from(&[chosen]);

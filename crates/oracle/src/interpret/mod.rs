@@ -186,7 +186,12 @@ impl Interpreter {
             let pause = walker.run(&mut run);
             *steps = walker.steps;
             let Pause::Call(name, call) = pause? else { break true };
-            if run.answer(&mut walker, (name, call), (setting.source, input), outputs)?.is_break() {
+            if let Some(evaluator) = walker.frame.evaluator() {
+                run.evaluate(&mut walker, call, evaluator)?;
+            } else if run
+                .answer(&mut walker, (name, call), (setting.source, input), outputs)?
+                .is_break()
+            {
                 break false;
             } else if outputs.cells.len() > MAX_LIVE_LANES {
                 return Err(Stop::Undecided("calls that see over 2^20 lanes"));

@@ -3,7 +3,7 @@
 use laneproof_ir::{Element, Function, Lane, Node, Type};
 
 use super::{Cell, Choices, Interpreter, Setting, Site, ZERO, regroup};
-use crate::float::Environment;
+use crate::environment::Environment;
 use crate::input::{Datum, Input, Object, Owner, Reference, shared_globals};
 use crate::program::{Interface, Layout, Program};
 use crate::search::MAX_STEPS;

@@ -215,7 +215,7 @@ impl Tracer<'_> {
         op.flags &= float::REWRITE_FLAGS | Flags::NSZ;
         if let [Some(a), Some(b), Some(c)] = values.map(|it| terms.value(it))
             && op.flags.is_empty()
-            && !op.flushes_subnormals
+            && !op.flushes()
             && let Outcome::Bits(bits) = op.outcome([a, b, c])
         {
             return terms.constant(bits, width);
@@ -352,7 +352,7 @@ impl Domain for Tracer<'_> {
         }
         if flags.contains(Flags::NSZ) {
             // A copy of a sign onto the value itself, which may flip a zero.
-            let floats = float::Environment::default();
+            let floats = crate::Environment::default();
             let op = FloatScalar::new(
                 float::Kind::Plain(laneproof_ir::FloatOp::CopySign),
                 [element; 2],

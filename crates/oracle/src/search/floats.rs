@@ -92,6 +92,20 @@ impl Sampler {
         self.with_any_sign(element, centre.wrapping_add(nudge) & ones(element.bits() - 1))
     }
 
+    /// An odd integer of half the significand's bits. The product of two is often a tie.
+    pub(super) fn factor_of_tie(&mut self, element: Element) -> u128 {
+        let precision = format(element).fraction_bits() + 1;
+        let top = (precision + u32::from(self.rng.bool())) / 2;
+        let magnitude = 1 << top | self.random(64) & ones(top - 2) | 1;
+        bits(Float::from_integer(format(element), self.rng.bool(), magnitude))
+    }
+
+    /// A value that only decides which way such a tie goes.
+    pub(super) fn negligible_float(&mut self, element: Element) -> u128 {
+        let magnitude = if self.rng.bool() { 1 } else { 2 * quiet_bit(element) };
+        self.with_any_sign(element, magnitude)
+    }
+
     /// An integer on or just beside a tie between two floats. Rounding it by way of a wider float
     /// loses which side it is on.
     pub(super) fn hard_to_round(&mut self, width: u32, to: Element) -> u128 {
@@ -99,11 +113,9 @@ impl Sampler {
         if width <= precision {
             return self.edge(width);
         }
-        let tie = if self.rng.bool() {
-            self.rng.u32(..width - precision)
-        } else {
-            [0, width - precision - 1][self.rng.usize(..2)]
-        };
+        let top = width - precision - 1;
+        // A signed integer keeps its sign if the digits start a bit lower.
+        let tie = [0, top, top.saturating_sub(1), self.rng.u32(..=top)][self.rng.usize(..4)];
         let digits = if self.rng.bool() {
             self.random(64) & ones(precision)
         } else {

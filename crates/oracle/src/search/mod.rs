@@ -37,7 +37,7 @@ const COVERAGE_BUDGET: usize = 1 << 20;
 /// The steps after which any search ends, once it has compared something, and after which it gives up.
 const LAST_STEP: usize = 1 << 24;
 
-pub(crate) const NOT_COMPARED: &str = "a lane that fast-math flags, a dispute between releases or a local's address leaves open on every input tried";
+pub(crate) const NOT_COMPARED: &str = "a lane that fast-math flags, a dispute between releases, a local's address or an undefined operand of a target's intrinsic leaves open on every input tried";
 const DIFFERENT_CALLS: Stop = Stop::Undecided("the functions make different calls");
 
 /// What is wrong with a run of the target.
@@ -274,7 +274,7 @@ impl Tester {
         progress.spoiled += usize::from(matches!(plan, Plan::Spoiled));
         if progress.can_steer {
             progress.sights.note_visits(&self.target.visits);
-            if source.uses(Uses::FLOAT_ARITHMETIC | Uses::POINTERS) {
+            if source.uses(Uses::MAY_BE_OPAQUE) {
                 progress.sights.note(
                     &self.source.outputs,
                     &self.target.outputs.cells,

@@ -27,6 +27,8 @@ pub(super) struct Role {
     pub(super) float: Option<Element>,
     /// The float that it is rounded to.
     pub(super) rounded_to: Option<Element>,
+    /// A product is added to it, with one rounding.
+    pub(super) is_addend: bool,
     /// For a pointer itself: the most alignment that an access needs, and whether it is compared.
     pub(super) align: u32,
     pub(super) is_compared: bool,
@@ -41,6 +43,7 @@ impl Role {
             is_count: self.is_count || other.is_count,
             float: self.float.or(other.float),
             rounded_to: self.rounded_to.or(other.rounded_to),
+            is_addend: self.is_addend || other.is_addend,
             align: self.align.max(other.align),
             is_compared: self.is_compared || other.is_compared,
         }
@@ -142,18 +145,37 @@ impl<'a> Study<'a> {
             (Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned | FloatOp::Truncate), _) => {
                 Role { rounded_to: Some(node.ty.element()), ..computed }
             }
+            (Op::Float(FloatOp::Fma), 2) => Role { is_addend: true, ..computed },
             (
                 Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Select | Op::Freeze | Op::Phi(_),
                 _,
             ) => own,
+            (op, _) if position + 1 == node.operands.len() && op.takes_length() => {
+                let lanes = (0..position).map(lanes_of).max().unwrap_or(0);
+                limited(lanes + 1)
+            }
+            (op, 1)
+                if op
+                    .unpredicated()
+                    .is_some_and(|it| matches!(it, Op::Binary(op) if op.divides())) =>
+            {
+                Role { divides: true, ..computed }
+            }
             (Op::Call(name), _) => match (node.op.intrinsic(), self.root.callee(name)) {
                 (Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet), _)
                     if position == 2 =>
                 {
                     Role { is_count: true, ..Role::default() }
                 }
-                (Some(Intrinsic::Alloca | Intrinsic::ActiveLaneMask), _) => {
-                    Role { is_count: true, ..Role::default() }
+                (
+                    Some(Intrinsic::Alloca | Intrinsic::ActiveLaneMask | Intrinsic::VectorLength),
+                    _,
+                ) => Role { is_count: true, ..Role::default() },
+                (Some(Intrinsic::VpSplice), _) if position == 4 => limited(lanes_of(0) + 1),
+                (Some(Intrinsic::StridedLoad | Intrinsic::StridedStore), _)
+                    if position + 3 == node.operands.len() =>
+                {
+                    Role { is_index: true, ..Role::default() }
                 }
                 (Some(Intrinsic::PtrToInt), _) => Role { is_compared: true, ..Role::default() },
                 (Some(Intrinsic::SShlSat | Intrinsic::UShlSat), _) if position == 1 => {

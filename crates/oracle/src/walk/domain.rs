@@ -21,6 +21,7 @@ pub(crate) enum Trap {
     ReadOnly,
     Overlap,
     Attribute,
+    Length,
 }
 
 impl Trap {
@@ -37,6 +38,7 @@ impl Trap {
             Self::ReadOnly => {
                 "a store to bytes that the source does not write, which may be read-only"
             }
+            Self::Length => "an explicit vector length that is out of range",
             Self::Overlap => "a memcpy between bytes that overlap",
             Self::Attribute => {
                 "an attribute that it breaks: `memory`, `readonly`, `returned` or `noreturn`"

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use laneproof_ir::{Access, ByteOrder, Intrinsic, Lane, Node, Type, Value};
+use laneproof_ir::{Access, ByteOrder, Flags, Intrinsic, Lane, Node, Type, Value};
 
-use super::{Domain, Step, Stop, Transfer, Walker};
+use super::{Domain, Step, Stop, Stride, Transfer, Walker};
 
 /// The most bytes that one `memcpy`, `memmove` or `memset` may write.
 const MAX_COPY: u128 = 1 << 20;
@@ -162,25 +162,44 @@ impl<D: Domain> Walker<'_, D> {
             return Err(Stop::Undecided("a masked access to lanes of an odd width"));
         } else if !node.flags.is_empty() {
             return Err(Stop::Undecided("fast-math flags on a masked load"));
-        } else if !is_store {
-            let passthrough = self.operand(node, 2);
-            self.lanes.copy_within(passthrough, data.start);
+        }
+        let is_strided = matches!(intrinsic, Intrinsic::StridedLoad | Intrinsic::StridedStore);
+        let (mask, mut length) = (pointer + 1 + usize::from(is_strided), data.len());
+        if intrinsic.takes_length() {
+            length = self.length(domain, node, mask + 1, length)?;
+        }
+        match (is_store, intrinsic.takes_length()) {
+            (true, _) => {}
+            (false, true) => self.lanes[data.clone()].fill(domain.constant(Lane::Poison, width)),
+            (false, false) => {
+                let passthrough = self.operand(node, 2);
+                self.lanes.copy_within(passthrough, data.start)
+            }
         }
         let mut taken = 0;
-        for (lane, mask) in self.operand(node, pointer + 1).enumerate() {
-            if !Self::is_enabled(domain, self.lanes[mask])? {
+        for lane in 0..length {
+            if !self.is_on(domain, node, mask, lane)? {
                 continue;
             }
+            let (start, mut align) = (self.lanes[pointers.start], 1);
             let (pointer, position) = match intrinsic {
-                Intrinsic::Gather | Intrinsic::Scatter => (pointers.start + lane, 0),
-                Intrinsic::ExpandLoad | Intrinsic::CompressStore => (pointers.start, taken),
-                _ => (pointers.start, lane as u32),
+                _ if intrinsic.is_spread() => (self.lanes[pointers.start + lane], 0),
+                _ if is_strided => {
+                    // LLVM does not say whether the later lanes are as well aligned as the first.
+                    let promises = node.attributes.as_ref().and_then(|it| it.operands.get(pointer));
+                    align = promises
+                        .filter(|_| domain.takes_worst_reading())
+                        .map_or(1, |it| it.align.max(1));
+                    let index_width = self.operand_type(node, pointer + 1).lane_bits();
+                    let stride = Stride { bytes: lane as u32, index_width, flags: Flags::empty() };
+                    (domain.address(start, self.scalar(node, pointer + 1), stride)?, 0)
+                }
+                Intrinsic::ExpandLoad | Intrinsic::CompressStore => (start, taken),
+                _ => (start, lane as u32),
             };
-            let access = Access { offset: position * (width / 8), align: 1 };
-            let (transfer, at) = (
-                self.transfer(node, self.lanes[pointer], access, ty.lane_type()),
-                data.start + lane,
-            );
+            let access = Access { offset: position * (width / 8), align };
+            let (transfer, at) =
+                (self.transfer(node, pointer, access, ty.lane_type()), data.start + lane);
             match is_store {
                 true => self.store_lanes(domain, transfer, at..at + 1)?,
                 false => self.load_lanes(domain, transfer, at..at + 1)?,

@@ -7,6 +7,7 @@ mod domain;
 mod lane_wise;
 mod memory;
 mod moves;
+mod predicated;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use laneproof_ir::{
 };
 
 pub(crate) use self::domain::{Domain, Step, Stop, Stride, Transfer, Trap};
+use crate::intrinsics::Evaluator;
 use crate::program::{Interface, MAX_LIVE_LANES, Program, Slots, restricts};
 use crate::scalar::{Operation, Scalar};
 
@@ -45,10 +47,15 @@ pub(crate) struct Frame<'a> {
     allocations: usize,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     /// The node that runs next, unless the exit of the block does.
     pub(crate) fn upcoming(&self) -> Option<Value> {
         (self.next < self.end).then(|| Value::at(self.next))
+    }
+
+    /// How to evaluate the call that it has just come to, if that is of a target's intrinsic.
+    pub(crate) fn evaluator(&self) -> Option<&'a Evaluator> {
+        self.slots.evaluator(Value::at(self.next - 1))
     }
 
     /// The lanes that it and its callers hold.
@@ -471,7 +478,10 @@ impl<'a, D: Domain> Walker<'a, D> {
             Op::Store(access) => self.store(domain, node, *access)?,
             Op::Call(_) => match node.op.intrinsic() {
                 // A member is computed with its call.
-                None => {}
+                None => node
+                    .op
+                    .unpredicated()
+                    .map_or(Ok(()), |plain| self.predicated(domain, value, node, plain))?,
                 Some(intrinsic) if intrinsic.is_lane_wise() => {
                     self.lane_wise(domain, value, node, out)?
                 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use laneproof_ir::{
-    BinaryOp, CastOp, Flags, FloatOp, Intrinsic, Lane, Mask, Node, Predicate, TargetIntrinsic,
-    Value,
+    BinaryOp, CastOp, Flags, Intrinsic, Lane, Mask, Node, Predicate, TargetIntrinsic, Value,
 };
 
 use super::{Domain, Step, Stop, Trap, Walker};
+use crate::float::reduced_by;
 use crate::movement::{Lookup, pack_limits, packed_lane};
 use crate::scalar::{Operation, Scalar, ones, signed};
 
@@ -130,32 +130,28 @@ impl<D: Domain> Walker<'_, D> {
     ) -> Step {
         use Intrinsic::*;
         let (out, width) = (self.frame.span(value), self.interface.width(node.ty.element()));
-        let last = node.operands.last().and_then(|&it| self.frame.function.constant(it));
-        let immediate = last.and_then(|it| it.lane(0).bits()).unwrap_or(0);
+        if let Some(op) = reduced_by(intrinsic) {
+            self.lanes[out.start] = self.reduce_floats(domain, node, op);
+            return Ok(());
+        }
+        let immediate = intrinsic.immediates().first().map_or(0, |&it| self.immediate(node, it));
         match intrinsic {
-            ReduceFAdd => self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::Add),
-            ReduceFMul => self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::Mul),
-            ReduceFMin => self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::MinNum),
-            ReduceFMax => self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::MaxNum),
-            ReduceFMinimum => {
-                self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::Minimum)
-            }
-            ReduceFMaximum => {
-                self.lanes[out.start] = self.reduce_floats(domain, node, FloatOp::Maximum)
-            }
+            VpSelect | VpMerge => self.select_below(domain, node, intrinsic, out)?,
+            VpReverse | VpSplice => self.route_below(domain, node, intrinsic, out)?,
+            VectorLength => self.lanes[out.start] = self.vector_length(domain, node)?,
             StepVector => out
                 .zip(0..)
                 .for_each(|(at, step)| self.lanes[at] = domain.constant(Lane::Bits(step), width)),
             ActiveLaneMask => self.active_lane_mask(domain, node, out)?,
-            CttzElts => {
+            CttzElts | VpCttzElts => {
                 self.lanes[out.start] = self.first_set_lane(domain, node, immediate != 0)?
             }
             Compress => {
                 let (mut end, passthrough) = (out.start, self.operand(node, 2));
                 self.lanes.copy_within(passthrough, out.start);
-                for (lane, mask) in self.operand(node, 0).zip(self.operand(node, 1)) {
-                    if Self::is_enabled(domain, self.lanes[mask])? {
-                        (self.lanes[end], end) = (self.lanes[lane], end + 1);
+                for (lane, at) in self.operand(node, 0).enumerate() {
+                    if self.is_on(domain, node, 1, lane)? {
+                        (self.lanes[end], end) = (self.lanes[at], end + 1);
                     }
                 }
             }
@@ -167,10 +163,17 @@ impl<D: Domain> Walker<'_, D> {
             VScale => return Err(Stop::Undecided("vscale, before it is chosen")),
             _ => self.route(domain, value, node, intrinsic, immediate),
         }
-        if (VectorInsert..=Compress).contains(&intrinsic) && !node.flags.is_empty() {
+        let only_moves = matches!(intrinsic, VpReverse | VpSplice)
+            || (VectorInsert..=Compress).contains(&intrinsic);
+        if only_moves && !node.flags.is_empty() {
             return Err(Stop::Undecided("fast-math flags on an intrinsic that only moves lanes"));
         }
         Ok(())
+    }
+
+    pub(super) fn immediate(&self, node: &Node, place: usize) -> u128 {
+        let constant = self.frame.function.constant(node.operands[place]);
+        constant.and_then(|it| it.lane(0).bits()).unwrap_or(0)
     }
 
     /// An intrinsic that copies each result lane from a fixed operand lane.
@@ -255,12 +258,18 @@ impl<D: Domain> Walker<'_, D> {
             self.operand_type(node, 0).lane_bits(),
             1,
         );
+        let is_predicated = node.op.takes_length();
+        let length =
+            if is_predicated { self.length(domain, node, 3, vector.len())? } else { vector.len() };
         let mut count = domain.constant(
-            if none_is_poison { Lane::Poison } else { Lane::Bits(vector.len() as u128) },
+            if none_is_poison { Lane::Poison } else { Lane::Bits(length as u128) },
             width,
         );
         let mut any = domain.constant(Lane::Bits(0), 1);
-        for (lane, at) in vector.enumerate().rev() {
+        for (lane, at) in vector.enumerate().take(length).rev() {
+            if is_predicated && !self.is_on(domain, node, 2, lane)? {
+                continue;
+            }
             let set = Self::with_constant(domain, is_set, self.lanes[at], 0)?;
             let here = domain.constant(Lane::Bits(lane as u128), width);
             count = domain.select([&set, &here, &count], Flags::empty(), node.ty.element());
@@ -275,14 +284,6 @@ impl<D: Domain> Walker<'_, D> {
             domain.select([&any, &count, &count], Flags::empty(), node.ty.element())
         } else {
             count
-        })
-    }
-
-    /// Whether a lane of a mask is on. LLVM does not say what undef or poison does there.
-    pub(super) fn is_enabled(domain: &mut D, mask: D::Lane) -> Step<bool> {
-        domain.decide(mask).map_err(|stop| match stop {
-            Stop::Undefined(_) => Stop::Undecided("a mask with an undef or poison lane"),
-            other => other,
         })
     }
 }

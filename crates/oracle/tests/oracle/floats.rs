@@ -50,6 +50,13 @@ fn each_conversion_rounds_once() {
             ("%r = uitofp i64 %a to float", "%r = sitofp i64 %a to float", WrongValue),
         ],
     );
+    let twice = twice.replace("uitofp", "sitofp");
+    check("float (i64 %a)", &[("%r = sitofp i64 %a to float", &twice, WrongValue)]);
+    let widened = "%x = fpext float %a to double | %y = fpext float %b to double | \
+                   %z = fpext float %c to double | \
+                   %d = call double @llvm.fma.f64(double %x, double %y, double %z) | \
+                   %r = fptrunc double %d to float";
+    check(SIGNATURE, &[(&call("fma", &["%a", "%b", "%c"]), widened, WrongValue)]);
     let twice = "%f = fptrunc double %a to float | %r = fptrunc float %f to half";
     check("half (double %a)", &[("%r = fptrunc double %a to half", twice, WrongValue)]);
     let (plain, saturating) =
@@ -92,6 +99,7 @@ fn flags_allow_what_they_say_and_no_more() {
             ("%r = fsub nnan float %a, %a", "ret float 0.0", Tested),
             ("%r = fdiv arcp float %a, 3.0", "%r = fmul float %a, 0x3FD5555560000000", Unsupported),
             ("%r = select nsz i1 true, float 0.0, float %a", "ret float -0.0", Tested),
+            ("ret float %a", "%r = select nsz i1 true, float %a, float %b", WrongValue),
         ],
     );
 }
@@ -100,7 +108,24 @@ fn flags_allow_what_they_say_and_no_more() {
 fn subnormals_are_flushed_only_where_an_attribute_says_so() {
     let (tiny, zero) = ("%r = fmul float 0x3810000000000000, 0.5", "ret float 0.0");
     check("float ()", &[(tiny, zero, WrongValue)]);
-    check(r#"float () "denormal-fp-math"="preserve-sign,preserve-sign""#, &[(tiny, zero, Tested)]);
+    let negative = "%r = fmul float 0xB810000000000000, 0.5";
+    let enlarged = "%r = fmul float 0x3800000000000000, 4.0";
+    let double = "%d = fmul double 0x0010000000000000, 0.5 | %i = bitcast double %d to i64 | \
+                  %r = uitofp i64 %i to float";
+    for (attribute, source, verdict) in [
+        (r#""denormal-fp-math"="preserve-sign,preserve-sign""#, tiny, Tested),
+        (r#""denormal-fp-math"="preserve-sign""#, negative, WrongValue),
+        (r#""denormal-fp-math"="positive-zero""#, negative, Tested),
+        (r#""denormal-fp-math"="dynamic""#, negative, Tested),
+        (r#""denormal-fp-math"="ieee,preserve-sign""#, tiny, WrongValue),
+        (r#""denormal-fp-math"="ieee,preserve-sign""#, enlarged, Tested),
+        (r#""denormal-fp-math"="preserve-sign,ieee""#, enlarged, WrongValue),
+        (r#""denormal-fp-math"="preserve-sign" "denormal-fp-math-f32"="ieee""#, tiny, WrongValue),
+        (r#""denormal-fp-math-f32"="preserve-sign""#, tiny, Tested),
+        (r#""denormal-fp-math-f32"="preserve-sign""#, double, WrongValue),
+    ] {
+        check(&format!("float () {attribute}"), &[(source, zero, verdict)]);
+    }
 }
 
 #[test]

@@ -102,3 +102,62 @@ fn a_lane_that_is_off_touches_no_memory() {
         ],
     );
 }
+
+#[test]
+fn a_lane_past_the_explicit_length_is_poison_and_cannot_trap() {
+    let divide = |mask: &str, length: &str| {
+        format!(
+            "%r = call <2 x i8> @llvm.vp.udiv.v2i8(<2 x i8> %a, <2 x i8> %b, <2 x i1> {mask}, i32 {length})"
+        )
+    };
+    let (all, first) = ("<i1 1, i1 1>", "<i1 1, i1 0>");
+    let sum = "%r = call <2 x i8> @llvm.vp.add.v2i8(<2 x i8> %a, <2 x i8> %b, <2 x i1> %m, i32 %n)";
+    check(
+        "<2 x i8> (<2 x i8> %a, <2 x i8> %b, <2 x i1> noundef %m, i32 noundef %n)",
+        &[
+            (&divide(all, "2"), "%r = udiv <2 x i8> %a, %b", Proved),
+            (&divide(all, "1"), &divide(first, "2"), Proved),
+            (&divide(all, "1"), &divide(all, "2"), NewUb),
+            (&divide("%m", "%n"), &divide(all, "%n"), NewUb),
+            (&divide(all, "2"), &divide(all, "3"), NewUb),
+            (sum, "%r = add <2 x i8> %b, %a", Tested),
+            (sum, "%r = sub <2 x i8> %a, %b", WrongValue),
+            (sum, &sum.replace("%n", "1"), MorePoison),
+        ],
+    );
+    let reduce = |length: &str| {
+        format!(
+            "%r = call i8 @llvm.vp.reduce.umax.v2i8(i8 %s, <2 x i8> %a, <2 x i1> <i1 0, i1 1>, i32 {length})"
+        )
+    };
+    let second =
+        "%e = extractelement <2 x i8> %a, i32 1 | %r = call i8 @llvm.umax.i8(i8 %s, i8 %e)";
+    check(
+        "i8 (i8 %s, <2 x i8> %a)",
+        &[
+            (&reduce("1"), "ret i8 %s", Proved),
+            (&reduce("2"), second, Proved),
+            (&reduce("2"), "ret i8 %s", WrongValue),
+        ],
+    );
+}
+
+#[test]
+fn a_machine_may_take_fewer_lanes_than_it_has() {
+    let length = "%r = call i32 @llvm.experimental.get.vector.length.i32(i32 %n, i32 4, i1 false)";
+    let least = "%r = call i32 @llvm.umin.i32(i32 %n, i32 4)";
+    check("i32 (i32 noundef %n)", &[(length, least, Tested), (least, length, WrongValue)]);
+}
+
+#[test]
+fn a_load_by_length_has_the_alignment_of_its_type_unless_it_says_another() {
+    let load = |align: &str| {
+        format!(
+            "%r = call <4 x i32> @llvm.vp.load.v4i32.p0(ptr {align} %p, <4 x i1> splat (i1 true), i32 3)"
+        )
+    };
+    check(
+        "<4 x i32> (ptr %p)",
+        &[(&load("align 4"), &load(""), NewUb), (&load(""), &load("align 4"), Proved)],
+    );
+}

@@ -51,7 +51,8 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn new(compiler: &Compiler, settings: &Settings) -> Result<Self, Error> {
-        let mut oracle = settings.oracle(Effort::Thorough, compiler.major_version());
+        let oracle = settings.oracle(Effort::Thorough, compiler.major_version());
+        let mut oracle = oracle.with_intrinsics(super::intrinsics(Some(compiler), settings));
         let options = oracle.options_mut();
         (options.floats.flags, options.floats.flushes_subnormals) = compiler.float_licences();
         options.vscales =

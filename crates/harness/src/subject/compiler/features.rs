@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use laneproof_cases::Aim;
 use laneproof_exec::Target;
-use laneproof_ir::{BinaryOp, Element, Function, Op, Pointers, TargetIntrinsic, Type};
+use laneproof_ir::{BinaryOp, Element, Function, Intrinsic, Op, Pointers, TargetIntrinsic, Type};
 use laneproof_llvm::{Compiler, Outcome, Tool};
 
 use super::compile;
@@ -40,7 +40,10 @@ pub(in crate::subject) fn within_reach(
         aim.least_vscale = least_vscale(target, builds())?;
     }
 
-    let Some(prefix) = target.and_then(|target| target.intrinsics) else { return Ok(aim) };
+    aim.explicit_lengths = main.tool() == Tool::Opt
+        || aim.least_vscale.is_some() && all_compile(builds(), &reversal_by_length())?;
+
+    let Some(prefix) = target.map(|target| target.intrinsics) else { return Ok(aim) };
     // llc stops with "Cannot select" on an intrinsic that the CPU lacks, and that is no bug.
     let mut probes = BTreeMap::<_, Function>::new();
     for row in TargetIntrinsic::ALL.iter().filter(|row| row.name.starts_with(prefix)) {
@@ -51,6 +54,9 @@ pub(in crate::subject) fn within_reach(
     }
     probes.values_mut().for_each(Function::tidy);
     for llc in builds().filter(|build| build.tool() == Tool::Llc) {
+        if probes.is_empty() {
+            break;
+        }
         let cases: Vec<_> = probes.values().map(Case::Built).collect();
         let mut outcomes = compile(llc, &cases, Pointers::Typed, Care::Reduce)?.into_iter();
         probes.retain(|_, _| matches!(outcomes.next(), Some(Outcome::Compiled(_))));
@@ -103,10 +109,7 @@ fn least_vscale<'a>(
         let product = probe.add(Op::Binary(BinaryOp::Mul), ty, &[value, value]);
         probe.results.push(product);
         probe.header.get_or_insert_default().vscale_range = vscale.map(|it| it..=it);
-        builds.iter().try_fold(true, |so_far, llc| {
-            let outcomes = compile(llc, &[Case::Built(&probe)], Pointers::Typed, Care::Reduce)?;
-            Ok::<_, Error>(so_far && matches!(outcomes[..], [Outcome::Compiled(_)]))
-        })
+        all_compile(builds.iter().copied(), &probe)
     };
     if vscales(target).next().is_some() && compiles(None)? {
         for vscale in vscales(target) {
@@ -116,6 +119,26 @@ fn least_vscale<'a>(
         }
     }
     Ok(None)
+}
+
+/// A function that only a back end with explicit vector lengths of its own can compile.
+fn reversal_by_length() -> Function {
+    let (mut probe, ty) = (Function::new("probe"), Type::scalable(Element::Int(64), 2));
+    let operands =
+        [ty, ty.with_element(Element::Int(1)), Type::int(32)].map(|it| probe.add_param(it));
+    let reversed = probe.add(Intrinsic::VpReverse.into(), ty, &operands);
+    probe.results.push(reversed);
+    probe
+}
+
+fn all_compile<'a>(
+    mut builds: impl Iterator<Item = &'a Compiler>,
+    probe: &Function,
+) -> Result<bool, Error> {
+    builds.try_fold(true, |so_far, llc| {
+        let outcomes = compile(llc, &[Case::Built(probe)], Pointers::Typed, Care::Reduce)?;
+        Ok(so_far && matches!(outcomes[..], [Outcome::Compiled(_)]))
+    })
 }
 
 #[cfg(test)]

@@ -7,18 +7,21 @@ mod driver;
 mod execution;
 mod explain;
 mod features;
+mod intrinsics;
 
 use std::ffi::OsString;
 use std::time::Instant;
 
 use laneproof_ir::{Function, Pointers, Type};
-use laneproof_llvm::{Compiler, CompilerError, Options, Outcome, Tool};
+use laneproof_llvm::{Compiler, CompilerError, Outcome, Tool};
 
 pub(super) use self::batch::{compile, own_failure};
 use self::build::Build;
 pub use self::build::vscales;
 pub(super) use self::explain::introduce;
 pub(super) use self::features::within_reach;
+pub(crate) use self::intrinsics::Catalogue;
+pub use self::intrinsics::intrinsics;
 use super::{Alike, Care, Explanation, Settings, Subject, judge_until_alike, means_no_output};
 use crate::case::Case;
 use crate::{Change, Error, Failure, Reach, Verdict};
@@ -27,9 +30,7 @@ use crate::{Change, Error, Failure, Reach, Verdict};
 const NO_CALLER: &str = "llc cannot compile a call";
 
 pub(super) fn probe(command: &[OsString], settings: &Settings) -> Result<Compiler, Error> {
-    let mut options = Options::default();
-    (options.timeout, options.stop) = (settings.timeout, settings.stop.clone());
-    Ok(Compiler::new(command, options)?)
+    Ok(Compiler::new(command, settings.compiler_options())?)
 }
 
 /// Fails if llc's code could be run here, but not even the plainest function can be called.

@@ -46,6 +46,11 @@ impl Sampler {
             (Some(_), .., Some(Floats::OpposedZeros { is_negative })) => {
                 if is_negative == lane.is_multiple_of(2) { sign_bit(width) } else { 0 }
             }
+            (Some(float), .., Some(Floats::BesideTies)) => match role.rounded_to {
+                _ if role.is_addend => self.negligible_float(float),
+                None => self.factor_of_tie(float),
+                to => self.edge_float(float, to),
+            },
             (Some(float), ..) => self.float(style, role, float),
             (_, Style::Count | Style::Index | Style::Sweep(_) | Style::InRange, ..) => {
                 self.value(style, role, lane, width)
@@ -53,6 +58,7 @@ impl Sampler {
             (.., Some(_), Some(Floats::SmallIntegers(_))) => {
                 self.value(Style::Small, role, lane, width)
             }
+            (.., Some(to), Some(Floats::BesideTies)) => self.hard_to_round(width, to),
             (_, Style::Edges | Style::Mixed, Some(to), _) if self.rng.u8(..4) > 0 => {
                 self.hard_to_round(width, to)
             }

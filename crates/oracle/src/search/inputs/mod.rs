@@ -55,6 +55,8 @@ enum Floats {
     },
     /// Up to this, on which the forms that fast math allows agree.
     SmallIntegers(u128),
+    /// Values that are rounded the other way if that is done twice.
+    BesideTies,
 }
 
 /// What all inputs of one round have in common.
@@ -295,6 +297,7 @@ impl Sampler {
             1 => Some(Floats::SignallingNans),
             4 | 10 => Some(Floats::OpposedZeros { is_negative: round == 10 }),
             7 => Some(Floats::NegativeZeros),
+            _ if round % 3 == 2 && self.rounds_once() => Some(Floats::BesideTies),
             _ => (self.uses.contains(Uses::FAST_MATH) && round % 3 != 1)
                 .then(|| Floats::SmallIntegers([9, 2, 4][round / 3 % 3])),
         };
@@ -312,6 +315,12 @@ impl Sampler {
                 self.fill(*param, role, style, lanes);
             }
         }
+    }
+
+    /// Whether an input goes into a conversion or a fused operation that could be done in two steps.
+    fn rounds_once(&self) -> bool {
+        !self.uses.contains(Uses::FAST_MATH)
+            && self.roles.iter().any(|role| role.is_addend || role.rounded_to.is_some())
     }
 
     fn style_for(&mut self, role: Role) -> Style {
@@ -410,6 +419,7 @@ impl Depth {
                     Self::MovesLanes
                 }
                 Op::Load(_) | Op::Store(_) => Self::MovesLanes,
+                _ if node.op.is_target_call() => Self::Computes,
                 Op::Call(_) if node.op.callee().is_some() && function.symbols.is_none() => {
                     Self::MovesLanes
                 }
