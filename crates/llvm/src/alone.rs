@@ -34,11 +34,13 @@ impl Compiler {
             return Ok(Some(Declaration { is_pure, immediates }));
         };
         let start = format!("attributes {} =", group.trim());
-        // LLVM gives attributes to all the intrinsics that it knows.
-        Ok(lines.find(|line| line.starts_with(&start)).map(|attributes| Declaration {
-            is_pure: attributes.contains(" memory(none)") || attributes.contains(" readnone"),
-            immediates: params.split(", ").map(|param| param.contains("immarg")).collect(),
-        }))
+        // An intrinsic that LLVM does not know gets only the attributes of the target.
+        Ok(lines.find(|line| line.starts_with(&start) && line.contains(" nounwind")).map(
+            |attributes| Declaration {
+                is_pure: attributes.contains(" memory(none)") || attributes.contains(" readnone"),
+                immediates: params.split(", ").map(|param| param.contains("immarg")).collect(),
+            },
+        ))
     }
 
     /// [`TargetCall::alone`] as code, if llc can compile it.

@@ -67,6 +67,8 @@ const LAST_WITH_UNDEF_MASK_LANES: u32 = 16;
 pub enum Effort {
     /// A dozen inputs, for campaigns of very many cheap cases.
     Quick,
+    /// As [`Self::Thorough`], but a loop gets dozens of inputs: for campaigns through a compiler.
+    Brisk,
     /// Hundreds of inputs, and proof by exhaustion of larger lanes.
     #[default]
     Thorough,

@@ -102,7 +102,7 @@ impl Settings {
 pub(crate) enum Care {
     /// One of millions: the cheapest judgement that is sound.
     Campaign,
-    /// A candidate of the reducer: judged in full, but a stall is taken for a hang.
+    /// A candidate of the reducer: judged nearly in full, and a stall is taken for a hang.
     Reduce,
     /// The last word: judged in full, with the whole timeout.
     Confirm,

@@ -31,9 +31,10 @@ pub(crate) const MAX_STEPS: usize = 1 << 22;
 /// A target runs on for ever if it takes this many times the steps of its source, and of one pass
 /// over itself, and this many more.
 pub(crate) const ENDLESS: (usize, usize) = (64, 1 << 20);
-/// The steps after which a search of loops ends, and that it may take to reach a block that has not run.
+/// The steps after which a thorough search of loops ends, and a brisk one. Either may take twice that
+/// to reach a block that has not run.
 const LOOP_BUDGET: usize = 1 << 19;
-const COVERAGE_BUDGET: usize = 1 << 20;
+const BRISK_LOOP_BUDGET: usize = 3 << 15;
 /// The steps after which any search ends, once it has compared something, and after which it gives up.
 const LAST_STEP: usize = 1 << 24;
 
@@ -157,8 +158,11 @@ impl Tester {
                 (1 << 9, if source.uses(Uses::POINTERS | Uses::BLOCKS) { 12 } else { 3 }, 12)
             }
             Effort::Thorough if source.uses(Uses::LOOPS) => (LOOP_BUDGET, 24, 512),
-            Effort::Thorough => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
+            Effort::Brisk if source.uses(Uses::LOOPS) => (BRISK_LOOP_BUDGET, 9, 512),
+            _ => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
         };
+        let coverage_budget =
+            2 * if options.effort == Effort::Brisk { BRISK_LOOP_BUDGET } else { LOOP_BUDGET };
         self.freeze_budget = budget.max(least * work);
         let tagged = self.sampler.tagged_rounds();
         let (least, most) = (tagged + 2 * doubts.hints.len() + least, tagged + most);
@@ -176,7 +180,7 @@ impl Tester {
             } else if round >= least && self.spent > budget {
                 let has_gaps = progress.passed == 0
                     || !progress.sights.missed_blocks(target.function).is_empty();
-                if !has_gaps || self.spent > COVERAGE_BUDGET {
+                if !has_gaps || self.spent > coverage_budget {
                     break;
                 }
             }

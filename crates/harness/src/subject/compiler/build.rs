@@ -82,6 +82,8 @@ impl Build {
         care: Care,
         reach: &mut Reach,
     ) -> Result<Vec<Verdict>, Error> {
+        self.oracle.options_mut().effort =
+            if care == Care::Confirm { Effort::Thorough } else { Effort::Brisk };
         let (mut open, mut runs) = (Vec::new(), Vec::new());
         for (&case, outcome) in cases.iter().zip(outcomes) {
             open.push(match outcome {

@@ -48,8 +48,8 @@ impl Sampler {
             }
             (Some(float), .., Some(Floats::BesideTies)) => match role.rounded_to {
                 _ if role.is_addend => self.negligible_float(float),
-                None => self.factor_of_tie(float),
-                to => self.edge_float(float, to),
+                Some(to) if to.bits() < width => self.edge_float(float, Some(to)),
+                _ => self.factor_of_tie(float),
             },
             (Some(float), ..) => self.float(style, role, float),
             (_, Style::Count | Style::Index | Style::Sweep(_) | Style::InRange, ..) => {
