@@ -12,11 +12,19 @@ use crate::output::complain;
 /// Reads each file, and each `.ll` file below each folder. One that cannot be read is reported and
 /// left out, unless that leaves none.
 pub(crate) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    read_all(paths, |file| Ok(vec![Source::read(file)?]))
+}
+
+/// The same, with what `read` makes of each file.
+pub(crate) fn read_all(
+    paths: &[PathBuf],
+    mut read: impl FnMut(&Path) -> Result<Vec<Source>>,
+) -> Result<Vec<Source>> {
     let (mut sources, mut errors) = (Vec::new(), Vec::new());
     for path in paths {
         for file in if path.is_dir() { files_below(path) } else { vec![Ok(path.clone())] } {
-            match file.and_then(|file| Ok(Source::read(&file)?)) {
-                Ok(source) => sources.push(source),
+            match file.and_then(|file| read(&file)) {
+                Ok(more) => sources.extend(more),
                 Err(error) => errors.push(error),
             }
         }

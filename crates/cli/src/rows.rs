@@ -18,6 +18,8 @@ struct JsonRow<'a> {
     verdict: &'a str,
     line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
+    run_line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
@@ -51,7 +53,7 @@ impl Rows {
     }
 
     pub(crate) fn add(&mut self, row: Row) {
-        let Row { file, line, function, subject, verdict, fingerprint } = row;
+        let Row { file, line, run_line, function, subject, verdict, fingerprint } = row;
         let reason =
             if let Verdict::Unsupported(reason) = verdict { Some(reason.as_str()) } else { None };
         let note = if let Verdict::PartlyTested(gap) = verdict { Some(gap.as_str()) } else { None };
@@ -59,7 +61,8 @@ impl Rows {
             let change = verdict.failure().and_then(|failure| failure.change);
             let detail = reason.or(note).or(change.map(|change| change.name()));
             let detail = detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
-            format!("{file}:{line}: @{function}: {subject}: {}{detail}", verdict.name())
+            let under = run_line.map(|it| format!(" of line {it}")).unwrap_or_default();
+            format!("{file}:{line}: @{function}: {subject}{under}: {}{detail}", verdict.name())
         };
         if self.json {
             let (failure, verdict) = (verdict.failure().map(details), verdict.name());
@@ -69,6 +72,7 @@ impl Rows {
                 subject,
                 verdict,
                 line,
+                run_line,
                 reason,
                 note,
                 fingerprint,

@@ -115,6 +115,9 @@ impl Closing {
         totals["cpu_seconds"] = laneproof_exec::cpu_time().as_secs_f64().into();
         totals["executed"] = json!(summary.reach.executed());
         totals["not_executed"] = json!(summary.reach.not_executed());
+        if let skipped @ [_, ..] = &summary.skipped_lines.commonest()[..] {
+            totals["skipped_lines"] = json!(BTreeMap::from_iter(skipped.iter().copied()));
+        }
         if self.has_baseline {
             for (change, count) in changes(summary) {
                 totals[change.name()] = count.into();
@@ -136,6 +139,9 @@ impl Closing {
         }
         for (venue, count) in summary.reach.executed() {
             say(format_args!("ran {venue}: {}", counted(count, "case")));
+        }
+        for (reason, count) in summary.skipped_lines.commonest() {
+            say(format_args!("skipped {}: {reason}", counted(count, "RUN line")));
         }
         if summary.avoided > 0 {
             say(format_args!(

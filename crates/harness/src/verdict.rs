@@ -219,6 +219,11 @@ impl Failure {
         }
     }
 
+    /// Whether the wrong lane is a NaN, in the place of another.
+    pub(crate) fn changes_nan(&self) -> bool {
+        self.mismatch.as_ref().is_some_and(Mismatch::changes_nan)
+    }
+
     /// Whether `other`, which another build shows on the same function, is the same bug.
     pub(crate) fn recurs_as(&self, other: &Self) -> bool {
         self.kind.is_miscompile() && other.kind.is_miscompile()

@@ -28,6 +28,8 @@ static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
         ]
     });
     let unaries = unaries.chain([UnaryOp::ByteSwap, UnaryOp::BitReverse, UnaryOp::CountOnes]);
+    let floats =
+        FloatOp::ALL.iter().copied().filter(|op| !matches!(op, FloatOp::True | FloatOp::False));
     let is_predicable = |it: &&Intrinsic| {
         matches!(it, LRint | LLRint | IsFpClass | PtrToInt | IntToPtr)
             || (ReduceFAdd..=ReduceFMaximum).contains(it)
@@ -38,7 +40,7 @@ static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
         .chain(Predicate::ALL.iter().copied().map(Op::Compare))
         .chain(CastOp::ALL.iter().copied().map(Op::Cast))
         .chain(Direction::ALL.iter().copied().map(Op::Funnel))
-        .chain(FloatOp::ALL.iter().copied().map(Op::Float))
+        .chain(floats.map(Op::Float))
         .chain(Intrinsic::ALL.iter().filter(is_predicable).map(|&it| it.into()));
     let mut forms = Vec::from_iter(plain.map(Form::new));
     forms.sort_by(|a, b| a.callee.cmp(&b.callee));

@@ -215,10 +215,9 @@ impl<'a> Batch<'a> {
             return Ok(());
         }
 
-        let name = match &failure {
-            Outcome::Rejected(_) => {
-                diagnosis::error_line(&run.stderr).and_then(|line| culprit_of_line(&module, line))
-            }
+        let name = match (&failure, diagnosis::error_line(&run.stderr)) {
+            (Outcome::Rejected(_), Some(line)) => culprit_of_line(&module, line),
+            (Outcome::Rejected(_), _) if !run.stderr.contains("Stack dump") => None,
             _ => diagnosis::whereabouts(&run.stderr).1,
         };
         let Some(position) = subset.iter().position(|&it| Some(self.units[it].name) == name) else {

@@ -25,6 +25,12 @@ const REPORTERS: &[&str] = &[
     "reportFatal",
     "llvm_unreachable",
 ];
+/// What GlobalISel says of what it does not implement yet. A build that falls back says nothing.
+const DECLARED_GAPS: &[&str] = &[
+    "LLVM ERROR: unable to legalize",
+    "LLVM ERROR: unable to translate",
+    "LLVM ERROR: unable to lower",
+];
 /// Joins the file and the address of a frame that has no name.
 const NAMELESS: &str = "+..";
 /// LLVM prints at most 256 frames; this many mean that the stack overflowed.
@@ -39,6 +45,12 @@ fn opt_progress(line: &str) -> Option<(&str, &str)> {
     let (pass, unit) = line.trim_start().strip_prefix("Running pass: ")?.split_once(" on ")?;
     let is_counted = unit.ends_with(" instruction)") || unit.ends_with(" instructions)");
     Some((pass, unit.rsplit_once(" (").filter(|_| is_counted).map_or(unit, |(name, _)| name)))
+}
+
+/// The last pass that opt's progress names, but for the verifier.
+pub(crate) fn last_pass(log: &str) -> Option<&str> {
+    let passes = log.lines().rev().filter_map(opt_progress);
+    passes.map(|(pass, _)| pass).find(|pass| *pass != "VerifierPass")
 }
 
 /// Whether the compiler has started on the functions one by one, and not yet finished them.
@@ -71,6 +83,9 @@ pub(crate) fn whereabouts(log: &str) -> (Option<&str>, Option<&str>) {
 
 /// The compiler's complaint, if it refused its input in good order.
 pub(crate) fn rejection(status: ExitStatus, log: &str) -> Option<String> {
+    if DECLARED_GAPS.iter().any(|gap| log.contains(gap)) {
+        return message(log).map(|it| normalise(&it).replace("LLVM ERROR: ", "GlobalISel is "));
+    }
     let is_orderly = status.code() == Some(1)
         && !["LLVM ERROR", "Stack dump", "Sanitizer", "Assertion"]
             .iter()

@@ -17,6 +17,7 @@
 
 mod alone;
 mod batch;
+mod blame;
 mod call;
 mod compiler;
 mod diagnosis;

@@ -34,7 +34,9 @@ fn every_word_for_an_operation_can_be_aimed_at_under_every_profile() {
             (aim.general, aim.least_vscale) = (true, Some(1));
             let functions = sample(Profile::Optimizer, &aim, 60);
             functions.iter().for_each(assert_verified);
-            let is_aimed = |name: &str| name.contains(word) || name == "phi";
+            let is_aimed = |name: &str| {
+                name.contains(word) || name == "phi" || (word, name) == ("vp", "get.vector.length")
+            };
             let has_it = |it: &Function| it.instructions().any(|node| is_aimed(node.op.name()));
             assert!(functions.iter().all(has_it), "{word}");
             continue;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use arbitrary::Unstructured;
-use laneproof_cases::{Aim, Generator, Profile, may_contain, shape};
+use laneproof_cases::{Aim, Footprint, Generator, Profile, may_contain};
 use laneproof_ir::{Callee, Exit, Function, Intrinsic, Op, PointerFlags, Printer, Type};
 
 use crate::{assert_verified, general, random_bytes, sample};
@@ -27,9 +27,13 @@ fn any_bytes_give_sound_functions_that_read_back() {
             assert_verified(function);
             let text = function.to_string();
             let read = Function::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-            assert_eq!(shape(&read), shape(&Function::parse(&read.to_string()).unwrap()), "{text}");
+            assert_eq!(
+                Footprint::of(&read),
+                Footprint::of(&Function::parse(&read.to_string()).unwrap()),
+                "{text}"
+            );
             if function.validate().is_ok() {
-                assert_eq!(shape(&read), shape(function), "{text}");
+                assert_eq!(Footprint::of(&read), Footprint::of(function), "{text}");
             }
             assert!(may_contain(function, function), "{text}");
         }

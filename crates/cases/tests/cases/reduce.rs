@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use laneproof_cases::{Aim, Profile, may_contain, reduce, shape};
+use laneproof_cases::{Aim, Footprint, Profile, may_contain, reduce};
 use laneproof_ir::{BinaryOp, Element, Function, Lane, Op, Type};
 
 use crate::{corpus, every_feature, sample};
@@ -55,7 +55,7 @@ fn many_functions_with_one_faulty_shuffle_end_as_one_lane() {
         assert_eq!(mask.picks().iter().filter(|pick| !pick.is_poison()).count(), 1, "{reduced}");
         assert_eq!(node.ty, Type::vector(Element::Int(8), 4), "{reduced}from\n{function}");
         assert!(rounds <= 12, "{rounds} rounds for\n{function}");
-        assert_eq!(shape(&reduced), "shufflevector(int)");
+        assert_eq!(Footprint::of(&reduced).to_string(), "shuffle; ");
     }
 }
 
@@ -130,28 +130,33 @@ fn reduction_keeps_to_the_aim() {
 }
 
 #[test]
-fn a_rarity_is_the_whole_shape() {
+fn what_only_shows_a_fault_is_no_part_of_its_footprint() {
     let bare =
         parse("define <3 x i4> @f(ptr %p) {\n%v = load <3 x i4>, ptr %p\nret <3 x i4> %v\n}");
     let used = "define i12 @f(ptr %p) {\n%v = load <6 x i12>, ptr %p\n\
                 %e = extractelement <6 x i12> %v, i32 1\nret i12 %e\n}";
-    assert_eq!(shape(&parse(used)), shape(&bare));
+    assert_eq!(Footprint::of(&parse(used)), Footprint::of(&bare));
     assert!(
-        may_contain(&bare, &parse(used)) && !may_contain(&parse(&used.replace("12", "16")), &bare)
+        may_contain(&parse(used), &bare) && !may_contain(&parse(&used.replace("12", "16")), &bare)
     );
 }
 
 #[test]
-fn shapes_ignore_what_is_incidental() {
+fn footprints_ignore_what_is_incidental() {
     let with = |ty: &str, line: &str| {
-        shape(&parse(&format!("define {ty} @f({ty} %x, {ty} %y) {{\n%r = {line}\nret {ty} %r\n}}")))
+        Footprint::of(&parse(&format!(
+            "define {ty} @f({ty} %x, {ty} %y) {{\n%r = {line}\nret {ty} %r\n}}"
+        )))
     };
     let plain = with("<2 x i8>", "and <2 x i8> %x, <i8 1, i8 2>");
     assert_eq!(plain, with("i32", "and i32 77, %y"));
-    assert_ne!(plain, with("i32", "or i32 %x, 77"));
-    assert_ne!(plain, with("i32", "and i32 %x, %y"));
-    assert_ne!(plain, with("i7", "and i7 %x, 5"));
-    assert_ne!(plain, with("<2 x i8>", "and <2 x i8> %x, <i8 1, i8 undef>"));
+    assert!(!plain.is_akin(&with("i32", "or i32 %x, 77")));
+    let (odd, undef) =
+        (with("i7", "and i7 %x, 5"), with("<2 x i8>", "and <2 x i8> %x, <i8 1, i8 undef>"));
+    assert!(plain != odd && plain.is_akin(&odd) && !odd.is_akin(&undef));
+    assert!(
+        with("<1 x i2>", "ashr <1 x i2> %x, %y").is_akin(&with("<1 x i7>", "udiv <1 x i7> %x, %y"))
+    );
 }
 
 #[test]

@@ -89,7 +89,15 @@ impl Verify {
         let mut report = |side: Side, definition: &Definition, verdict: Result<Verdict, String>| {
             let verdict = &verdict.unwrap_or_else(Verdict::Unsupported);
             let (file, line, function) = (&side.source.name, definition.line(), definition.name());
-            rows.add(Row { file, line, function, subject: "verify", verdict, fingerprint: None });
+            rows.add(Row {
+                file,
+                line,
+                run_line: None,
+                function,
+                subject: "verify",
+                verdict,
+                fingerprint: None,
+            });
             tally.add(verdict);
             if let Verdict::Unsupported(reason) = verdict {
                 // Missing functions are counted together, whatever their names.

@@ -199,6 +199,19 @@ fn a_load_that_only_qemu_widens_is_no_finding() {
 }
 
 #[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn a_conversion_that_only_qemu_rounds_twice_is_no_finding() {
+    let desk = Desk::new();
+    let convert = |op| {
+        format!("define float @{op}(i64 %a) {{\n  %r = {op} i64 %a to float\n  ret float %r\n}}\n")
+    };
+    desk.write("case.ll", convert("sitofp") + &convert("uitofp") + SUBTRACT);
+    for triple in ["powerpc64le-linux-gnu", "powerpc64-linux-musl -target-abi=elfv2"] {
+        desk.run(0, &format!("check case.ll -- llc-22 -mcpu=pwr8 -mtriple={triple}"));
+    }
+}
+
+#[test]
 #[ignore = "needs llc-22, lld and Node.js"]
 fn another_engine_gives_a_second_opinion() {
     let (desk, file) = (Desk::new(), corpus("targets/la_xvshuf_cross_half.ll"));

@@ -31,6 +31,7 @@ pub struct Symbol {
     pub(super) uses_thread: bool,
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
+    pub(super) miscomputed: Option<&'static str>,
     /// Whether another function may call it.
     pub(super) is_callee: bool,
 }
@@ -61,6 +62,11 @@ impl Symbol {
         self.computes_in_x87
     }
 
+    /// An instruction of it that the usual emulator is known to compute wrongly.
+    pub fn miscomputed(&self) -> Option<&'static str> {
+        self.miscomputed
+    }
+
     pub(super) fn add_to_digest(&mut self, value: impl Hash) {
         let mut hasher = DefaultHasher::new();
         (self.digest, value).hash(&mut hasher);
@@ -75,6 +81,7 @@ impl Symbol {
     fn add_needs(&mut self, other: &Self) {
         self.undefined.extend(other.undefined.iter().cloned());
         self.computes_in_x87 |= other.computes_in_x87;
+        self.miscomputed = self.miscomputed.or(other.miscomputed);
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }

@@ -118,3 +118,16 @@ pub(super) fn x86_64_instruction_end(function: &[u8], field: usize) -> usize {
     }
     decoder.position().saturating_sub(field)
 }
+
+/// The conversions of a 64-bit integer to `float` that qemu 10 does by way of `double`.
+pub(super) fn power_rounds_twice(code: &[u8], is_big_endian: bool) -> Option<&'static str> {
+    const VSX: u32 = 60;
+    let read = if is_big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
+    code.as_chunks().0.iter().map(|&word| read(word)).find_map(|word| {
+        match (word >> 26, word >> 2 & 0x1ff) {
+            (VSX, 312) => Some("xscvsxdsp"),
+            (VSX, 296) => Some("xscvuxdsp"),
+            _ => None,
+        }
+    })
+}

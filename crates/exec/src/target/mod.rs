@@ -29,6 +29,8 @@ pub struct Target {
     pub scalable: Option<Scalable>,
     /// llc's flags that turn on as much as its usual machine has, if that is more.
     pub widest_flags: &'static [&'static str],
+    /// Ever longer `-mattr` lists that stand for what its CPUs have.
+    pub feature_ladder: &'static [&'static str],
     /// How the names of its own intrinsics start.
     pub intrinsics: &'static str,
     /// Parts of the names of those that leave some lanes of their result undefined.
@@ -123,6 +125,8 @@ pub(crate) struct Emulator {
     pub(crate) cpu: Option<&'static str>,
     /// Names the first instruction, if the emulator may read more memory for it than a CPU does.
     pub(crate) overreads: fn(&[u8]) -> Option<String>,
+    /// Names an instruction of a function, in this byte order, that the emulator computes wrongly.
+    pub(crate) miscomputes: fn(&[u8], bool) -> Option<&'static str>,
 }
 
 impl Target {

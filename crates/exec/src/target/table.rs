@@ -13,7 +13,14 @@ macro_rules! stub {
 }
 
 const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> Emulator {
-    Emulator { program, package: "qemu-user", least_release, cpu: Some(cpu), overreads: |_| None }
+    Emulator {
+        program,
+        package: "qemu-user",
+        least_release,
+        cpu: Some(cpu),
+        overreads: |_| None,
+        miscomputes: |_, _| None,
+    }
 }
 
 const fn exit(
@@ -34,6 +41,7 @@ const USUAL: Target = Target {
     is_big_endian: false,
     scalable: None,
     widest_flags: &[],
+    feature_ladder: &[""],
     intrinsics: "",
     undefined_lanes: &[],
     extended_bits: 64,
@@ -60,6 +68,14 @@ const X86_64: Target = Target {
     vector_flags: &["-mattr=+avx2"],
     format: Format::Elf(EM_X86_64),
     widest_flags: &["-mcpu=native"],
+    feature_ladder: &[
+        "",
+        "+sse4.2",
+        "+avx",
+        "+avx2",
+        "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt",
+        "+avx512vl,+avx512bw,+avx512dq",
+    ],
     intrinsics: "llvm.x86.",
     undefined_lanes: &[".sse4a."],
     extended_bits: 8,
@@ -81,6 +97,7 @@ const I686: Target = Target {
     vector_flags: &["-mcpu=haswell"],
     format: Format::Elf(EM_386),
     pointer_bits: 32,
+    feature_ladder: &["+sse2", "+sse4.2", "+avx", "+avx2"],
     intrinsics: X86_64.intrinsics,
     undefined_lanes: X86_64.undefined_lanes,
     extended_bits: 8,
@@ -217,7 +234,10 @@ const POWERPC64_LE: Target = Target {
     undefined_lanes: &[".xvcvdpsp", ".xvcvdpsxws", ".xvcvdpuxws", ".xvcvsxdsp", ".xvcvuxdsp"],
     exit: exit("sc", ["r0", "r3"], 1),
     aliases: &["ppc64le"],
-    emulator: qemu("qemu-ppc64le", 7, "power10"),
+    emulator: Emulator {
+        miscomputes: code::power_rounds_twice,
+        ..qemu("qemu-ppc64le", 7, "power10")
+    },
     stub: stub!("powerpc64le"),
     may_flush_subnormals: true,
     ..USUAL
@@ -230,7 +250,7 @@ const POWERPC64: Target = Target {
     widest_flags: &["-target-abi=elfv2", "-mcpu=pwr10"],
     is_big_endian: true,
     aliases: &["ppc64"],
-    emulator: qemu("qemu-ppc64", 7, "power10"),
+    emulator: Emulator { program: "qemu-ppc64", ..POWERPC64_LE.emulator },
     stub: stub!("powerpc64"),
     ..POWERPC64_LE
 };
@@ -259,13 +279,7 @@ const WASM32: Target = Target {
     format: Format::Wasm,
     pointer_bits: 32,
     extended_bits: 32,
-    emulator: Emulator {
-        program: "node",
-        package: "nodejs",
-        least_release: 18,
-        cpu: None,
-        overreads: |_| None,
-    },
+    emulator: Emulator { package: "nodejs", cpu: None, ..qemu("node", 18, "") },
     real_instruction: |_| Some("an instruction that it does not take as valid".into()),
     stub: stub!("wasm32"),
     ..USUAL

@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use laneproof_ir::Module;
 
-use super::{Event, Harness, Row, Summary};
+use super::run_lines::run_lines;
+use super::{Event, Harness, Reasons, Row, Summary};
 use crate::case::Case;
 use crate::subject::Care;
 use crate::{Error, Spec, decode};
@@ -25,6 +26,8 @@ pub struct Source {
     pub name: String,
     /// Its content.
     pub module: Module,
+    /// The number of the `RUN` line that it is checked under, and the flags which that adds.
+    run_line: Option<(usize, Vec<String>)>,
 }
 
 impl Source {
@@ -33,7 +36,32 @@ impl Source {
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let too_large = || Error::at(path)(format!("the limit is {} MiB", Self::MAX_BYTES >> 20));
+        Self::parse(path, Self::text(path)?)
+    }
+
+    /// Reads a file once for each of its `RUN` lines that calls `tool`. Those that cannot be followed
+    /// are counted in `skipped`.
+    pub fn read_by_run_lines(
+        path: &Path,
+        tool: &str,
+        skipped: &mut Reasons,
+    ) -> Result<Vec<Self>, Error> {
+        let (text, mut sources) = (Self::text(path)?, Vec::new());
+        for (number, line) in run_lines(&text, tool) {
+            let Ok(line) = line.inspect_err(|reason| skipped.add(reason, 1)) else { continue };
+            let input =
+                line.input(&text, Self::MAX_BYTES as usize).ok_or_else(|| Self::too_large(path))?;
+            sources
+                .push(Self { run_line: Some((number, line.flags)), ..Self::parse(path, input)? });
+        }
+        Ok(sources)
+    }
+
+    fn too_large(path: &Path) -> Error {
+        Error::at(path)(format!("the limit is {} MiB", Self::MAX_BYTES >> 20))
+    }
+
+    fn text(path: &Path) -> Result<String, Error> {
         let (input, size): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(std::io::stdin()), 0)
         } else {
@@ -42,18 +70,22 @@ impl Source {
             (Box::new(file), size)
         };
         if size > Self::MAX_BYTES {
-            return Err(too_large());
+            return Err(Self::too_large(path));
         }
         let mut bytes = Vec::with_capacity(size as usize);
         input.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::at(path))?;
         if bytes.len() as u64 > Self::MAX_BYTES {
-            return Err(too_large());
+            return Err(Self::too_large(path));
         }
-        let module = Module::parse(decode(&bytes)).map_err(|error| Error::File {
+        Ok(decode(&bytes).into())
+    }
+
+    fn parse(path: &Path, text: String) -> Result<Self, Error> {
+        let module = Module::parse(text).map_err(|error| Error::File {
             path: format!("{}:{}", path.display(), error.line).into(),
             cause: error.cause,
         })?;
-        Ok(Self { name: path.display().to_string(), module })
+        Ok(Self { name: path.display().to_string(), module, run_line: None })
     }
 }
 
@@ -75,7 +107,14 @@ impl Harness<'_> {
             let (source, range) = &units[index as usize];
             let cases: Vec<_> = range.clone().map(|at| Case::Written(&source.module, at)).collect();
             let mut columns = Vec::new();
-            for subject in 0..self.specs.len() {
+            let takes_flags = match &source.run_line {
+                Some((_, flags)) => worker.restart_with(flags)?,
+                None => true,
+            };
+            if !takes_flags && range.start == 0 {
+                worker.summary.skipped_lines.add("it needs another build", 1);
+            }
+            for subject in (0..self.specs.len()).filter(|_| takes_flags) {
                 let verdicts =
                     worker.judge(subject, &cases, Care::Confirm, &|| source.name.clone())?;
                 columns.push((worker.subjects[subject].name().to_owned(), verdicts));
@@ -95,6 +134,7 @@ impl Harness<'_> {
                         (self.tell)(Event::Row(Row {
                             file: &source.name,
                             line: definition.line(),
+                            run_line: source.run_line.as_ref().map(|(number, _)| *number),
                             function: definition.name(),
                             subject,
                             verdict,

@@ -1,6 +1,7 @@
 //! Runs numbered units of work on several threads. What a unit holds depends on its number alone,
 //! so the number of threads changes no case.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -18,6 +19,8 @@ pub struct Row<'a> {
     pub file: &'a str,
     /// The line of the function's `define`.
     pub line: usize,
+    /// The `RUN` line whose flags were used, if any was.
+    pub run_line: Option<usize>,
     /// The function's name.
     pub function: &'a str,
     /// The subject's name.
@@ -49,6 +52,8 @@ pub struct Harness<'a> {
     pub(super) jobs: usize,
     pub(super) tell: &'a (dyn Fn(Event) + Sync),
     ledger: Mutex<Ledger>,
+    /// The compiler with the flags of each `RUN` line so far, unless it refuses them.
+    pub(super) variants: Mutex<HashMap<Vec<String>, Option<Spec>>>,
     /// Set when a worker meets an error, which ends the others too.
     pub(super) has_failed: AtomicBool,
     /// Set once a case is done. No deadline holds before, so that every run judges something.
@@ -69,7 +74,21 @@ impl<'a> Harness<'a> {
         }
         let ledger = Ledger::open(filing, &|damage| tell(Event::Warning(damage)))?.into();
         let [has_failed, has_begun] = Default::default();
-        Ok(Self { specs, settings, jobs: jobs.get(), tell, ledger, has_failed, has_begun })
+        Ok(Self {
+            specs,
+            settings,
+            jobs: jobs.get(),
+            tell,
+            ledger,
+            variants: Mutex::default(),
+            has_failed,
+            has_begun,
+        })
+    }
+
+    /// Its subjects.
+    pub fn specs(&self) -> &[Spec] {
+        &self.specs
     }
 
     pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {

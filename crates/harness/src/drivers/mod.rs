@@ -1,11 +1,13 @@
 //! The drivers of the pipeline: campaigns, files, sweeps, properties and replays.
 
 mod campaign;
+mod failures;
 mod files;
 mod harness;
 mod pace;
 mod property;
 mod replay;
+mod run_lines;
 mod summary;
 mod worker;
 

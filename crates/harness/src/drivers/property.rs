@@ -60,12 +60,13 @@ impl<'a> Property<'a> {
     ) -> Result<Option<Finding>, Error> {
         let Some(failure) = self.judge(function)?.into_failure() else { return Ok(None) };
         let (subject, settings) = (&mut *self.subject, &self.settings);
-        let mut inquiry = Inquiry { subject, settings, case: Case::Built(function), origin };
+        let mut inquiry =
+            Inquiry { subject, settings, case: Case::Built(function), origin, reduces: true };
         let steps = inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?;
         let reduced = inquiry.confirm(steps)?;
         let (smallest, its_failure) = smallest_of(inquiry.case, &failure, reduced.as_ref());
         let name = fingerprint(&inquiry.subject.scope(), smallest, its_failure);
-        Ok(Some(inquiry.write_up(&name, &failure, reduced.as_ref())))
+        Ok(Some(inquiry.write_up(&name, &failure, reduced.as_ref()).0))
     }
 
     /// Stores one of its findings as a campaign would: it counts toward an earlier one only if that

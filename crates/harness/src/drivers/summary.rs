@@ -56,6 +56,11 @@ impl Reasons {
         }
     }
 
+    /// Counts all that `other` has.
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(reason, &cases)| self.add(reason, cases));
+    }
+
     /// Each reason with its cases, from the commonest.
     pub fn commonest(&self) -> Vec<(&str, u64)> {
         let mut reasons = Vec::from_iter(self.0.iter().map(|(it, &count)| (it.as_str(), count)));
@@ -72,6 +77,8 @@ pub struct Summary {
     pub tally: Tally,
     /// Why the unsupported cases are.
     pub reasons: Reasons,
+    /// The `RUN` lines that were not followed, and why.
+    pub skipped_lines: Reasons,
     /// Whether a stop or the deadline left cases undone.
     pub is_cut_short: bool,
     /// The distinct findings, in the order of their first hits.
@@ -89,7 +96,8 @@ impl Summary {
         self.tally.partly_tested += other.tally.partly_tested;
         self.tally.unsupported += other.tally.unsupported;
         self.tally.failed += other.tally.failed;
-        other.reasons.0.iter().for_each(|(reason, &cases)| self.reasons.add(reason, cases));
+        self.reasons.merge(&other.reasons);
+        self.skipped_lines.merge(&other.skipped_lines);
         self.is_cut_short |= other.is_cut_short;
         self.avoided += other.avoided;
         self.reach.merge(other.reach);

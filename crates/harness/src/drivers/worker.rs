@@ -1,5 +1,6 @@
-//! One thread of a run: its subjects, its counts, and what it does about a failure.
+//! One thread of a run: its subjects and its counts.
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -7,25 +8,12 @@ use super::pace::Pace;
 use super::{Event, Harness, Summary};
 use crate::case::Case;
 use crate::subject::{Care, Subject};
-use crate::triage::{
-    Filed, Inquiry, Likeness, REDUCTION_LIMIT, fingerprint, names, smallest_of,
-    unreduced_fingerprint,
-};
-use crate::{Error, Failure, Finding, Kind, Verdict};
+use crate::{Error, Kind, Verdict};
 
-/// A failure in hand at the deadline may still be reduced for this long.
-const GRACE: Duration = Duration::from_secs(10);
 /// A compiler that is at work at the deadline has this long to finish.
 const OVERTIME: Duration = Duration::from_millis(700);
 /// Hits are written to the findings' folders this often.
 const SAVE_EVERY: Duration = Duration::from_secs(30);
-/// A failure that looks like a known one is reduced anyway while triage has had less than this share
-/// of the time, since a second bug can hide behind the likeness.
-const SECOND_LOOK_SHARE: f64 = 0.15;
-/// Stalls that are like nothing known are confirmed while triage has had less than this share, after
-/// a head start.
-const STALL_SHARE: f64 = 0.35;
-const HEAD_START: Duration = Duration::from_secs(45);
 /// About what a stall costs, with the restart of the compiler.
 const STALL_COST: Duration = Duration::from_millis(400);
 /// The same for output that fails the verifier, which names no function.
@@ -35,15 +23,15 @@ const BISECTION_COST: Duration = Duration::from_millis(1500);
 type Judged = (Verdict, Option<String>);
 
 pub(super) struct Worker<'a> {
-    harness: &'a Harness<'a>,
+    pub(super) harness: &'a Harness<'a>,
     pub(super) subjects: Vec<Box<dyn Subject>>,
     /// One for each subject.
     paces: Vec<Pace>,
     pub(super) summary: Summary,
-    deadline: Option<Instant>,
+    pub(super) deadline: Option<Instant>,
     pub(super) started: Instant,
     saved: Instant,
-    triage_time: Duration,
+    pub(super) triage_time: Duration,
     /// About how long the compiler has spent on batches that one case spoilt.
     pub(super) lost: Duration,
 }
@@ -62,6 +50,18 @@ impl<'a> Worker<'a> {
             triage_time: Duration::ZERO,
             lost: Duration::ZERO,
         })
+    }
+
+    /// Gives its compiler these flags before its own, and says whether it takes them.
+    pub(super) fn restart_with(&mut self, flags: &[String]) -> Result<bool, Error> {
+        let Harness { specs, settings, variants, .. } = self.harness;
+        let variants = || variants.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = variants().get(flags).cloned();
+        let spec = known.map_or_else(|| specs[0].with_flags(flags, settings), Ok)?;
+        variants().insert(flags.into(), spec.clone());
+        let Some(spec) = spec else { return Ok(false) };
+        self.subjects[0] = spec.start(settings)?;
+        Ok(true)
     }
 
     /// Whether the work in hand is to be left undone, which the summary then says.
@@ -137,102 +137,5 @@ impl<'a> Worker<'a> {
         self.harness.has_begun.store(true, Ordering::Relaxed);
         (self.harness.tell)(Event::Progress(cases.len() as u64));
         Ok(())
-    }
-
-    /// Counts a failure toward a finding, which may be new, and returns its fingerprint. A stall
-    /// that is not shown to be a hang has none.
-    fn triage(
-        &mut self,
-        subject: usize,
-        case: Case,
-        failure: &Failure,
-        care: Care,
-        origin: &str,
-    ) -> Result<Option<String>, Error> {
-        let (harness, scope) = (self.harness, &self.subjects[subject].scope());
-        let hit = Likeness { scope, failure, function: case.body().ok() };
-        let (elapsed, now) = (self.started.elapsed(), Instant::now());
-        let is_late = self.deadline.is_some_and(|deadline| now > deadline);
-        let is_campaign = care == Care::Campaign;
-        let trusts_likeness =
-            is_campaign && (is_late || self.triage_time > elapsed.mul_f64(SECOND_LOOK_SHARE));
-        let mut ledger = harness.ledger();
-        let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
-        let seen = seen.filter(|_| failure.identity.is_some() || !ledger.reduces());
-        let seen = seen.or_else(|| ledger.find_alike(&hit).filter(|_| trusts_likeness));
-        if let Some(seen) = seen.or_else(|| ledger.find_crowded(&hit).filter(|_| is_campaign)) {
-            return Ok(Some(ledger.hit(seen)));
-        }
-        let listed = unreduced_fingerprint(scope, case, failure).filter(|it| ledger.knows(it));
-        let reduces = ledger.reduces() && listed.is_none();
-        drop(ledger);
-
-        let can_wait = !is_late && self.triage_time < HEAD_START + elapsed.mul_f64(STALL_SHARE);
-        if failure.suspected && !can_wait {
-            return Ok(None);
-        }
-        let (subject, settings) = (&mut *self.subjects[subject], &harness.settings);
-        let mut inquiry = Inquiry { subject, settings, case, origin };
-        let Some(failure) = inquiry.certain(failure)? else { return Ok(None) };
-        let limit = Instant::now() + REDUCTION_LIMIT;
-        let limit = self.deadline.map_or(limit, |deadline| limit.min(deadline + GRACE));
-        let steps = if reduces { inquiry.reduce(&failure, limit)? } else { Vec::new() };
-
-        // A reduced case that contains a known one is taken for a less reduced form of it.
-        let seen = |case: Case, failure: &Failure, is_reduced: bool| {
-            let mut ledger = harness.ledger();
-            let hit =
-                Likeness { scope, failure, function: case.body().ok().filter(|_| is_reduced) };
-            let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
-            seen.or_else(|| ledger.find_alike(&hit)).map(|seen| ledger.hit(seen))
-        };
-        if let Some(seen) = steps.last().and_then(|it| seen(it.case(), &it.failure, true)) {
-            return Ok(Some(seen));
-        }
-        let reduced = inquiry.confirm(steps)?;
-        let (smallest, its_failure) = smallest_of(case, &failure, reduced.as_ref());
-        if let Some(seen) = seen(smallest, its_failure, reduced.is_some()) {
-            return Ok(Some(seen));
-        }
-        let cause = listed.unwrap_or_else(|| fingerprint(scope, smallest, its_failure));
-        let first_name = harness.ledger().name_for(&cause, its_failure.change);
-        let pattern = reduced.as_ref().map(|reduced| &reduced.function);
-        let hit = Likeness { scope, failure: its_failure, function: pattern };
-        let mut names = names(&first_name);
-        let mut name = names.next().unwrap_or_default();
-        let mut written: Option<Finding> = None;
-        loop {
-            let earlier = harness.ledger().earlier(&name);
-            let filed = if let Some(earlier) = earlier {
-                let again = match earlier.finding.failure_in(inquiry.subject) {
-                    // After a stop there is no telling, and a second reproducer loses nothing.
-                    Err(error) if error.is_stop() => None,
-                    again => again?,
-                };
-                if !again.is_some_and(|again| its_failure.resembles(&again)) {
-                    name = names.next().unwrap_or_default();
-                    continue;
-                }
-                Filed::Before(earlier)
-            } else {
-                let write_up = || inquiry.write_up(&name, &failure, reduced.as_ref());
-                Filed::Now(written.get_or_insert_with(write_up).renamed(&name))
-            };
-
-            let mut ledger = harness.ledger();
-            // Another worker may have added it while this one wrote it up.
-            if let Some(seen) = ledger.find(&cause, its_failure.change) {
-                return Ok(Some(ledger.hit(seen)));
-            }
-            // So may another run, whose reproducer is then tried as an earlier one is.
-            let Some((sighting, stored)) = ledger.add(&cause, &first_name, filed, &hit) else {
-                continue;
-            };
-            (harness.tell)(Event::Finding(sighting));
-            if let Err(error) = stored {
-                (harness.tell)(Event::Warning(error));
-            }
-            return Ok(Some(name));
-        }
     }
 }

@@ -6,7 +6,7 @@ use laneproof_ir::Function;
 
 use super::markdown::{block, head, span};
 use super::{FORMAT, Finding, Record};
-use crate::subject::{Explanation, Settings};
+use crate::subject::{Explanation, Release, Settings};
 use crate::{Builtin, Change, Failure, Kind};
 
 /// Longer output or backtraces are cut.
@@ -118,10 +118,15 @@ impl Draft<'_> {
         }
         facts.extend(failure.vector_bits.map(|bits| format!("Vector length: {bits} bits")));
         if let Some(place) = &failure.place {
-            let is_bisected = explanation.invocation.is_some() && failure.kind.is_miscompile();
+            let is_bisected = explanation.invocation.is_some()
+                && failure.identity.is_none()
+                && failure.kind != Kind::Hang;
             let label = if is_bisected { "First pass at fault" } else { "At work" };
             facts.push(format!("{label}: {}", span(place)));
         }
+        let features = explanation.fewest_features.iter().map(|it| ("Fewest CPU features", it));
+        let clues = features.chain(explanation.clues.iter().map(|(label, it)| (*label, it)));
+        facts.extend(clues.map(|(label, value)| format!("{label}: {}", span(value))));
         if failure.kind == Kind::Hang {
             let timeout = humantime::format_duration(self.settings.timeout);
             facts.push(format!("Stopped after {timeout} of CPU time"));
@@ -161,9 +166,7 @@ impl Draft<'_> {
             section("Running it", &body);
         }
         if !explanation.releases.is_empty() {
-            let line = |(name, verdict): &(String, String)| {
-                format!("- {}: {}\n", span(name), span(verdict))
-            };
+            let line = |it: &Release| format!("- {}: {}\n", span(&it.program), span(&it.verdict));
             section("Other releases", &String::from_iter(explanation.releases.iter().map(line)));
         }
         report

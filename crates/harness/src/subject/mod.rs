@@ -114,9 +114,23 @@ pub(crate) struct Explanation {
     pub(crate) compiler: Option<CompilerRecord>,
     /// The version line and the command of the build that fails.
     pub(crate) invocation: Option<(String, String)>,
-    /// Other releases, each with its verdict.
-    pub(crate) releases: Vec<(String, String)>,
+    /// Other releases, from the oldest.
+    pub(crate) releases: Vec<Release>,
+    /// The flags for the fewest features of the CPU with which it still fails.
+    pub(crate) fewest_features: Option<String>,
+    /// What else was found out, each as a label and a value.
+    pub(crate) clues: Vec<(&'static str, String)>,
     pub(crate) driver: Option<Driver>,
+}
+
+/// What another release of a compiler makes of a failing case.
+#[derive(Debug)]
+pub(crate) struct Release {
+    pub(crate) program: String,
+    /// In a report's words.
+    pub(crate) verdict: String,
+    /// Whether it fails as the compiler under test does, if it could be judged.
+    pub(crate) fails: Option<bool>,
 }
 
 /// A `main` that shows the wrong lane when it is linked with the function.
@@ -172,6 +186,9 @@ pub(crate) trait Subject {
     fn explain(&mut self, _case: Case, _failure: &mut Failure) -> Explanation {
         Explanation::default()
     }
+
+    /// Narrows an explained failure down further, which is worth its time for a reduced case.
+    fn blame(&mut self, _case: Case, _failure: &mut Failure, _explanation: &mut Explanation) {}
 
     /// The verdict on one case, apart from any run's counts.
     fn judge_one(&mut self, case: Case, care: Care) -> Result<Verdict, Error> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};
 use laneproof_ir::{Function, TargetIntrinsic};
-use laneproof_llvm::{Compiler, Tool};
+use laneproof_llvm::{Compiler, CompilerError, Tool};
 use laneproof_warp::Launch;
 
 use super::compiler::{self, Compilers};
@@ -78,6 +78,31 @@ impl Spec {
             opt if opt.tool() == Tool::Opt => Ok(Self(Choice::Kernels(opt, launch))),
             _ => Err(Error::Usage("kernels are compared before and after opt, not llc".into())),
         }
+    }
+
+    /// The same compiler with these flags before its own, unless it refuses them.
+    pub(crate) fn with_flags(
+        &self,
+        flags: &[String],
+        settings: &Settings,
+    ) -> Result<Option<Self>, Error> {
+        let Choice::Compiler(main, baseline) = &self.0 else { return Ok(None) };
+        let mut command = main.command().to_vec();
+        // Leading words belong to the program, as in `nice llc`.
+        let own = command.iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-")).count();
+        command.splice(own..own, flags.iter().map(OsString::from));
+        match Self::compiler(&command, baseline.as_ref().map(|it| &*it.command()[0]), settings) {
+            Err(Error::Compiler(CompilerError::Refused { .. } | CompilerError::Broken { .. })) => {
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    /// What LLVM's tests call it, if it is opt or llc.
+    pub fn tool_in_tests(&self) -> Option<String> {
+        let Choice::Compiler(compiler, _) = &self.0 else { return None };
+        matches!(compiler.tool(), Tool::Opt | Tool::Llc).then(|| compiler.tool().to_string())
     }
 
     pub(crate) fn start(&self, settings: &Settings) -> Result<Box<dyn Subject>, Error> {

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use laneproof_cases::may_contain;
 use laneproof_ir::Function;
 
+use super::Cause;
 use crate::finding::sweep_drafts;
 use crate::{Change, Error, Failure, Finding, Kind, Known, Stored};
 
-/// One endless loop is entered from many shapes, and has no backtrace that tells it from another.
-const HANGS_PER_PHASE: usize = 2;
+/// The most reduced functions by which the later hits of one finding are recognised.
+const MOST_PATTERNS: usize = 16;
 
 /// What becomes of failures.
 #[derive(Clone, Debug)]
@@ -71,6 +72,8 @@ struct Entry {
     sighting: Sighting,
     scope: String,
     kind: Kind,
+    /// The evidence on its first hit, unless that is a rule or a crash's signature.
+    cause: Option<Cause>,
     /// The reduced functions of its hits, if it has no better identity.
     patterns: Vec<Function>,
     /// The hits that its folder does not count yet.
@@ -129,16 +132,36 @@ impl Ledger {
         contained.max_by_key(|(_, pattern)| pattern.instructions().count()).map(|(index, _)| index)
     }
 
-    /// The latest hang in the same phase of the compiler, if that phase has enough findings.
-    pub(crate) fn find_crowded(&self, hit: &Likeness) -> Option<usize> {
-        let is_peer = |entry: &Entry| {
-            let sighting = &entry.sighting;
-            (entry.kind, sighting.change, &*entry.scope)
-                == (Kind::Hang, hit.failure.change, hit.scope)
-                && sighting.finding.record.evidence == hit.failure.evidence
-                && !sighting.known
+    /// The entry whose evidence is like this. It learns the hit's reduced function as a pattern.
+    pub(crate) fn find_by_cause(&mut self, hit: &Likeness, cause: &Cause) -> Option<usize> {
+        let index = self.entries.iter().position(|entry| {
+            (entry.sighting.change, &*entry.scope) == (hit.failure.change, hit.scope)
+                && entry.cause.as_ref().is_some_and(|it| it.is_same(cause))
+        })?;
+        let patterns = &mut self.entries[index].patterns;
+        let is_new = |it: &&Function| {
+            patterns.len() < MOST_PATTERNS && !patterns.iter().any(|old| may_contain(it, old))
         };
-        (0..self.entries.len()).filter(|&at| is_peer(&self.entries[at])).nth(HANGS_PER_PHASE - 1)
+        patterns.extend(hit.function.filter(is_new).cloned());
+        Some(index)
+    }
+
+    /// The entry that has reduced another hit to this very function.
+    pub(crate) fn find_identical(&self, hit: &Likeness) -> Option<usize> {
+        let function = hit.function?;
+        self.entries.iter().position(|entry| {
+            (entry.kind, entry.sighting.change, &*entry.scope)
+                == (hit.failure.kind, hit.failure.change, hit.scope)
+                && entry.patterns.iter().any(|it| {
+                    (&it.nodes, &it.results, &it.blocks)
+                        == (&function.nodes, &function.results, &function.blocks)
+                })
+        })
+    }
+
+    /// Whether this run has given a finding this fingerprint.
+    pub(crate) fn has_given(&self, fingerprint: &str) -> bool {
+        self.entries.iter().any(|it| it.sighting.finding.record.fingerprint == fingerprint)
     }
 
     /// The reduced cases of the hangs and the unnamed crashes that keep being hit.
@@ -178,10 +201,9 @@ impl Ledger {
     /// is none if another run has taken its name since; that run's is then [`Self::earlier`].
     pub(crate) fn add(
         &mut self,
-        cause: &str,
-        first_name: &str,
+        (fingerprint, aliases): (&str, &[String]),
         filed: Filed,
-        hit: &Likeness,
+        (hit, cause): (&Likeness, Option<Cause>),
     ) -> Option<(&Sighting, Result<(), Error>)> {
         let (finding, folder, unsaved) = match filed {
             Filed::Before(stored) => (stored.finding, Ok(stored.folder), 1),
@@ -198,14 +220,15 @@ impl Ledger {
         };
         let (folder, stored) = (folder.as_ref().ok().cloned(), folder.map(drop));
         // Whether a finding is known does not depend on what else its folder has held.
-        let names = [first_name, &finding.record.fingerprint];
-        let known = names.iter().any(|name| self.filing.known.contains(name));
+        let known =
+            self.knows(&finding.record.fingerprint) || aliases.iter().any(|it| self.knows(it));
         let change = hit.failure.change;
-        self.by_fingerprint.insert((cause.into(), change), self.entries.len());
+        self.by_fingerprint.entry((fingerprint.into(), change)).or_insert(self.entries.len());
         self.entries.push(Entry {
             sighting: Sighting { finding, folder, change, known, hits: 1 },
             scope: hit.scope.into(),
             kind: hit.failure.kind,
+            cause,
             patterns: hit
                 .function
                 .filter(|_| hit.failure.identity.is_none())

@@ -1,13 +1,17 @@
 //! From a failing case to a finding: confirm it, reduce it, and tell it from those seen before.
 
+mod cause;
+mod first_release;
 mod ledger;
 mod reduction;
 mod succession;
 
 use std::time::{Duration, Instant};
 
-use laneproof_cases::shape;
+use laneproof_cases::Footprint;
 
+pub(crate) use self::cause::Cause;
+pub(crate) use self::first_release::{alias, unreduced_alias};
 pub(crate) use self::ledger::{Filed, Ledger, Likeness};
 pub use self::ledger::{Filing, Sighting};
 pub(crate) use self::reduction::Reduced;
@@ -27,6 +31,8 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) case: Case<'a>,
     /// The file, or the seed and round, that it came from.
     pub(crate) origin: &'a str,
+    /// Whether it is reduced and narrowed down, and not just written up as it is.
+    pub(crate) reduces: bool,
 }
 
 impl Inquiry<'_> {
@@ -63,17 +69,20 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Writes the finding up, with `reduced` as its reproducer if there is one.
+    /// Writes the finding up, with `reduced` as its reproducer if there is one, and weighs the evidence.
     pub(crate) fn write_up(
         &mut self,
         fingerprint: &str,
         failure: &Failure,
         reduced: Option<&Reduced>,
-    ) -> Finding {
+    ) -> (Finding, Cause) {
         let (case, failure) = smallest_of(self.case, failure, reduced);
         let mut failure = failure.clone();
-        let explanation = self.subject.explain(case, &mut failure);
-        let pointers = self.subject.pointers();
+        let mut explanation = self.subject.explain(case, &mut failure);
+        if self.reduces {
+            self.subject.blame(case, &mut failure, &mut explanation);
+        }
+        let (cause, pointers) = (Cause::of(case, &failure, &explanation), self.subject.pointers());
         let draft = Draft {
             subject: self.subject.name(),
             fingerprint,
@@ -86,7 +95,7 @@ impl Inquiry<'_> {
             explanation,
             settings: self.settings,
         };
-        draft.finish()
+        (draft.finish(), cause)
     }
 }
 
@@ -99,28 +108,16 @@ pub(crate) fn smallest_of<'a>(
     reduced.map_or((case, failure), |it| (it.case(), &it.failure))
 }
 
-/// Names a cause: by the rule or the crash's signature where there is one, or else by the shape of
+/// Names a cause: by the rule or the crash's signature where there is one, or else by the footprint of
 /// the reduced case.
 pub(crate) fn fingerprint(scope: &str, case: Case, failure: &Failure) -> String {
     let kind = failure.kind.name();
     let cause = match (&failure.identity, case.body()) {
         (Some(identity), _) => identity.clone(),
-        (None, Ok(function)) => format!("{kind}\n{}", shape(function)),
+        (None, Ok(function)) => format!("{kind}\n{}", Footprint::of(function)),
         (None, Err(_)) => format!("{kind}\n{}", case.text(Default::default())),
     };
     digest(scope, &cause)
-}
-
-/// The fingerprint of a kernel, or of a function that is not straight-line code, in releases that
-/// did not reduce those. Lists of known findings still hold it.
-pub(crate) fn unreduced_fingerprint(scope: &str, case: Case, failure: &Failure) -> Option<String> {
-    let was_kept_whole = scope == "warp" || case.function().is_err();
-    (was_kept_whole && failure.identity.is_none() && case.definition().is_some()).then(|| {
-        let form = case
-            .function()
-            .map_or_else(|_| case.text(Default::default()), |it| shape(it).to_string());
-        digest(scope, &format!("{}\n{form}", failure.kind.name()))
-    })
 }
 
 fn digest(scope: &str, cause: &str) -> String {

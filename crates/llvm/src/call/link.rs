@@ -145,6 +145,7 @@ impl Executable {
             helpers: used.into_iter().filter_map(Helper::named).collect(),
             vector_bits: 0..=u32::MAX,
             computes_in_x87: symbols().any(Symbol::computes_in_x87),
+            miscomputed: symbol.miscomputed(),
             uses_scalable_vectors: symbols().any(Symbol::uses_scalable_vectors),
             image,
             signature,

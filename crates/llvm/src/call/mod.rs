@@ -41,6 +41,7 @@ pub struct Executable {
     vector_bits: RangeInclusive<u32>,
     uses_scalable_vectors: bool,
     computes_in_x87: bool,
+    miscomputed: Option<&'static str>,
 }
 
 impl Executable {

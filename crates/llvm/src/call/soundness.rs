@@ -1,7 +1,7 @@
 //! Tells a fault of a function from one of what it is called through, or calls.
 //!
 //! A caller or a helper's adapter can be miscompiled, two selectors can disagree on how an odd type
-//! is passed, and x87 registers quiet a returned NaN. None of that is the function's fault.
+//! is passed, x87 registers quiet a returned NaN, and an emulator has faults too. None of that is the function's fault.
 
 use std::sync::Arc;
 
@@ -22,6 +22,13 @@ impl Compiler {
         executable: &Executable,
         executor: &mut Executor,
     ) -> Result<Option<String>, CompilerError> {
+        if let Some((instruction, emulator)) =
+            executable.miscomputed.zip(executor.venue().version())
+        {
+            return Ok(Some(format!(
+                "a lane is wrong, but {emulator} may miscompute {instruction}"
+            )));
+        }
         let prototype = &executable.signature.prototype;
         for helper in &executable.helpers {
             let key =

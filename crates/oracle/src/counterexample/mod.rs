@@ -101,6 +101,17 @@ pub struct Mismatch {
     first_number: i64,
 }
 
+impl Mismatch {
+    /// Whether the wrong lane is a NaN, in the place of another.
+    pub fn changes_nan(&self) -> bool {
+        let is_nan = |lanes: &[Lane]| {
+            let bits = lanes.get(self.lane).and_then(|lane| lane.bits());
+            bits.is_some_and(|bits| crate::float::float(self.element, bits).is_nan())
+        };
+        self.element.is_float() && is_nan(&self.expected) && is_nan(&self.actual)
+    }
+}
+
 /// An input on which no behaviour of the source explains the target's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

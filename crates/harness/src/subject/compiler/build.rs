@@ -1,6 +1,8 @@
 //! One build of opt or llc: judges what it made of a batch.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 
 use laneproof_exec::Target;
@@ -46,6 +48,8 @@ pub(super) struct Build {
     oracle: Oracle,
     /// The other installed releases by name, once a report has asked. Some may refuse the flags.
     pub(super) siblings: OnceCell<Vec<(String, Option<Compiler>)>>,
+    /// The same for the commands that a failure has been tried with.
+    pub(super) variants: HashMap<Vec<OsString>, Option<Compiler>>,
     execution: Execution,
 }
 
@@ -67,6 +71,7 @@ impl Build {
             settings: settings.clone(),
             oracle,
             siblings: OnceCell::new(),
+            variants: HashMap::new(),
             execution,
         })
     }

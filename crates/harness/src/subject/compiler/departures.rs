@@ -6,7 +6,7 @@ use laneproof_llvm::Executable;
 use laneproof_oracle::{Environment, Oracle};
 
 use crate::subject::machine::{Machine, Trials};
-use crate::{Error, Kind, Reach, Verdict};
+use crate::{Error, Failure, Kind, Reach, Verdict};
 
 /// The verdict on code that was run on `trials`, once more with its machine's departure allowed.
 pub(super) fn look_past(
@@ -19,6 +19,10 @@ pub(super) fn look_past(
     let has_floats =
         trials.function().nodes.iter().any(is_float) || trials.function().symbols.is_some();
     if !has_floats || verdict.failure().is_none_or(|it| it.kind != Kind::WrongValue) {
+        return Ok(verdict);
+    }
+    // Flushing makes no NaN another, though it may leave out the input that shows one.
+    if !executable.computes_in_x87() && verdict.failure().is_some_and(Failure::changes_nan) {
         return Ok(verdict);
     }
     let strict = oracle.options_mut().floats;

@@ -12,11 +12,13 @@ use super::build::Build;
 use super::driver;
 use crate::case::Case;
 use crate::finding::CompilerRecord;
-use crate::subject::{Care, Explanation};
+use crate::subject::{Care, Explanation, Release, means_no_output};
 use crate::{Failure, Kind, Reach, Verdict};
 
 /// Another release gets this long, so that a hang does not cost a timeout for each.
 const OTHER_RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub(super) const REFUSES_FLAGS: &str = "could not be run with these flags";
 
 /// Words as one line for a shell.
 pub(super) fn shell_line(words: &[OsString]) -> String {
@@ -93,36 +95,66 @@ impl Build {
             let Outcome::Compiled(compiled) = outcome else { return None };
             driver::for_failure((function, compiled.executable().ok()?), failure, pointers)
         });
-        Explanation { releases: self.other_releases(case), driver, ..introduce(&compiler, &module) }
+        Explanation {
+            releases: self.other_releases(case, failure),
+            driver,
+            ..introduce(&compiler, &module)
+        }
     }
 
-    fn other_releases(&self, case: Case) -> Vec<(String, String)> {
+    fn other_releases(&self, case: Case, failure: &Failure) -> Vec<Release> {
         let sibling = |program: PathBuf| {
-            let timeout = self.settings.timeout.min(OTHER_RELEASE_TIMEOUT);
             let other = self.compiler.with_program(&program).ok();
-            (program.display().to_string(), other.map(|other| other.with_timeout(timeout)))
-        };
-        let row = |(name, other): &(String, Option<Compiler>)| {
-            let verdict = other.as_ref().and_then(|other| self.verdict_of(other, case));
-            (name.clone(), verdict.unwrap_or_else(|| "could not be run with these flags".into()))
+            (program.display().to_string(), other)
         };
         let siblings = || self.compiler.siblings().into_iter().map(sibling).collect();
+        let row = |(name, other): &(String, Option<Compiler>)| {
+            self.release(name, other.as_ref(), case, failure)
+        };
         self.siblings.get_or_init(siblings).iter().map(row).collect()
     }
 
-    /// What another release makes of the case, in a report's words.
-    fn verdict_of(&self, other: &Compiler, case: Case) -> Option<String> {
-        let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
-        let mut build = Build::new(other, &self.settings).ok()?;
-        let verdicts = build.judge(&[case], &outcomes, Care::Confirm, &mut Reach::default());
-        Some(match verdicts.ok()?.remove(0) {
-            Verdict::Proved | Verdict::Tested | Verdict::PartlyTested(_) => "passes".into(),
-            Verdict::Unsupported(reason) if matches!(outcomes[0], Outcome::Rejected(_)) => reason,
-            Verdict::Unsupported(_) => "compiles it; the output was not judged".into(),
-            Verdict::Failed(failure) if failure.kind == Kind::Hang => {
+    /// What another release makes of the case.
+    pub(super) fn release(
+        &self,
+        program: &str,
+        other: Option<&Compiler>,
+        case: Case,
+        failure: &Failure,
+    ) -> Release {
+        let verdict = other.and_then(|other| self.verdict_of(other, case));
+        let fails = match &verdict {
+            Some(Verdict::Failed(its)) => is_like(its, failure).then_some(true),
+            Some(Verdict::Unsupported(reason))
+                if means_no_output(reason) || failure.kind.is_miscompile() =>
+            {
+                None
+            }
+            other => other.as_ref().map(|_| false),
+        };
+        let verdict = match verdict {
+            None => REFUSES_FLAGS.into(),
+            Some(Verdict::Unsupported(reason)) if means_no_output(&reason) => reason,
+            Some(Verdict::Unsupported(_)) => "compiles it; the output was not judged".into(),
+            Some(Verdict::Failed(its)) if its.kind == Kind::Hang => {
                 "hang (no result within a second)".into()
             }
-            Verdict::Failed(failure) => failure.kind.name().into(),
-        })
+            Some(Verdict::Failed(its)) => its.kind.name().into(),
+            Some(_) => "passes".into(),
+        };
+        Release { program: program.into(), verdict, fails }
     }
+
+    /// The verdict on the case with another release, or other flags.
+    pub(super) fn verdict_of(&self, other: &Compiler, case: Case) -> Option<Verdict> {
+        let other = &other.with_timeout(self.settings.timeout.min(OTHER_RELEASE_TIMEOUT));
+        let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
+        let mut build = Build::new(other, &self.settings).ok()?;
+        build.judge(&[case], &outcomes, Care::Confirm, &mut Reach::default()).ok()?.pop()
+    }
+}
+
+/// Whether two builds fail in one way on a case. A crash's message changes between releases.
+pub(super) fn is_like(one: &Failure, other: &Failure) -> bool {
+    one.kind == other.kind || one.kind.is_miscompile() && other.kind.is_miscompile()
 }

@@ -1,6 +1,7 @@
 //! opt and llc as subjects, alone or against a baseline.
 
 mod batch;
+mod blame;
 mod build;
 mod departures;
 mod driver;
@@ -66,6 +67,13 @@ impl Compilers {
     ) -> Result<Self, Error> {
         let baseline = baseline.map(|baseline| Build::new(baseline, settings)).transpose()?;
         Ok(Self { main: Build::new(main, settings)?, baseline })
+    }
+
+    fn at_fault(&mut self, failure: &Failure) -> &mut Build {
+        match &mut self.baseline {
+            Some(baseline) if failure.change == Some(Change::Fixed) => baseline,
+            _ => &mut self.main,
+        }
     }
 }
 
@@ -147,11 +155,12 @@ impl Subject for Compilers {
     fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {
         let record = explain::record(&self.main, self.baseline.as_ref());
         let pointers = self.pointers();
-        let at_fault = match &mut self.baseline {
-            Some(baseline) if failure.change == Some(Change::Fixed) => baseline,
-            _ => &mut self.main,
-        };
-        Explanation { compiler: record, ..at_fault.explain(case, pointers, failure) }
+        Explanation { compiler: record, ..self.at_fault(failure).explain(case, pointers, failure) }
+    }
+
+    fn blame(&mut self, case: Case, failure: &mut Failure, explanation: &mut Explanation) {
+        let pointers = self.pointers();
+        self.at_fault(failure).blame(case, pointers, failure, explanation);
     }
 }
 

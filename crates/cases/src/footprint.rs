@@ -1,0 +1,132 @@
+//! What a reduced function still needs in order to fail.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use laneproof_ir::{BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp};
+
+use crate::pattern::straightened;
+
+/// The telling operations of a function, and what is unusual about its values. It leaves out names,
+/// order, lane counts, the usual widths, masks and the values of constants.
+///
+/// The reducer takes away what it can, so what is left points at the part of a compiler that fails.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Footprint {
+    operations: BTreeSet<String>,
+    oddities: BTreeSet<&'static str>,
+}
+
+/// How much an operation says about a failure. The lesser ones mostly carry values to the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Control,
+    Movement,
+    Memory,
+    Computation,
+}
+
+impl Footprint {
+    /// Straight-line code has one footprint, whether its offsets are in its accesses or are addresses.
+    pub fn of(function: &Function) -> Self {
+        let function = &*straightened(function);
+        let weighed =
+            Vec::from_iter(function.instructions().map(|node| (weight(node), family(&node.op))));
+        let heaviest = weighed.iter().map(|(weight, _)| *weight).max();
+        let telling = weighed.into_iter().filter(|(weight, _)| Some(*weight) == heaviest);
+        let mut operations = BTreeSet::from_iter(telling.map(|(_, family)| family.to_owned()));
+        operations.extend(function.has_loop().then(|| "loop".into()));
+
+        let mut oddities = BTreeSet::new();
+        for node in &function.nodes {
+            // Conditions and masks are bits as a matter of course.
+            let is_data = node.ty.lane_bits() != 1
+                || node.ty.is_vector()
+                    && !matches!(
+                        node.op,
+                        Op::Param(_) | Op::Const(_) | Op::Compare(_) | Op::Float(_)
+                    );
+            oddities.extend(unusual(node.ty.element()).filter(|_| is_data));
+            oddities.extend(node.ty.is_scalable().then_some("scalable"));
+            let is_single =
+                node.ty.is_vector() && node.ty.lanes() == 1 && weight(node) == Weight::Computation;
+            oddities.extend((is_single && node.op.is_instruction()).then_some("one lane"));
+            let has_undef =
+                matches!(&node.op, Op::Const(it) if it.stored_lanes().contains(&Lane::Undef));
+            oddities.extend(has_undef.then_some("undef"));
+        }
+        Self { operations, oddities }
+    }
+
+    /// Whether both may come of one fault: one has all that the other needs. Two oddities that
+    /// meet are so seldom tried that they name a fault by themselves.
+    pub fn is_akin(&self, other: &Self) -> bool {
+        let holds = |larger: &Self, smaller: &Self| {
+            smaller.operations.is_subset(&larger.operations)
+                && smaller.oddities.is_subset(&larger.oddities)
+                && smaller.operations.is_empty() == larger.operations.is_empty()
+        };
+        holds(self, other)
+            || holds(other, self)
+            || self.oddities.len() > 1 && self.oddities == other.oddities
+    }
+}
+
+/// Such as `funnel shift; undef`. Fingerprints are made of it.
+impl fmt::Display for Footprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let operations = Vec::from_iter(self.operations.iter().map(String::as_str)).join(", ");
+        write!(f, "{operations}; {}", Vec::from_iter(self.oddities.iter().copied()).join(", "))
+    }
+}
+
+/// The class of an element that only a corner of a compiler handles.
+pub(crate) fn unusual(element: Element) -> Option<&'static str> {
+    match element {
+        Element::Int(1) => Some("i1"),
+        Element::Int(8 | 16 | 32 | 64) => None,
+        Element::Int(128) => Some("i128"),
+        Element::Int(_) => Some("odd width"),
+        Element::Half => Some("half"),
+        Element::BFloat => Some("bfloat"),
+        _ => None,
+    }
+}
+
+fn weight(node: &Node) -> Weight {
+    match node.op {
+        Op::Phi(_) | Op::Address { .. } => Weight::Control,
+        _ if node.op.is_member() => Weight::Control,
+        Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Bitcast | Op::Cast(_) => Weight::Movement,
+        Op::Load(_) | Op::Store(_) => Weight::Memory,
+        _ => Weight::Computation,
+    }
+}
+
+/// One word for the operations that a compiler mostly handles in one place.
+fn family(op: &Op) -> &str {
+    use BinaryOp::*;
+    use Intrinsic::{ExpandLoad, FpToSiSat, FpToUiSat, Gather, MaskedLoad};
+    match (op, op.intrinsic()) {
+        (Op::Shuffle(_) | Op::Insert | Op::Extract, _) => "shuffle",
+        (Op::Cast(_), _) => "resize",
+        (Op::Funnel(_), _) => "funnel shift",
+        (Op::Binary(Shl | LShr | AShr), _) => "shift",
+        (Op::Binary(op), _) if op.divides() => "division",
+        (Op::Binary(UMin | UMax | SMin | SMax), _) => "minimum or maximum",
+        (Op::Float(op), _) if op.is_comparison() => "fcmp",
+        (Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned), _) => "float to integer",
+        (Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned), _) => "integer to float",
+        (Op::Float(FloatOp::MinNum | FloatOp::MaxNum), _) => "minnum or maxnum",
+        (Op::Float(FloatOp::Minimum | FloatOp::Maximum), _) => "float minimum or maximum",
+        (Op::Target(row), _) if matches!(row.op, TargetOp::PackSigned | TargetOp::PackUnsigned) => {
+            "pack"
+        }
+        (Op::Target(_), _) => "lookup",
+        (_, Some(FpToSiSat | FpToUiSat)) => "saturating conversion",
+        (_, Some(MaskedLoad | Gather | ExpandLoad)) => "masked load",
+        (_, Some(it)) if it.masked_pointer().is_some() && !it.takes_length() => "masked store",
+        (Op::Call(name), _) if op.is_target_call() => name,
+        _ => op.name(),
+    }
+}

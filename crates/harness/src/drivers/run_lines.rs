@@ -1,0 +1,250 @@
+//! The `RUN` lines of LLVM's tests, as flags for one tool.
+//!
+//! Nothing that a line names is ever started. A line gives flags and edits of the file, or is skipped.
+
+/// A line that puts its file through the tool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct RunLine {
+    pub(super) flags: Vec<String>,
+    /// What `sed` would replace, in order.
+    edits: Vec<Substitution>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Substitution {
+    old: String,
+    new: String,
+    is_global: bool,
+}
+
+/// Why a line is skipped.
+type Skip = &'static str;
+
+const EXPECTS_FAILURE: Skip = "it expects failure";
+const NO_CODE: Skip = "it produces no code";
+const OTHER_INPUT: Skip = "the tool's input is not the file, or a simple edit of it";
+const TOUCHES_FILES: Skip = "a flag of it names a file or a program, or needs a substitution";
+
+/// Options that stop short of code.
+const STOPPING: &[&str] = &[
+    "disable-output",
+    "stop-after",
+    "stop-before",
+    "start-after",
+    "start-before",
+    "run-pass",
+    "print-pipeline-passes",
+    "help",
+    "version",
+];
+/// Parts of the names of options and passes that load code, start a program or write a file.
+const REACHING_OUT: &[&str] = &[
+    "plugin",
+    "exec-on",
+    "print-changed",
+    "view-",
+    "dot-",
+    "output",
+    "file",
+    "-path",
+    "-dir",
+    "dump",
+    "time-trace",
+    "gcov",
+];
+/// Options that only make assembly easier to read, and with which no object can be written.
+const FOR_LISTINGS: &[&str] =
+    &["wasm-keep-registers", "wasm-disable-explicit-locals", "show-mc-encoding"];
+
+/// Each line of `text` that calls `tool`, by its number from 1.
+pub(super) fn run_lines(text: &str, tool: &str) -> Vec<(usize, Result<RunLine, Skip>)> {
+    let always_fails = text.lines().any(|it| directive(it, "XFAIL:") == Some("*"));
+    let mut lines =
+        (1..).zip(text.lines()).filter_map(|(number, it)| Some((number, directive(it, "RUN:")?)));
+    let mut found = Vec::new();
+    while let Some((number, first)) = lines.next() {
+        let mut command = first.to_owned();
+        while command.ends_with('\\') {
+            command.pop();
+            command.extend([" ", lines.next().map_or("", |(_, more)| more)]);
+        }
+        let read =
+            read(&command, tool).map(|it| if always_fails { Err(EXPECTS_FAILURE) } else { it });
+        found.extend(read.map(|it| (number, it)));
+    }
+    found
+}
+
+fn directive<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+    let comment = line.trim_start().strip_prefix(';')?.trim_start_matches([';', ' ', '\t']);
+    Some(comment.strip_prefix(keyword)?.trim())
+}
+
+/// The first call of `tool` in a command.
+fn read(command: &str, tool: &str) -> Option<Result<RunLine, Skip>> {
+    let words = words(command)?;
+    words.split(|it| it == ";" || it == "&").find_map(|pipeline| {
+        let stages = Vec::from_iter(pipeline.split(|it| it == "|"));
+        let position = stages.iter().position(|stage| stage.iter().take(4).any(|it| it == tool))?;
+        Some(call(&stages[..position], stages[position], tool))
+    })
+}
+
+/// The words of a command, with each unquoted operator as a word of its own.
+fn words(command: &str) -> Option<Vec<String>> {
+    let (mut spaced, mut quote) = (String::new(), None);
+    for letter in command.replace("2>&1", "").replace(" 2>", " >").chars() {
+        match (quote, letter) {
+            (None, '\'' | '"') => quote = Some(letter),
+            (Some(open), _) if open == letter => quote = None,
+            _ => {}
+        }
+        let is_operator = quote.is_none() && "|<>;&".contains(letter);
+        spaced.extend(if is_operator { vec![' ', letter, ' '] } else { vec![letter] });
+    }
+    shlex::split(&spaced)
+}
+
+/// A call of `tool`, whose input passes through the stages `before` it.
+fn call(before: &[&[String]], stage: &[String], tool: &str) -> Result<RunLine, Skip> {
+    match stage.first() {
+        Some(program) if program == tool => {}
+        Some(program) if program == "not" => return Err(EXPECTS_FAILURE),
+        _ => return Err(TOUCHES_FILES),
+    }
+    let first = before.first().unwrap_or(&stage);
+    if !first.iter().any(|it| it == "%s") {
+        return Err(OTHER_INPUT);
+    }
+    let mut edits = Vec::new();
+    for stage in before {
+        let arguments = arguments(stage).filter(|it| *it != "-e");
+        match stage.first().map(String::as_str) {
+            Some("cat" | "llvm-as") if arguments.clone().next().is_none() => {}
+            Some("sed") => {
+                for script in arguments.flat_map(|it| it.split(';')) {
+                    edits.push(Substitution::parse(script.trim()).ok_or(OTHER_INPUT)?);
+                }
+            }
+            _ => return Err(OTHER_INPUT),
+        }
+    }
+    let flags = Vec::from_iter(arguments(stage).filter(|it| !FOR_LISTINGS.contains(&name_of(it))));
+    let has_no_output =
+        flags.contains(&"null") || flags.iter().any(|it| it.ends_with("filetype=null"));
+    if has_no_output || flags.iter().any(|it| STOPPING.contains(&name_of(it))) {
+        return Err(NO_CODE);
+    }
+    let reaches_out = |flag: &&str| {
+        name_of(flag) == "load"
+            || flag.contains(['/', '%', '@'])
+            || name_of(flag) != "filetype" && REACHING_OUT.iter().any(|it| flag.contains(it))
+    };
+    // A word that is no option's value would be taken for the input.
+    let starts_with_word = flags.first().is_some_and(|it| !it.starts_with('-'));
+    if starts_with_word || flags.iter().any(reaches_out) {
+        return Err(TOUCHES_FILES);
+    }
+    Ok(RunLine { flags: flags.into_iter().map(Into::into).collect(), edits })
+}
+
+/// The words after the program, without those that say where its input and output are.
+fn arguments(stage: &[String]) -> impl Iterator<Item = &str> + Clone {
+    let is_output = |word: &str| matches!(word, ">" | "-o" | "--o");
+    let pairs = stage.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
+    let kept = pairs.filter(move |&(previous, word)| {
+        !is_output(previous)
+            && !is_output(word)
+            && name_of(word) != "o"
+            && !matches!(word, "<" | "%s" | "-")
+    });
+    kept.map(|(_, word)| word)
+}
+
+/// The name of an option; empty for any other word.
+fn name_of(word: &str) -> &str {
+    let option = word.strip_prefix('-').map_or("", |it| it.trim_start_matches('-'));
+    option.split('=').next().unwrap_or(option)
+}
+
+impl Substitution {
+    /// Reads `s/old/new/` or `s/old/new/g`, with any delimiter, if both sides are plain text.
+    fn parse(script: &str) -> Option<Self> {
+        let rest = script.strip_prefix('s')?;
+        let [_, old, new, mode @ ("" | "g")] = Vec::from_iter(rest.split(rest.chars().next()?))[..]
+        else {
+            return None;
+        };
+        let is_plain = !old.is_empty()
+            && !old.contains(['\\', '.', '*', '[', '^', '$'])
+            && !new.contains(['\\', '&']);
+        is_plain.then(|| Self { old: old.into(), new: new.into(), is_global: mode == "g" })
+    }
+}
+
+impl RunLine {
+    /// The text that the tool is given, unless that grows past `limit` bytes.
+    pub(super) fn input(&self, text: &str, limit: usize) -> Option<String> {
+        self.edits.iter().try_fold(text.to_owned(), |text, Substitution { old, new, is_global }| {
+            (text.len() + text.matches(old).count().saturating_mul(new.len()) <= limit)
+                .then_some(())?;
+            let count = if *is_global { usize::MAX } else { 1 };
+            Some(text.split_inclusive('\n').map(|line| line.replacen(old, new, count)).collect())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flags(line: &str) -> Result<String, Skip> {
+        let [(_, found)] = &run_lines(&format!("; RUN: {line}\n"), "llc")[..] else {
+            panic!("{line}")
+        };
+        found.clone().map(|it| it.flags.join(" "))
+    }
+
+    #[test]
+    fn the_input_and_the_output_are_no_flags() {
+        for line in [
+            "llc -O2 -mtriple x86_64 <%s|FileCheck %s",
+            "llc %s -O2 -o - -mtriple x86_64 2>&1 | FileCheck %s --check-prefixes=A,B",
+            "cat %s | llc -O2 -o %t -wasm-keep-registers -mtriple 'x86_64' && FileCheck %s < %t",
+            "llc -O2 \\\r\n;\tRUN:   -mtriple x86_64 < %s > /dev/null",
+        ] {
+            assert_eq!(flags(line), Ok("-O2 -mtriple x86_64".into()), "{line}");
+        }
+        assert_eq!(run_lines("; RUN: opt -S < %s | FileCheck %s", "llc"), []);
+    }
+
+    #[test]
+    fn a_line_that_cannot_be_followed_says_why() {
+        for (line, why) in [
+            ("not --crash llc < %s", EXPECTS_FAILURE),
+            ("llc < %s\n; XFAIL: *", EXPECTS_FAILURE),
+            ("llc -stop-after=finalize-isel < %s", NO_CODE),
+            ("llc -filetype=null %s", NO_CODE),
+            ("opt -O2 %s | llc", OTHER_INPUT),
+            ("llc < %t", OTHER_INPUT),
+            ("sed 's/a.*/b/' %s | llc", OTHER_INPUT),
+            ("sed 's/a/touch b/e' %s | llc", OTHER_INPUT),
+            ("env A=1 llc < %s", TOUCHES_FILES),
+            ("llc -load evil.so < %s", TOUCHES_FILES),
+            ("llc --load-pass-plugin=evil.so < %s", TOUCHES_FILES),
+            ("llc -exec-on-ir-change=sh < %s", TOUCHES_FILES),
+            ("llc -pass-remarks-output=remarks < %s", TOUCHES_FILES),
+            ("llc -O2 @flags < %s", TOUCHES_FILES),
+        ] {
+            assert_eq!(flags(line), Err(why), "{line}");
+        }
+    }
+
+    #[test]
+    fn sed_edits_the_input() {
+        let text = "; RUN: sed -e 's/iXLen/i64/g' -e 's,a,b,' %s | llc\niXLen a iXLen a\n";
+        let line = run_lines(text, "llc").remove(0).1.unwrap();
+        assert!(line.input(text, 1000).unwrap().ends_with("\ni64 b i64 a\n"));
+        assert_eq!(line.input(text, text.len()), None);
+    }
+}

@@ -1,0 +1,61 @@
+//! Whether two reduced failures have one cause, as far as the evidence tells.
+
+use laneproof_cases::Footprint;
+use laneproof_ir::Element;
+
+use crate::case::Case;
+use crate::subject::Explanation;
+use crate::{Failure, Kind};
+
+/// The evidence on one failure.
+#[derive(Clone, Debug)]
+pub(crate) struct Cause {
+    kind: Kind,
+    /// A compiler's pass or phase that is at fault.
+    pass: Option<String>,
+    /// For each other release that could be asked, whether it fails too.
+    releases: Vec<Option<bool>>,
+    footprint: Option<Footprint>,
+    /// The type of a NaN that has become another. Such a fault is in how that type is carried.
+    changed_nan: Option<Element>,
+    /// For a hang whose place is known: that, and the fewest flags that it needs.
+    endless_loop: Option<(String, Option<String>)>,
+}
+
+impl Cause {
+    pub(crate) fn of(case: Case, failure: &Failure, explanation: &Explanation) -> Self {
+        let is_placed_hang = failure.kind == Kind::Hang && failure.place.is_some();
+        Self {
+            kind: failure.kind,
+            pass: failure.place.clone().filter(|_| explanation.invocation.is_some()),
+            releases: explanation.releases.iter().map(|it| it.fails).collect(),
+            footprint: case.body().ok().map(Footprint::of),
+            changed_nan: failure
+                .mismatch
+                .as_ref()
+                .filter(|it| it.changes_nan())
+                .map(|it| it.element),
+            endless_loop: is_placed_hang
+                .then(|| (failure.evidence.clone(), explanation.fewest_features.clone())),
+        }
+    }
+
+    /// Whether nothing tells it from `other`, and something joins them.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let mut answers = self.releases.iter().zip(&other.releases).filter_map(|(a, b)| a.zip(*b));
+        // A fault that takes a lane from the wrong place may find poison there, or leave its buffer.
+        let is_same_kind = self.kind == other.kind
+            || self.kind.is_miscompile() && other.kind.is_miscompile() && self.pass.is_some();
+        if !is_same_kind || self.pass != other.pass || answers.any(|(ours, theirs)| ours != theirs)
+        {
+            return false;
+        }
+        // One endless loop is entered from many shapes.
+        if self.endless_loop.is_some() {
+            return self.endless_loop == other.endless_loop;
+        }
+        let footprints = self.footprint.as_ref().zip(other.footprint.as_ref());
+        self.changed_nan.is_some() && self.changed_nan == other.changed_nan
+            || footprints.is_some_and(|(ours, theirs)| ours.is_akin(theirs))
+    }
+}
