@@ -74,6 +74,11 @@ impl Lowered {
         text + "\t.section .note.GNU-stack, \"\", %progbits\n"
     }
 
+    /// The function's name in [`Self::rust`] and [`Self::c`]. Two names of the IR can have the same.
+    pub fn identifier(&self) -> String {
+        intrinsics::identifier(&self.code.name)
+    }
+
     /// A Rust function with intrinsics, to follow [`Target::rust_prelude`].
     pub fn rust(&self) -> String {
         self.source(Language::Rust)

@@ -49,16 +49,6 @@ enum Language {
     C,
 }
 
-impl Language {
-    /// What tells this name from others in the language.
-    fn symbol(self, name: &str) -> String {
-        match self {
-            Self::Asm => name.into(),
-            Self::Rust | Self::C => name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
-        }
-    }
-}
-
 /// The function, if llc would pass its arguments as it does on Linux.
 fn usually_called<'a>(module: &Module, definition: &'a Definition) -> Result<&'a Function, String> {
     let function = definition.function().map_err(ToString::to_string)?;
@@ -84,12 +74,19 @@ impl Lower {
 
         let mut names = HashSet::new();
         for (name, function) in functions {
-            let lowered =
-                function.and_then(|function| match names.contains(&self.emit.symbol(name)) {
-                    true => Err("an earlier function has this name".into()),
-                    false => lower(function, self.target, Budget::Full)
-                        .map_err(|error| error.to_string()),
-                });
+            let is_first = names.is_empty();
+            let lowered = function.and_then(|function| {
+                let lowered =
+                    lower(function, self.target, Budget::Full).map_err(|it| it.to_string())?;
+                let symbol = match self.emit {
+                    Language::Asm => name.into(),
+                    Language::Rust | Language::C => lowered.identifier(),
+                };
+                match names.insert(symbol.clone()) {
+                    true => Ok(lowered),
+                    false => Err(format!("an earlier function has the name {symbol}")),
+                }
+            });
             let lowered = match lowered {
                 Ok(lowered) => lowered,
                 Err(reason) if json => {
@@ -106,12 +103,8 @@ impl Lower {
                 Language::Rust => (self.target.rust_prelude(), lowered.rust()),
                 Language::C => (self.target.c_prelude(), lowered.c()),
             };
-            let text = if names.is_empty() && !prelude.is_empty() {
-                format!("{prelude}\n{code}")
-            } else {
-                code
-            };
-            names.insert(self.emit.symbol(name));
+            let text =
+                if is_first && !prelude.is_empty() { format!("{prelude}\n{code}") } else { code };
             match json {
                 true => emit(&json!({ "function": name, "cost": lowered.cost(), "code": text })),
                 false => say(text),

@@ -31,6 +31,11 @@ fn lower_takes_a_bare_mask_and_names_what_it_cannot_lower() {
     desk.run(0, "lower names.ll --target avx2 --emit c")
         .says("@w: unsupported")
         .says("@a_b: unsupported");
+    desk.write("keyword.ll", ["<4 x i32> @int", "<4 x i32> @f_int"].map(copy).concat());
+    for language in ["c", "rust"] {
+        desk.run(0, &format!("lower keyword.ll --target avx2 --emit {language}"))
+            .says("@f_int: unsupported: an earlier function has the name f_int");
+    }
     desk.write("sub.ll", WRONG);
     desk.run(2, "lower sub.ll --target neon").says("@wrong: unsupported");
 }

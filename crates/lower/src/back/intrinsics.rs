@@ -328,7 +328,7 @@ fn parameter_names(isa: &Isa, signature: &Signature, schedule: &Schedule) -> Vec
 }
 
 /// The name with other characters turned into underscores, and a prefix where Rust or C needs one.
-fn identifier(name: &str) -> String {
+pub(crate) fn identifier(name: &str) -> String {
     const RESERVED: &str = "_ abs abstract alignas alignof as asm async auto await become bool box \
         break case char const constexpr continue crate default do double dyn else enum extern false \
         final float fn for gen goto if impl in inline int let long loop macro main match mod move \
