@@ -183,9 +183,14 @@ impl Aim {
     }
 
     /// Whether every instruction of `function` is aimed at.
-    pub(crate) fn covers(&self, function: &Function) -> bool {
+    pub fn covers(&self, function: &Function) -> bool {
         let ops = self.op_set().unwrap_or(Ops::ALL);
         function.instructions().all(|node| ops.has(&node.op) && self.admits(function, node))
+    }
+
+    /// The types that it names. A scalar stands for its vectors too.
+    pub fn named_types(&self) -> &[Type] {
+        &self.types
     }
 
     /// Whether it names a scalable type.

@@ -5,6 +5,7 @@
 //! other program that must be timed and must not outlive this one. All of it needs Linux.
 
 mod arch;
+mod disassembly;
 mod error;
 mod executor;
 mod helpers;
@@ -20,6 +21,7 @@ mod window;
 mod worker;
 
 pub use arch::Arch;
+pub use disassembly::disassemble;
 pub use error::ExecError;
 pub use executor::Executor;
 pub use helpers::{Number, Operation};

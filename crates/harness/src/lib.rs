@@ -22,7 +22,9 @@ pub use drivers::{
 pub use error::Error;
 pub use finding::{Finding, Known, Record, Status, Stored, printable};
 pub use reach::Reach;
-pub use subject::{Builtin, Closure, Registers, Settings, Spec, intrinsics, vscales};
+pub use subject::{
+    Builtin, Closure, Registers, Settings, Signature, Spec, ValuesFn, intrinsics, vscales,
+};
 pub use text::decode;
 pub use triage::{Filing, Sighting};
 pub use verdict::{Change, Failure, Kind, Verdict};

@@ -1,10 +1,10 @@
 //! A closure, and the limits on what it is given.
 
 use laneproof_cases::{Aim, AimError, Profile};
-use laneproof_harness::{Builtin, Closure, Property, Reasons, Verdict};
+use laneproof_harness::{Builtin, Closure, Property, Reasons, Signature, Tally, ValuesFn};
 
-use crate::ir::Function;
-use crate::{Arch, Error, Finding, Mask, Registers};
+use crate::ir::{Function, Type};
+use crate::{Arch, Error, Finding, Mask, OnLanes, Registers, Summary, Verdict};
 
 /// The unsigned integers that a shuffle's lanes can be: `u8` to `u128`.
 pub trait LaneBits: Copy + Into<u128> + TryFrom<u128> {}
@@ -25,6 +25,8 @@ enum Stage<'a> {
 enum Plan<'a> {
     Own(String),
     Closure(Closure<'a>),
+    /// A specification, and the function on values that must meet it.
+    Values(String, Signature, Box<ValuesFn<'a>>),
 }
 
 /// "This code keeps every lane", as a property of any bytes.
@@ -33,7 +35,7 @@ enum Plan<'a> {
 #[must_use = "a check does nothing until it is run"]
 pub struct Check<'a> {
     stage: Stage<'a>,
-    name: String,
+    pub(crate) name: String,
     profile: Profile,
     /// For a shuffle: the width of the closure's lanes.
     lane_bits: Option<usize>,
@@ -41,28 +43,51 @@ pub struct Check<'a> {
     ops: String,
     masks: String,
     poison: bool,
-    /// How many cases were judged, and not declined.
-    pub(crate) judged: u64,
-    /// Why the others were not.
-    pub(crate) reasons: Reasons,
+    /// Whether the cases are the inputs of one function.
+    is_on_values: bool,
+    /// In percent.
+    pub(crate) min_judged: f64,
+    tally: Tally,
+    /// Why cases were not judged.
+    reasons: Reasons,
 }
 
 impl<'a> Check<'a> {
     fn new(name: &str, plan: Plan<'a>, profile: Profile) -> Self {
         let [types, ops, masks] = Default::default();
-        let (stage, name) = (Stage::Planned(plan), name.into());
         Self {
-            stage,
-            name,
+            is_on_values: matches!(plan, Plan::Values(..)),
+            stage: Stage::Planned(plan),
+            name: name.into(),
             profile,
             lane_bits: None,
             types,
             ops,
             masks,
             poison: true,
-            judged: 0,
+            min_judged: 0.0,
+            tally: Tally::default(),
             reasons: Reasons::default(),
         }
+    }
+
+    /// Checks a function on lanes against a specification. Each case is one input.
+    ///
+    /// The specification is LLVM's name for an operation, or `rotl` or `rotr`, at the closure's
+    /// types. Or it is IR: a function, or the body of one whose parameters are `%a`, `%b` and so on.
+    /// Where it gives poison, any value is right.
+    ///
+    /// ```
+    /// # use laneproof::Check;
+    /// let saturating_add = |a: [u8; 16], b: [u8; 16]| -> [u8; 16] {
+    ///     std::array::from_fn(|lane| a[lane].saturating_add(b[lane]))
+    /// };
+    /// # #[cfg(feature = "proptest")]
+    /// Check::values("uadd.sat", saturating_add).proptest(200);
+    /// ```
+    pub fn values<Params>(specification: &str, function: impl OnLanes<Params> + 'a) -> Self {
+        let (signature, run) = function.erase();
+        Self::new("values", Plan::Values(specification.into(), signature, run), Profile::Combine)
     }
 
     /// Checks a closure from a mask and two operands to the result's lanes. Where the mask is
@@ -138,24 +163,61 @@ impl<'a> Check<'a> {
         self
     }
 
+    /// Fails a run in which a smaller share of the cases is judged, such as `95.0`.
+    pub fn min_judged(self, percent: f64) -> Self {
+        Self { min_judged: percent, ..self }
+    }
+
     /// Puts the case that these bytes stand for through the code. If it fails, the result is its
     /// finding, reduced and written up.
     pub fn run(&mut self, bytes: &[u8]) -> Result<Option<Finding>, Error> {
-        if self.passes(bytes)? {
+        let case = self.property()?.case(bytes);
+        if !self.count(&case)?.is_failure() {
             return Ok(None);
         }
-        let property = self.property()?;
-        property.investigate(&property.case(bytes), "a property test or a fuzz target")
+        self.property()?.investigate(&case, "a property test or a fuzz target")
     }
 
-    pub(crate) fn passes(&mut self, bytes: &[u8]) -> Result<bool, Error> {
-        let property = self.property()?;
-        let verdict = property.judge(&property.case(bytes))?;
-        match &verdict {
-            Verdict::Unsupported(reason) => self.reasons.add(reason, 1),
-            _ => self.judged += 1,
+    /// Puts one function through the code, whatever the limits are.
+    pub fn judge(&mut self, function: &Function) -> Result<Verdict, Error> {
+        if self.is_on_values {
+            return Err(Error::Usage(
+                "a function on values has inputs, not functions, for cases".into(),
+            ));
         }
-        Ok(verdict.failure().is_none())
+        function
+            .validate()
+            .map_err(|invalid| Error::Usage(format!("{invalid}, in\n{function}")))?;
+        self.require_room(function.params().iter().map(|param| param.ty))?;
+        self.count(function)
+    }
+
+    /// What it has done so far.
+    pub fn summary(&self) -> Summary {
+        Summary::new(self.tally, &self.reasons)
+    }
+
+    #[cfg(any(feature = "proptest", feature = "quickcheck"))]
+    pub(crate) fn passes(&mut self, bytes: &[u8]) -> Result<bool, Error> {
+        let case = self.property()?.case(bytes);
+        Ok(!self.count(&case)?.is_failure())
+    }
+
+    fn count(&mut self, case: &Function) -> Result<Verdict, Error> {
+        let verdict = self.property()?.judge(case)?;
+        self.tally.add(&verdict);
+        if let laneproof_harness::Verdict::Unsupported(reason) = &verdict {
+            self.reasons.add(reason, 1);
+        }
+        Ok(Verdict::of(&verdict))
+    }
+
+    /// A shuffle would be given only the inputs that happen to fit its lanes.
+    fn require_room(&self, mut types: impl Iterator<Item = Type>) -> Result<(), Error> {
+        let Some(bits) = self.lane_bits else { return Ok(()) };
+        types.find(|ty| ty.lane_bits() as usize > bits).map_or(Ok(()), |ty| {
+            Err(Error::Usage(format!("the closure's lanes of {bits} bits cannot hold {ty}")))
+        })
     }
 
     pub(crate) fn property(&mut self) -> Result<&mut Property<'a>, Error> {
@@ -176,12 +238,20 @@ impl<'a> Check<'a> {
         match plan {
             Plan::Own(subject) => Property::builtin(subject.parse::<Builtin>()?),
             Plan::Closure(closure) => {
-                Property::closure(&self.name, closure, self.profile, self.aim()?)
+                let aim = self.aim()?;
+                self.require_room(aim.named_types().iter().copied())?;
+                Property::closure(&self.name, closure, self.profile, aim)
+            }
+            Plan::Values(..) if self.aim()?.has_limits() => Err(Error::Usage(
+                "a function on values takes no types, operations or masks: its own decide".into(),
+            )),
+            Plan::Values(specification, signature, run) => {
+                Property::values(&self.name, (&specification, &signature), run)
             }
         }
     }
 
-    fn aim(&self) -> Result<Aim, AimError> {
+    pub(crate) fn aim(&self) -> Result<Aim, AimError> {
         let mut aim = match self.lane_bits {
             Some(bits) if self.types.is_empty() => Aim::default().types(&format!("i{bits}"))?,
             _ if self.types.is_empty() => Aim::default(),

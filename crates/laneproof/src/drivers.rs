@@ -1,8 +1,15 @@
-//! Runs a [`Check`] under cargo fuzz, proptest and quickcheck. All three end in the same report.
+//! Runs a [`Check`] under cargo fuzz, proptest or quickcheck, or over listed cases. All end in the same report.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 
-use crate::Check;
+use laneproof_cases::{every_mask, type_named};
+
+use crate::ir::{Function, Op, Type};
+use crate::{Check, Finding, Mask, Summary};
+
+const NOT_DETERMINISTIC: &str =
+    "a case failed once and then passed, so the code under test is not deterministic";
 
 /// The seed of the property tests, unless `LANEPROOF_SEED` gives another.
 #[cfg(any(feature = "proptest", feature = "quickcheck"))]
@@ -17,10 +24,60 @@ impl Check<'_> {
     /// With the report, if the case fails. Where `LANEPROOF_OUT` names a folder, the finding is
     /// stored there first.
     pub fn fuzz(&mut self, bytes: &[u8]) {
-        let Some(finding) = self.run(bytes).unwrap_or_else(|error| panic!("{error}")) else {
-            return;
+        if let Some(finding) = or_panic(self.run(bytes)) {
+            self.fail(&finding);
+        }
+    }
+
+    /// Runs every mask of a vector type such as `<4 x i32>`, which has 9<sup>4</sup> of them, or
+    /// 8<sup>4</sup> [without poison](Self::without_poison). [`Self::masks`] limits them too.
+    ///
+    /// # Panics
+    /// As [`Self::given`] does.
+    pub fn sweep(self, ty: &str) -> Summary {
+        let (masks, mut aim) = (or_panic(every_mask(vector_type(ty))), or_panic(self.aim()));
+        aim = or_panic(aim.types(ty));
+        let has_poison = |function: &Function| {
+            function.instructions().any(|node| {
+                matches!(&node.op, Op::Shuffle(mask) if mask.defined().count() < mask.lanes())
+            })
         };
-        let store = |out: OsString| self.property()?.store(&finding, out.as_ref());
+        let functions = (0..masks.count()).filter_map(|index| masks.nth(index));
+        self.given(functions.filter(|it| aim.covers(it) && (aim.poison || !has_poison(it))))
+    }
+
+    /// Runs a shuffle of two vectors of this type for each of these masks.
+    ///
+    /// # Panics
+    /// As [`Self::given`] does.
+    pub fn given_masks(self, ty: &str, masks: impl IntoIterator<Item = Mask>) -> Summary {
+        let ty = vector_type(ty);
+        self.given(masks.into_iter().map(|mask| {
+            let mut function = Function::new("f");
+            let [first, second] = [ty; 2].map(|ty| function.add_param(ty));
+            let shuffle = function.add_shuffle(first, second, mask);
+            function.results.push(shuffle);
+            function
+        }))
+    }
+
+    /// Runs these functions.
+    ///
+    /// # Panics
+    /// As [`Self::fuzz`] does, and if no case or [too few](Self::min_judged) were judged.
+    pub fn given(mut self, functions: impl IntoIterator<Item = Function>) -> Summary {
+        for function in functions {
+            if or_panic(self.judge(&function)).is_failure() {
+                let finding =
+                    self.property().and_then(|it| it.investigate(&function, "a given case"));
+                self.fail(&or_panic(finding).expect(NOT_DETERMINISTIC));
+            }
+        }
+        self.pass()
+    }
+
+    fn fail(&mut self, finding: &Finding) -> ! {
+        let store = |out: OsString| self.property()?.store(finding, out.as_ref());
         let stored = match std::env::var_os("LANEPROOF_OUT").map(store) {
             Some(Ok(stored)) => format!("\nStored in {}", stored.folder.display()),
             Some(Err(error)) => format!("\nNot stored: {error}"),
@@ -29,10 +86,29 @@ impl Check<'_> {
         panic!("{}{stored}", finding.report);
     }
 
+    /// Says what a run without a finding did, and fails if that is too little.
+    fn pass(self) -> Summary {
+        let (name, least, summary) = (&self.name, self.min_judged, self.summary());
+        let (judged, cases) = (summary.judged(), summary.judged() + summary.declined);
+        // 0.95 is meant as a fraction, and would let almost anything pass.
+        let is_share = least == 0.0 || least > 1.0 && least <= 100.0;
+        assert!(is_share, "min_judged takes a percentage, such as 95.0, and not {least}");
+        assert!(
+            judged > 0,
+            "every case was declined or unsupported, so nothing was checked: {summary}"
+        );
+        assert!(
+            judged as f64 * 100.0 >= least * cases as f64,
+            "min_judged asks for {least}%, but {name} {summary}"
+        );
+        eprintln!("{name}: {summary}");
+        summary
+    }
+
     /// Runs this many seeded cases under proptest, which shrinks the bytes of one that fails.
     ///
     /// # Panics
-    /// As [`Self::fuzz`] does, and if every case was declined.
+    /// As [`Self::fuzz`] does, and if no case or [too few](Self::min_judged) were judged.
     #[cfg(feature = "proptest")]
     pub fn proptest(self, cases: u32) {
         use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
@@ -55,7 +131,7 @@ impl Check<'_> {
     /// quickcheck's shrinker.
     ///
     /// # Panics
-    /// As [`Self::fuzz`] does, and if every case was declined.
+    /// As [`Self::fuzz`] does, and if no case or [too few](Self::min_judged) were judged.
     #[cfg(feature = "quickcheck")]
     pub fn quickcheck(mut self, cases: u32) {
         use quickcheck::{Arbitrary, Gen};
@@ -75,15 +151,17 @@ impl Check<'_> {
     fn conclude(mut self, failing: Option<Vec<u8>>) {
         if let Some(bytes) = failing {
             self.fuzz(&bytes);
-            panic!(
-                "a case failed once and then passed, so the code under test is not deterministic"
-            );
+            panic!("{NOT_DETERMINISTIC}");
         }
-        let reasons = self.reasons.commonest();
-        assert!(
-            self.judged > 0,
-            "every case was declined or unsupported, so nothing was checked: {}",
-            reasons.first().map_or("there was no case", |(reason, _)| reason)
-        );
+        self.pass();
     }
+}
+
+fn or_panic<T>(result: Result<T, impl Display>) -> T {
+    result.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn vector_type(word: &str) -> Type {
+    let ty = type_named(word.trim()).filter(|ty| ty.is_vector());
+    ty.unwrap_or_else(|| panic!("{word:?} is not a vector type such as <4 x i32> or v4i32"))
 }

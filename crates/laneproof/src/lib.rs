@@ -1,4 +1,4 @@
-//! Checks that your shuffles, rewrites and machine code keep every lane's meaning.
+//! Checks that your SIMD functions, shuffles, rewrites and machine code keep every lane's meaning.
 //!
 //! Give a [`Check`] a closure. It then runs under proptest, quickcheck or cargo fuzz, reduces what
 //! fails, and prints a report that names the wrong lane.
@@ -18,7 +18,9 @@
 mod any;
 mod check;
 mod drivers;
+mod lanes;
 pub mod own;
+mod verdict;
 
 pub use any::{AnyFunction, AnyMask};
 #[cfg(feature = "proptest")]
@@ -28,6 +30,8 @@ pub use laneproof_exec::Arch;
 pub use laneproof_funnel as funnel;
 pub use laneproof_harness::{Error, Finding, Registers};
 pub use laneproof_mask::{Mask, MaskError, Pick};
+pub use lanes::OnLanes;
+pub use verdict::{Summary, Verdict};
 
 /// Functions and their types, and LLVM's text in and out.
 pub mod ir {

@@ -149,6 +149,38 @@ impl Oracle {
         if sights.is_blind(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
     }
 
+    /// The lanes of the parameters in one input that `seed` chooses, from all the kinds that
+    /// [`Self::trials`] goes through. `function` has no pointers, and may be undefined on it.
+    pub fn sample(&mut self, function: &Function, seed: u64) -> Result<Vec<Lane>, String> {
+        let rounds = 2 * self.trials_needed(function);
+        self.lay_out(function, None, true)?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        let tester = &mut self.tester;
+        tester.sampler.rng.seed(seed);
+        let round = tester.sampler.rng.usize(..rounds);
+        tester.draw(source, round, 0);
+        if round % STEERED_ONE_IN == 0 && function.nodes.iter().any(crate::search::is_comparison) {
+            tester.steer_source(source);
+        }
+        Ok(tester.input.lanes.clone())
+    }
+
+    /// The trial whose parameters have these lanes, if `function` has no pointers and is defined there.
+    pub fn trial_on(&mut self, function: &Function, lanes: &[Lane]) -> Option<Trial> {
+        self.lay_out(function, None, true).ok()?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        if source.uses(Uses::POINTERS) || lanes.len() != source.interface.param_lanes {
+            return None;
+        }
+        let tester = &mut self.tester;
+        tester.prepare(source, None);
+        tester.input = Input { lanes: lanes.into(), ..Input::default() };
+        tester.extra_steps = MAX_STEPS;
+        tester.run_source(source).ok()?;
+        let scene = Scene::new(source, &tester.input, &tester.source.visits);
+        Some(Trial { arguments: scene.values(), regions: Vec::new(), scene, ordinal: 0 })
+    }
+
     /// Fails if `function` may be undefined on every input tried.
     pub(crate) fn find_defined_input(&mut self, function: &Function) -> Result<(), String> {
         if self.lay_out(function, None, false).is_err()

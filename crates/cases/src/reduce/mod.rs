@@ -14,7 +14,7 @@ mod types;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use laneproof_ir::Function;
+use laneproof_ir::{Function, Op, Type};
 
 use crate::Aim;
 use crate::edit::normalized;
@@ -48,8 +48,8 @@ const PASSES: &[Pass] = &[
 /// answers `None` from then on.
 ///
 /// If `function` is [straight-line code](Function::validate), so are the candidates.
-/// No poison or undef is brought in that `aim` rules out, and if `function` keeps to the aim's
-/// types, operations and masks, so do the candidates. [`Aim::default`] leaves most room.
+/// No poison, undef or type is brought in that `aim` rules out, and if `function` keeps to the aim's
+/// operations and masks, so do the candidates. [`Aim::default`] leaves most room.
 pub fn reduce(
     function: &Function,
     aim: &Aim,
@@ -141,7 +141,20 @@ impl Reducer<'_> {
             // A loop that has lost its counter may never end, which is slow to find out.
             && (loops::are_counted(candidate) || !loops::are_counted(&self.best))
             && (!self.keeps_to_aim || self.aim.covers(candidate))
+            && self.brings_no_type(candidate)
     }
+
+    /// The aim judges instructions, and so lets parameters, results and indices through.
+    fn brings_no_type(&self, candidate: &Function) -> bool {
+        let is_old = |ty| types_of(&self.best).any(|old| old == ty);
+        self.aim.types.is_empty() || types_of(candidate).all(|ty| self.aim.names(ty) || is_old(ty))
+    }
+}
+
+/// The types of all but the constant operands.
+fn types_of(function: &Function) -> impl Iterator<Item = Type> {
+    let variables = function.nodes.iter().filter(|node| !matches!(node.op, Op::Const(_)));
+    variables.map(|node| node.ty).chain(function.result_types())
 }
 
 /// Whether some edge leads to the block that returns.

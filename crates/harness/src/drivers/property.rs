@@ -7,26 +7,40 @@ use laneproof_cases::{Aim, Generator, Profile};
 use laneproof_ir::Function;
 
 use crate::case::Case;
-use crate::subject::{Care, Subject, Supply, UserCode};
+use crate::subject::{Care, OnValues, Subject, Supply, UserCode};
 use crate::triage::{Inquiry, REDUCTION_LIMIT, fingerprint, names, smallest_of};
-use crate::{Builtin, Closure, Error, Finding, Settings, Spec, Stored, Verdict};
+use crate::{
+    Builtin, Closure, Error, Finding, Settings, Signature, Spec, Stored, ValuesFn, Verdict,
+};
 
 /// "This subject keeps every lane", for any bytes.
 pub struct Property<'a> {
-    subject: Box<dyn Subject + 'a>,
-    supply: Supply,
+    cases: Cases<'a>,
     settings: Settings,
+}
+
+/// What the bytes choose.
+enum Cases<'a> {
+    Functions(Box<dyn Subject + 'a>, Supply),
+    /// The inputs of one function.
+    Inputs(Box<OnValues<'a>>),
+}
+
+impl Cases<'_> {
+    fn subject(&mut self) -> &mut dyn Subject {
+        match self {
+            Self::Functions(subject, _) => &mut **subject,
+            Self::Inputs(subject) => &mut **subject,
+        }
+    }
 }
 
 impl<'a> Property<'a> {
     /// The property of one of Laneproof's own subjects.
     pub fn builtin(subject: Builtin) -> Result<Self, Error> {
         let (spec, settings) = (Spec::from(subject), Settings::default());
-        Ok(Self {
-            subject: spec.start(&settings)?,
-            supply: spec.supply(&Aim::default())?,
-            settings,
-        })
+        let cases = Cases::Functions(spec.start(&settings)?, spec.supply(&Aim::default())?);
+        Ok(Self { cases, settings })
     }
 
     /// The property of a user's closure, over the functions of this profile and aim.
@@ -39,17 +53,36 @@ impl<'a> Property<'a> {
         let settings = Settings { require_execution: true, ..Settings::default() };
         let generator = Generator::new(profile, &aim)?;
         let subject = Box::new(UserCode::new(name, closure, aim, &settings)?);
-        Ok(Self { subject, supply: Supply::Generator(generator), settings })
+        Ok(Self { cases: Cases::Functions(subject, Supply::Generator(generator)), settings })
     }
 
-    /// The case that these bytes stand for.
-    pub fn case(&self, bytes: &[u8]) -> Function {
-        self.supply.function(bytes).unwrap_or_default()
+    /// The property of a user's function on values. Its specification is an operation's name, a
+    /// function in IR or the body of one.
+    pub fn values(
+        name: &str,
+        specification: (&str, &Signature),
+        run: Box<ValuesFn<'a>>,
+    ) -> Result<Self, Error> {
+        let settings = Settings::default();
+        let subject = OnValues::new(name, specification, run, &settings)?;
+        Ok(Self { cases: Cases::Inputs(subject.into()), settings })
+    }
+
+    /// The case that these bytes stand for. For a function on values that is the specification,
+    /// which is judged on the input that they stand for until the next call.
+    pub fn case(&mut self, bytes: &[u8]) -> Function {
+        match &mut self.cases {
+            Cases::Functions(_, supply) => supply.function(bytes).unwrap_or_default(),
+            Cases::Inputs(subject) => {
+                subject.choose_input(bytes);
+                subject.specification.clone()
+            }
+        }
     }
 
     /// Puts one function through the subject.
     pub fn judge(&mut self, function: &Function) -> Result<Verdict, Error> {
-        self.subject.judge_one(Case::Built(function), Care::Confirm)
+        self.cases.subject().judge_one(Case::Built(function), Care::Confirm)
     }
 
     /// If the function fails: its finding, reduced and written up as a campaign's would be.
@@ -59,10 +92,17 @@ impl<'a> Property<'a> {
         origin: &str,
     ) -> Result<Option<Finding>, Error> {
         let Some(failure) = self.judge(function)?.into_failure() else { return Ok(None) };
-        let (subject, settings) = (&mut *self.subject, &self.settings);
+        let (failure, is_smallest) = match &mut self.cases {
+            Cases::Functions(..) => (failure, false),
+            Cases::Inputs(subject) => (subject.shrink(failure), true),
+        };
+        let (subject, settings) = (self.cases.subject(), &self.settings);
         let mut inquiry =
             Inquiry { subject, settings, case: Case::Built(function), origin, reduces: true };
-        let steps = inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?;
+        let steps = match is_smallest {
+            true => Vec::new(),
+            false => inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?,
+        };
         let reduced = inquiry.confirm(steps)?;
         let (smallest, its_failure) = smallest_of(inquiry.case, &failure, reduced.as_ref());
         let name = fingerprint(&inquiry.subject.scope(), smallest, its_failure);
@@ -76,7 +116,7 @@ impl<'a> Property<'a> {
         for name in names(&finding.record.fingerprint) {
             renamed = finding.renamed(&name);
             let Some(earlier) = renamed.stored_in(out) else { break };
-            let again = earlier.finding.failure_in(&mut *self.subject)?;
+            let again = earlier.finding.failure_in(self.cases.subject())?;
             if again.is_some_and(|again| again.kind == finding.record.verdict) {
                 break;
             }

@@ -23,8 +23,8 @@ use laneproof_ir::{Function, Pointers};
 use laneproof_oracle::{Effort, Oracle};
 
 pub use self::builtin::Builtin;
-pub(crate) use self::closure::UserCode;
-pub use self::closure::{Closure, Registers};
+pub use self::closure::{Closure, Registers, Signature, ValuesFn};
+pub(crate) use self::closure::{OnValues, UserCode};
 pub use self::compiler::{intrinsics, vscales};
 pub use self::spec::Spec;
 pub(crate) use self::spec::Supply;

@@ -1,25 +1,26 @@
 //! Faults planted in users' closures are found, reduced and reported.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laneproof::ir::{Function, Lane, Op};
-use laneproof::{Arch, Check, Finding, Mask, Registers};
+use laneproof::{Arch, Check, Error, Finding, Mask, Registers};
 use laneproof_cases::{Aim, Profile};
 use laneproof_harness::{Closure, Property};
 
 /// Takes lane 5 for lane 6.
-fn off_by_one(mask: &Mask, a: &[u32], b: &[u32]) -> Option<Vec<u32>> {
+pub(crate) fn off_by_one(mask: &Mask, a: &[u32], b: &[u32]) -> Option<Vec<u32>> {
     let both = [a, b].concat();
     let lane = |index: usize| both[if index == 6 { 5 } else { index }];
     Some(mask.picks().iter().map(|pick| pick.index().map_or(0, lane)).collect())
 }
 
-fn first_finding(mut check: Check) -> Option<Finding> {
+pub(crate) fn first_finding(mut check: Check) -> Option<Finding> {
     let mut random = fastrand::Rng::with_seed(1);
     (0..2000).find_map(|_| check.run(&Vec::from_iter((0..256).map(|_| random.u8(..)))).unwrap())
 }
 
-fn panic_message(run: impl FnOnce()) -> String {
+pub(crate) fn panic_message(run: impl FnOnce()) -> String {
     let payload = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
     let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
     literal.unwrap_or_else(|| *payload.downcast().unwrap())
@@ -122,6 +123,8 @@ fn check_two_address_xor(arch: Arch, assemble: fn([u8; 3]) -> Vec<u8>) {
     check().proptest(300);
     let finding = first_finding(check().vary_registers()).unwrap();
     assert!(finding.report.contains("%b is in register 1, "), "{}", finding.report);
+    let listing = if arch == Arch::X86_64 { "xorps xmm1, xmm1" } else { ".inst 0xd65f03c0" };
+    assert!(finding.report.contains(listing), "{}", finding.report);
 }
 
 #[test]
@@ -195,4 +198,31 @@ fn a_shuffle_that_quiets_signalling_nans_is_found() {
     };
     assert!(first_finding(Check::shuffle(quieting).types("<4 x float>")).is_some());
     assert!(first_finding(Check::shuffle(quieting)).is_some());
+}
+
+#[test]
+fn lanes_that_cannot_hold_the_types_are_a_usage_error() {
+    let bytes = || Check::shuffle(|mask, a: &[u8], _| Some(vec![a[0]; mask.lanes()]));
+    let outcome = bytes().types("v16i8, v4i32").run(&[]);
+    assert!(matches!(outcome, Err(Error::Usage(why)) if why.contains("cannot hold <4 x i32>")));
+    assert!(panic_message(|| _ = bytes().sweep("v2i16")).contains("8 bits cannot hold <2 x i16>"));
+}
+
+#[test]
+fn the_reducer_keeps_to_the_types() {
+    for ops in ["shufflevector", "add, select", "extractelement, insertelement", "load, store"] {
+        for seed in 0..8 {
+            let mut seen = BTreeSet::new();
+            let check = Check::rewrite(|function| {
+                let params = function.params().iter().map(|param| param.ty);
+                let types = params.chain(function.result_types());
+                let data = types.filter(|ty| ty.is_vector() && ty.lane_bits() > 1);
+                seen.extend(data.map(|ty| ty.to_string()));
+                panic!("every case fails")
+            });
+            let bytes = Vec::from_iter((0..=255_u8).map(|it| it.wrapping_mul(37) ^ (seed * 29)));
+            assert!(check.types("<8 x i16>").ops(ops).run(&bytes).unwrap().is_some());
+            assert!(seen.iter().all(|ty| ty == "<8 x i16>"), "{ops}: {seen:?}");
+        }
+    }
 }

@@ -2,3 +2,5 @@
 
 mod closures;
 mod own_code;
+mod runs;
+mod values;

@@ -113,7 +113,7 @@ pub(crate) struct Tester {
     /// The steps that this search has taken.
     pub(crate) spent: usize,
     /// The steps that the source gets beyond one pass, and whether it has ever come to its end.
-    extra_steps: usize,
+    pub(crate) extra_steps: usize,
     has_finished: bool,
 }
 

@@ -1,13 +1,18 @@
 //! A user's own code as a subject.
 
 mod registers;
+mod specification;
+mod values;
 
 use laneproof_cases::Aim;
-use laneproof_exec::Arch;
-use laneproof_ir::{Frame, Function, Lane, Mask, Observed, Op};
+use laneproof_exec::{Arch, disassemble};
+use laneproof_ir::{Frame, Function, Lane, Mask, Observed, Op, Type};
 use laneproof_oracle::{Effort, Oracle};
 
 pub use self::registers::Registers;
+pub use self::specification::Signature;
+pub(crate) use self::values::OnValues;
+pub use self::values::ValuesFn;
 use super::machine::{Machine, Trials, check_model};
 use super::{Care, Settings, Subject, rewrites};
 use crate::case::Case;
@@ -43,7 +48,10 @@ pub(crate) struct UserCode<'a> {
     machine: Option<Machine>,
 }
 
-const DECLINED: &str = "the closure declined it";
+/// The type tells apart most of the reasons that a closure can have.
+fn declined(what: &str, ty: Option<Type>) -> Verdict {
+    Verdict::Unsupported(format!("the closure declined {what} {}", ty.unwrap_or(Type::VOID)))
+}
 
 impl<'a> UserCode<'a> {
     pub(crate) fn new(
@@ -70,13 +78,14 @@ impl<'a> UserCode<'a> {
         reach: &mut Reach,
     ) -> Result<Verdict, Error> {
         let oracle = &mut self.oracle;
+        let declined = || declined("a function that gives", function.result_types().next());
         Ok(match (&mut self.closure, &mut self.machine) {
             (Closure::Shuffle(shuffle), _) => check_model(oracle, (case, function), |input| {
                 run_shuffles(shuffle, function, input)
             }),
             (Closure::Rewrite(rewrite), _) => match panics::catch(|| rewrite(function)) {
                 Err(crash) => Verdict::Failed(crash),
-                Ok(None) => Verdict::Unsupported(DECLINED.into()),
+                Ok(None) => declined(),
                 Ok(Some(after)) => match rewrites::judge(oracle, function, &after) {
                     Err(invalid) => Failure::new(Kind::Crash, invalid).into(),
                     Ok(judgement) => Verdict::of(judgement, &[])
@@ -90,15 +99,16 @@ impl<'a> UserCode<'a> {
                     let trials = Trials::new(oracle, (case, function), Frame::of(function));
                     let run = match (panics::catch(|| compile(function, &registers)), trials) {
                         (Err(crash), _) => Verdict::Failed(crash),
-                        (Ok(None), _) => Verdict::Unsupported(DECLINED.into()),
+                        (Ok(None), _) => declined(),
                         (_, Err(reason)) => Verdict::Unsupported(reason),
                         (Ok(Some(code)), Ok(trials)) => {
                             let (image, entry) = registers.wrap(&code, *arch, trials.frame());
                             let runs = [(&trials, trials.job((&image, entry)))];
                             let verdict =
                                 machine.judge(&self.name, oracle, &runs, reach)?.remove(0);
-                            verdict
-                                .annotated(|it| it.output = Some(("text", format!("{code:02x?}"))))
+                            verdict.annotated(|it| {
+                                it.output = Some(("asm", disassemble(*arch, &code)))
+                            })
                         }
                     };
                     let place =
@@ -139,7 +149,7 @@ fn run_shuffles(
                     shuffle(mask, &values[first.index()], &values[second.index()])
                 });
                 match lanes.map_err(Verdict::Failed)? {
-                    None => return Err(Verdict::Unsupported(DECLINED.into())),
+                    None => return Err(declined("a shuffle of", Some(function[first].ty))),
                     Some(lanes) if lanes.len() == mask.lanes() => lanes,
                     Some(lanes) => {
                         let what = format!("a mask of {} lanes gave {}", mask.lanes(), lanes.len());
