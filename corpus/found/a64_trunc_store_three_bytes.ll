@@ -2,7 +2,10 @@
 ; bad: 19 22
 ; good: 13 14 15 16
 ; kind: wrong-value
-; why: A <3 x i64> truncated and stored takes lane 1 from a stack slot that nothing wrote
+; why: A `<3 x i64>` truncated and stored takes lane 1 from a stack slot that nothing wrote
+; input: <1, 2, 3>; i8 <0, 0, 0, 0>
+; expect: %b = <1, 2, 3>
+; passes: llc-16 -O2 -mtriple=aarch64-linux-gnu
 define void @a64_trunc_store_three_bytes(<3 x i64> %a, ptr %b) {
   %v0 = trunc <3 x i64> %a to <3 x i8>
   store <3 x i8> %v0, ptr %b, align 4

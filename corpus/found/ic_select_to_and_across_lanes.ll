@@ -2,7 +2,7 @@
 ; bad: 13 14 15 16 19 22
 ; good:
 ; kind: more-poison
-; why: A select becomes an and although a shuffle brings in poison from another lane
+; why: A select becomes an `and` although a shuffle brings in poison from another lane
 define <2 x i1> @ic_select_to_and_across_lanes(<2 x i8> %a) {
   %v0 = icmp eq <2 x i8> %a, zeroinitializer
   %v1 = trunc <2 x i8> %a to <2 x i1>

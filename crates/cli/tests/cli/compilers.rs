@@ -115,12 +115,12 @@ fn loops_globals_and_sret_run_through_llc() {
 }
 
 #[test]
-#[ignore = "needs opt-22, llc-22, qemu-user and AVX2"]
+#[ignore = "needs opt-22, llc-22, lld, qemu-user, Node.js and AVX2"]
 fn the_faults_found_in_llvm_22_reproduce() {
     let desk = Desk::new();
     // A report would try each of the other releases.
     desk.link_all_but_compilers("bin");
-    assert_eq!(files("found").count(), 34);
+    assert!(files("found").count() >= 80);
     for file in files("found") {
         let text = fs::read_to_string(&file).unwrap();
         let (tool, flags) = header(&text, "run").split_once(' ').unwrap();

@@ -1,0 +1,9 @@
+; run: llc -O2 -mtriple=powerpc64le-linux-gnu -mcpu=pwr8
+; bad: 13 14 15 16 19 22
+; good:
+; kind: crash
+; why: No conversion of `bfloat` can be selected, here or on z
+define i1 @ppc_bfloat_crash(bfloat %a, bfloat %b) {
+  %v0 = fcmp oeq bfloat %a, %b
+  ret i1 %v0
+}
