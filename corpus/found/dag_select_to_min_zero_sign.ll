@@ -3,6 +3,7 @@
 ; good: 16 19
 ; kind: wrong-value
 ; why: A compare and select with `nnan` but no `nsz` becomes a minimum, which orders the zeros
+; upstream: https://github.com/llvm/llvm-project/issues/119792
 ; input: -0.0; 0.0
 ; expect: 0.0
 ; passes: llc-19 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx

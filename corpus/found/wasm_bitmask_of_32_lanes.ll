@@ -3,6 +3,7 @@
 ; good: 13 14 15 16 19
 ; kind: wrong-value
 ; why: The two halves of a mask of 32 lanes are joined as `16 << (low + 16)` plus the high half
+; upstream: https://github.com/llvm/llvm-project/pull/190361
 ; input: <1>; <2>
 ; expect: -2
 ; passes: llc-19 -O2 -mtriple=wasm32-unknown-unknown -mattr=+simd128
