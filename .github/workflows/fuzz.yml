@@ -26,7 +26,8 @@ jobs:
       - name: Campaign
         run: >
           cargo run --release --locked -- fuzz --time 20m --seed ${{ github.run_id }}
-          --shard ${{ matrix.shard }}/4 --known corpus/known-findings.txt || [ $? -eq 1 ]
+          --shard ${{ matrix.shard }}/4 --known corpus/known-findings.txt
+          --markdown "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
       - name: Coverage-guided targets
         id: targets
         run: ci/fuzz --seconds 240 --rounds 1
@@ -59,12 +60,21 @@ jobs:
         with:
           pattern: findings-*
           path: findings
+      - run: cargo build --release --locked
+      - name: Rank the findings
+        run: |
+          shopt -s nullglob
+          mkdir -p findings
+          target/release/laneproof report findings/* --html findings.html --markdown "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: findings.html
       # The shards test Laneproof's own code alone, so these go to its own tracker.
       - name: File what is new
         env:
           GITHUB_TOKEN: ${{ github.token }}
         run: |
-          cargo build --release --locked
           ci/send-findings target/release/laneproof findings --github "$GITHUB_REPOSITORY" \
             --known corpus/known-findings.txt --yes
       - name: Fail if a target failed

@@ -19,6 +19,8 @@ pub struct Aim {
     pub poison: bool,
     /// Whether undef may appear.
     pub undef: bool,
+    /// Whether integers may have widths that no language has, such as `i63`.
+    pub odd_widths: bool,
     /// The major release of LLVM, 13 or later, that must read the functions. `None` is the newest.
     pub llvm_version: Option<u32>,
     /// The target features whose intrinsics may be called, as `-mattr` spells them but without the
@@ -67,6 +69,7 @@ impl Default for Aim {
         Self {
             poison: true,
             undef: true,
+            odd_widths: true,
             llvm_version: None,
             features: Vec::new(),
             byte_order: ByteOrder::Little,

@@ -7,6 +7,7 @@ use laneproof_ir::{Function, Op, Type};
 
 use crate::build::{Builder, Memory, Signature};
 use crate::dice::Dice;
+use crate::exotic::is_odd;
 use crate::ops::Ops;
 use crate::recipes::{Class, Recipe, conversion};
 use crate::scalarize;
@@ -41,6 +42,9 @@ impl Generator {
         let conflict = |why: &str| AimError::Conflict(format!("{}: {why}", aim.describe()));
         if !aim.families.is_empty() && !style.ops.meets(Ops::SHUFFLE) {
             return Err(conflict("masks need shufflevector among the operations"));
+        }
+        if !aim.odd_widths && aim.types.iter().any(|ty| is_odd(ty.element())) {
+            return Err(conflict("odd widths are left out"));
         }
         if style.ops == Ops::NONE {
             return Err(conflict("these need opt or llc, of a release that has them"));

@@ -15,6 +15,7 @@ mod aim;
 mod build;
 mod dice;
 mod edit;
+mod exotic;
 mod footprint;
 mod generator;
 mod masks;
@@ -29,6 +30,7 @@ mod scalarize;
 mod style;
 
 pub use aim::{Aim, AimError, type_named};
+pub use exotic::{has_odd_width, uses_lane};
 pub use footprint::Footprint;
 pub use generator::Generator;
 pub use masks::{EveryMask, MaskFamily, arbitrary_mask, every_mask};

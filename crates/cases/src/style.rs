@@ -3,6 +3,7 @@
 use laneproof_ir::{BinaryOp, Element, Op, TargetIntrinsic, Type};
 
 use crate::dice::Dice;
+use crate::exotic::is_odd;
 use crate::ops::Ops;
 use crate::profile::Rates;
 use crate::recipes::{Class, GENERAL_RECIPES, RECIPES, Recipe};
@@ -195,6 +196,7 @@ impl Style {
     pub(crate) fn takes(&self, ty: Type) -> bool {
         let exists = (1..=128).contains(&ty.lane_bits()) && ty.lanes() <= Type::MAX_LANES;
         match &self.aim.types[..] {
+            _ if !self.aim.odd_widths && is_odd(ty.element()) => false,
             _ if ty.is_scalable() && self.aim.least_vscale.is_none() => false,
             // Before 17 the back ends have next to no support for bfloat.
             [] if ty.element() == Element::BFloat && !self.aim.reads(17) => false,

@@ -14,6 +14,7 @@ use laneproof_llvm::CompilerError;
 use crate::inputs;
 use crate::interrupt::Interrupt;
 use crate::judged::MinJudged;
+use crate::markdown::Markdown;
 use crate::output::{self, Exit, warn};
 use crate::rows::Rows;
 use crate::summary::{Closing, show_finding};
@@ -61,6 +62,9 @@ pub(crate) struct Run {
     /// A second build of the compiler, given the same cases and flags; only new findings fail
     #[arg(long, value_name = "PROGRAM", requires = "compiler")]
     baseline: Option<OsString>,
+    /// List up to N functions whose output differs from the baseline's, each with a diff [N: 100]
+    #[arg(long, value_name = "N", requires = "baseline", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
+    changed: Option<usize>,
     /// The number of threads [default: all cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -78,6 +82,8 @@ pub(crate) struct Run {
     verbose: bool,
     #[command(flatten)]
     min_judged: MinJudged,
+    #[command(flatten)]
+    markdown: Markdown,
     #[command(flatten)]
     execution: Execution,
     /// opt or llc with its flags, tested in place of Laneproof's own code
@@ -129,7 +135,8 @@ impl Run {
         cases: Cases,
         drive: impl FnOnce(&Harness) -> Result<Summary, Error>,
     ) -> Result<Exit> {
-        let (started, settings) = (Instant::now(), self.execution.settings()?);
+        let (started, mut settings) = (Instant::now(), self.execution.settings()?);
+        settings.most_changed = self.changed.unwrap_or(0);
         let mut filing = Filing::new(&self.out);
         filing.reduce = !self.no_reduce;
         filing.known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
@@ -176,8 +183,14 @@ impl Run {
             Cases::Generated { seed, .. } => seed,
         };
         let (verbose, has_baseline) = (self.verbose, self.baseline.is_some());
-        Closing { json, verbose, elapsed: started.elapsed(), has_baseline, seed }.print(&summary);
+        let closing = Closing { json, verbose, elapsed: started.elapsed(), has_baseline, seed };
+        closing.print(&summary);
+        let exit = self.exit(&summary, cases, &interrupt);
+        self.markdown.append(|| closing.markdown(&summary, &exit))?;
+        exit
+    }
 
+    fn exit(&self, summary: &Summary, cases: Cases, interrupt: &Interrupt) -> Result<Exit> {
         let compiled: u64 = summary.reach.not_executed().values().sum();
         if summary.findings.iter().any(|finding| finding.fails_run()) {
             return Ok(Exit::Finding);

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use laneproof_harness::{Change, Reasons, Sighting, Summary, Tally};
+use laneproof_harness::markdown::{block, span};
+use laneproof_harness::{Change, Changed, Rank, Reasons, Sighting, Summary, Tally};
 use serde_json::{Value, json};
 
-use crate::output::{counted, emit, indented, say, warn};
+use crate::markdown;
+use crate::output::{Exit, counted, emit, indented, say, warn};
 
 /// Without `--verbose`, a table of what was reached shows this many entries.
 const MOST_SHOWN: usize = 6;
@@ -44,6 +46,25 @@ pub(crate) fn show_finding(sighting: &Sighting, json: bool) {
     say(format_args!("{}{}: {}", record.verdict.name(), marks(sighting), record.title));
     say(format_args!("{}\n\n{}", indented(&sighting.finding.repro), indented(&record.evidence)));
     say(format_args!("    -> {}\n", location(sighting)));
+}
+
+/// Where a function is from.
+pub(crate) fn changed_name(Changed { origin, line, function, .. }: &Changed) -> String {
+    line.map_or_else(|| origin.clone(), |line| format!("{origin}:{line}: @{function}"))
+}
+
+fn show_changed(changed: &Changed, json: bool) {
+    let Changed { origin, line, function, source, diff, .. } = changed;
+    if json {
+        let row = json!({ "origin": origin, "line": line, "function": function, "source": source, "diff": diff });
+        return emit(&json!({ "changed": row }));
+    }
+    say(format_args!("{}: changed", changed_name(changed)));
+    // A generated function is in no file.
+    if line.is_none() {
+        say(indented(source) + "\n");
+    }
+    say(indented(if diff.is_empty() { "compiled alone, it gives the same text" } else { diff }));
 }
 
 /// The fields that every summary has.
@@ -104,7 +125,42 @@ impl Closing {
                 "warning: the child that runs code died {times}; its cases passed in a new one"
             ));
         }
+        summary.changed.iter().for_each(|changed| show_changed(changed, self.json));
         if self.json { self.print_json(summary) } else { self.print_text(summary) }
+    }
+
+    /// `exit` is how the run ends.
+    pub(crate) fn markdown(&self, summary: &Summary, exit: &anyhow::Result<Exit>) -> String {
+        let outcome = match exit {
+            Ok(Exit::Finding) => "failed",
+            Ok(Exit::Clean) if crate::output::least_exit() == Exit::Clean => "passed",
+            _ => "could not tell",
+        };
+        let mut text = format!("### Laneproof {outcome}\n\n- {}\n", self.last_line(summary));
+        text.extend(self.against_baseline(summary).map(|line| format!("- {line}\n")));
+        for (reason, count) in summary.reach.not_executed() {
+            text +=
+                &format!("- {} compiled but not run: {}\n", counted(count, "case"), span(&reason));
+        }
+        if let Err(error) = exit {
+            text += &format!("\n{}", block("text", &error.to_string()));
+        }
+        let note = |it: &Sighting| counted(it.hits, "hit") + &marks(it);
+        text += &markdown::findings(summary.findings.iter().map(|it| (&it.finding, note(it))));
+        text + &markdown::changed(&summary.changed)
+    }
+
+    fn against_baseline(&self, summary: &Summary) -> Option<String> {
+        let counts = changes(summary).map(|(change, count)| format!("{count} {}", change.name()));
+        let changed = counted(summary.reach.changed_outputs(), "function");
+        let line =
+            format!("against the baseline: {}; output changed for {changed}", counts.join(", "));
+        self.has_baseline.then_some(line)
+    }
+
+    fn last_line(&self, summary: &Summary) -> String {
+        let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
+        totals(summary.tally, summary.findings.len(), self.elapsed) + &seed
     }
 
     fn print_json(&self, summary: &Summary) {
@@ -133,6 +189,13 @@ impl Closing {
     }
 
     fn print_text(&self, summary: &Summary) {
+        let unlisted = summary.reach.changed_outputs() - summary.changed.len() as u64;
+        if unlisted > 0 && !summary.changed.is_empty() {
+            say(format_args!(
+                "{}; --changed=N lists more",
+                counted(unlisted, "more changed function")
+            ));
+        }
         if self.seed.is_some() {
             let tables = summary.reach.tables().into_iter().filter(|(_, table)| !table.is_empty());
             tables.for_each(|(name, table)| say(self.reached(name, table)));
@@ -149,21 +212,17 @@ impl Closing {
                 counted(summary.avoided, "case")
             ));
         }
+        let mut last = None;
         for sighting in &summary.findings {
+            let tier = Rank::of(&sighting.finding).tier;
+            if last.replace(tier) != Some(tier) {
+                say(format_args!("{}:", tier.heading()));
+            }
             let (hits, marks) = (counted(sighting.hits, "hit"), marks(sighting));
             say(format_args!("{}{marks}: {hits}", location(sighting)));
         }
-        if self.has_baseline {
-            let counts =
-                changes(summary).map(|(change, count)| format!("{count} {}", change.name()));
-            let changed = counted(summary.reach.changed_outputs(), "function");
-            say(format_args!(
-                "against the baseline: {}; output changed for {changed}",
-                counts.join(", ")
-            ));
-        }
-        let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-        say(totals(summary.tally, summary.findings.len(), self.elapsed) + &seed);
+        self.against_baseline(summary).into_iter().for_each(say);
+        say(self.last_line(summary));
     }
 
     fn reached(&self, name: &str, table: BTreeMap<String, u64>) -> String {

@@ -16,11 +16,14 @@ mod triage;
 mod verdict;
 
 pub use drivers::{
-    Campaign, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source, Summary, Tally,
-    replay,
+    Campaign, Changed, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source, Summary,
+    Tally, replay,
 };
 pub use error::Error;
-pub use finding::{Finding, Known, Record, Status, Stored, printable};
+pub use finding::{
+    Drawing, Finding, Known, Rank, Record, Status, Stored, Tier, markdown, pass_of, printable,
+    target_of,
+};
 pub use reach::Reach;
 pub use subject::{
     Builtin, Closure, Registers, Settings, Signature, Spec, ValuesFn, intrinsics, vscales,

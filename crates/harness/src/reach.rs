@@ -54,6 +54,8 @@ pub struct Reach {
     pub(crate) not_run: Counts<String>,
     /// Cases for which a compiler and its baseline gave different output.
     pub(crate) changed: u64,
+    /// Their positions in the last batch.
+    pub(crate) changed_cases: Vec<usize>,
     pub(crate) stray_deaths: u64,
 }
 

@@ -209,6 +209,23 @@ impl Oracle {
         self.find_defined_input(before).map_or_else(Judgement::Unsupported, |()| judgement)
     }
 
+    /// Where a lane comes from in `before` and in `after`, as far as the prover can trace them.
+    /// `lane` counts through all results.
+    pub fn origins(
+        &mut self,
+        before: &Function,
+        after: Option<&Function>,
+        lane: usize,
+    ) -> [Option<Origin>; 2] {
+        let after = after.filter(|it| !it.is_scalable() && check_comparable(before, it).is_ok());
+        if before.is_scalable() || self.lay_out(before, after, false).is_err() {
+            return [None, None];
+        }
+        let program = |function, layout| Program { function, layout, interface: &self.interface };
+        let target = after.map(|after| program(after, &self.target_layout));
+        self.prover.origins(program(before, &self.source_layout), target, lane)
+    }
+
     /// The values of `vscale` to judge at, and whether the function allows no others.
     fn vscales(&self, function: &Function) -> (Vec<u32>, bool) {
         let range = function.attributes().vscale_range.clone();

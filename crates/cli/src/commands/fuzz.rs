@@ -61,6 +61,9 @@ pub(crate) struct Fuzz {
     /// Only these families of masks
     #[arg(long, value_name = "FAMILIES")]
     masks: Vec<String>,
+    /// Leave out cases with undef, or with odd widths such as i63
+    #[arg(long, conflicts_with = "undef_inputs")]
+    ordinary: bool,
     /// Also mutate the functions of this .ll file or folder
     #[arg(long, value_name = "PATH")]
     corpus: Vec<PathBuf>,
@@ -78,6 +81,7 @@ impl Fuzz {
         let aim = self.types.iter().try_fold(Aim::default(), |aim, words| aim.types(words))?;
         let aim = self.ops.iter().try_fold(aim, |aim, words| aim.ops(words))?;
         campaign.aim = self.masks.iter().try_fold(aim, |aim, words| aim.masks(words))?;
+        (campaign.aim.undef, campaign.aim.odd_widths) = (!self.ordinary, !self.ordinary);
         for source in inputs::sources(&self.corpus)? {
             // Laneproof's own subjects take straight-line code alone.
             let view =

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Result, bail};
-use laneproof_harness::{Status, Stored};
+use anyhow::{Context, Result, bail};
+use laneproof_harness::{Rank, Status, Stored};
 use serde_json::json;
 
 use super::replay::open_findings;
+use crate::markdown::{self, Markdown};
 use crate::output::{Exit, counted, emit, say};
+use crate::page;
 
 const STATUSES: [(Status, &str); 4] = [
     (Status::Open, "open"),
@@ -15,13 +17,18 @@ const STATUSES: [(Status, &str); 4] = [
     (Status::Fixed, "fixed"),
 ];
 
-/// Summarise a folder of findings: what is new, filed, set aside or fixed
+pub(crate) fn status_name(status: Status) -> &'static str {
+    STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, name)| name)
+}
+
+/// List a folder of findings, the worst first: what is open, filed, set aside or fixed
 #[derive(clap::Args)]
 #[command(after_help = "\
 `laneproof replay DIR` marks the findings that pass as fixed, and `send` marks one as filed.
 
 Examples:
   laneproof report findings --since 1day
+  laneproof report findings --html findings.html
   laneproof report findings --set-aside 0123456789abcdef --because 'known upstream'
   laneproof report findings --fingerprints >> known-findings.txt")]
 pub(crate) struct Report {
@@ -43,6 +50,11 @@ pub(crate) struct Report {
     /// Print a list for --known
     #[arg(long)]
     fingerprints: bool,
+    /// Write the list as one page, which works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    markdown: Markdown,
 }
 
 fn moment(text: &str) -> Result<SystemTime, String> {
@@ -70,25 +82,24 @@ impl Report {
         let all = findings.len();
         findings
             .retain(|it| Some(it.finding.record.found).max(it.finding.record.fixed) >= self.since);
-        findings.sort_by_key(|it| {
-            (it.finding.record.status(), std::cmp::Reverse(it.finding.record.found))
-        });
-
-        for stored in &findings {
-            let record = &stored.finding.record;
-            if self.fingerprints {
-                say(format_args!("{} # {}", record.fingerprint, record.title.replace('\n', " ")));
-            } else if json {
-                let mut row = json!(record);
-                (row["finding"], row["status"]) =
-                    (json!(stored.folder.to_string_lossy()), json!(record.status()));
-                emit(&row);
-            } else {
-                say(entry(stored));
-            }
+        let mut findings =
+            Vec::from_iter(findings.into_iter().map(|it| (Rank::of(&it.finding), it)));
+        findings.sort_by_key(|(rank, it)| (it.finding.record.status(), *rank));
+        if let Some(path) = &self.html {
+            page::write(path, &findings)
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
+        self.list(&findings, json);
+
         let count =
-            |status| findings.iter().filter(|it| it.finding.record.status() == status).count();
+            |status| findings.iter().filter(|(_, it)| it.finding.record.status() == status).count();
+        let counts = STATUSES.map(|(status, name)| format!("{} {name}", count(status))).join(", ");
+        let older = self.since.map(|_| format!(" ({} older)", all - findings.len()));
+        let totals = format!(
+            "{}{}: {counts}",
+            counted(findings.len(), "finding"),
+            older.unwrap_or_default()
+        );
         if json {
             let mut summary = json!({ "findings": findings.len() });
             STATUSES
@@ -96,23 +107,42 @@ impl Report {
                 .for_each(|(status, name)| summary[name.replace(' ', "_")] = count(*status).into());
             emit(&json!({ "summary": summary }));
         } else if !self.fingerprints {
-            let counts =
-                STATUSES.map(|(status, name)| format!("{} {name}", count(status))).join(", ");
-            let older = self
-                .since
-                .map(|_| format!(" ({} older)", all - findings.len()))
-                .unwrap_or_default();
-            say(format_args!("{}{older}: {counts}", counted(findings.len(), "finding")));
+            say(&totals);
         }
+        self.markdown.append(|| {
+            let open = findings[..count(Status::Open)].iter().map(|(_, it)| &it.finding);
+            let open = markdown::findings(open.map(|it| (it, counted(it.record.hits, "hit"))));
+            format!("### Laneproof's findings\n\n{totals}\n{open}")
+        })?;
         Ok(Exit::Clean)
+    }
+
+    fn list(&self, findings: &[(Rank, Stored)], json: bool) {
+        let mut last = None;
+        for (Rank { tier, .. }, stored) in findings {
+            let record = &stored.finding.record;
+            if self.fingerprints {
+                say(format_args!("{} # {}", record.fingerprint, record.title.replace('\n', " ")));
+            } else if json {
+                let mut row = json!(record);
+                (row["finding"], row["status"]) =
+                    (json!(stored.folder.to_string_lossy()), json!(record.status()));
+                row["tier"] = tier.name().into();
+                emit(&row);
+            } else if self.html.is_none() {
+                if last.replace(tier) != Some(tier) {
+                    say(format_args!("{}:", tier.heading()));
+                }
+                say(entry(stored));
+            }
+        }
     }
 }
 
 fn entry(stored: &Stored) -> String {
     let record = &stored.finding.record;
     let date = |time| humantime::format_rfc3339_seconds(time).to_string();
-    let status =
-        STATUSES.iter().find(|(status, _)| *status == record.status()).map_or("", |it| it.1);
+    let status = status_name(record.status());
     let notes = [
         Some(format!("found {}", date(record.found))),
         Some(counted(record.hits, "hit")),

@@ -149,7 +149,7 @@ fn findings_of_every_released_format_open_whole() {
     assert_eq!((said.summary()["findings"].as_u64(), &*said.err), (Some(3), ""));
     for mut row in said.rows().into_iter().filter(|row| row["finding"].is_string()) {
         let fields = row.as_object_mut().unwrap();
-        let (folder, _) = (fields.remove("finding").unwrap(), fields.remove("status"));
+        let [folder, ..] = ["finding", "status", "tier"].map(|it| fields.remove(it).unwrap());
         assert_eq!(row, Desk::new().record(folder.as_str().unwrap()));
     }
 }

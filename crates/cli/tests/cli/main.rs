@@ -1,6 +1,7 @@
 //! The command line, as scripts and people use it.
 
 mod broken_tools;
+mod browser;
 mod campaigns;
 mod compilers;
 mod contract;
@@ -11,8 +12,10 @@ mod github;
 mod intrinsics;
 mod kernels;
 mod live_bugs;
+mod page;
 mod planted;
 mod send;
+mod summaries;
 mod support;
 mod targets;
 mod tools;

@@ -4,8 +4,8 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use arbitrary::Unstructured;
-use laneproof_cases::{Aim, Generator, every_mask, may_contain};
-use laneproof_ir::{Function, Module, Type};
+use laneproof_cases::{Aim, Generator, every_mask, has_odd_width, may_contain, uses_lane};
+use laneproof_ir::{Function, Lane, Module, Type};
 use laneproof_warp::{Platform, generate_kernel, kernel_module};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -107,7 +107,7 @@ impl Harness<'_> {
                 let key = format!("{round} {}", worker.subjects[subject].name());
                 let random =
                     fastrand::Rng::with_seed(xxh3_64_with_seed(key.as_bytes(), campaign.seed));
-                let dealer = Dealer { random, corpus: &campaign.corpus, count };
+                let dealer = Dealer { random, campaign, count };
                 if count > 0 {
                     let hand = dealer.cases(supply, &mut || !worker.ends_early())?;
                     self.deal(worker, subject, hand, &origin)?;
@@ -171,7 +171,7 @@ enum Hand {
 
 struct Dealer<'a> {
     random: fastrand::Rng,
-    corpus: &'a [Function],
+    campaign: &'a Campaign,
     count: usize,
 }
 
@@ -185,19 +185,24 @@ impl Dealer<'_> {
             Supply::Kernels => return self.kernels(),
         };
         let mut bytes = [0; Generator::ENOUGH_BYTES];
-        let function = |_| {
+        let Campaign { corpus, aim, .. } = self.campaign;
+        // A mutant keeps what its parent has, whatever the aim.
+        let is_left_out = |function: &Function| {
+            !aim.odd_widths && has_odd_width(function)
+                || !aim.undef && uses_lane(function, Lane::Undef)
+        };
+        let draw = || {
             self.random.fill(&mut bytes);
             match &supply {
-                Supply::Generator(generator) if !self.corpus.is_empty() && self.random.bool() => {
-                    let parent = &self.corpus[self.random.usize(..self.corpus.len())];
+                Supply::Generator(generator) if !corpus.is_empty() && self.random.bool() => {
+                    let parent = &corpus[self.random.usize(..corpus.len())];
                     Some(generator.mutate(parent, &mut Unstructured::new(&bytes)))
                 }
                 _ => supply.function(&bytes),
             }
         };
-        Ok(Hand::Functions(
-            (0..self.count).take_while(|_| goes_on()).filter_map(function).collect(),
-        ))
+        let functions = std::iter::from_fn(draw).take_while(|_| goes_on());
+        Ok(Hand::Functions(functions.filter(|it| !is_left_out(it)).take(self.count).collect()))
     }
 
     fn kernels(mut self) -> Result<Hand, Error> {

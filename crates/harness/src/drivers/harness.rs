@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::Summary;
 use super::worker::Worker;
 use crate::triage::Ledger;
-use crate::{Error, Filing, Settings, Sighting, Spec, Verdict};
+use crate::{Error, Filing, Rank, Settings, Sighting, Spec, Verdict};
 
 /// The verdict on one function of a file.
 #[derive(Clone, Copy, Debug)]
@@ -134,6 +134,9 @@ impl<'a> Harness<'a> {
         for part in parts {
             summary.merge(part?);
         }
+        summary.findings.sort_by_cached_key(|it| (!it.fails_run(), Rank::of(&it.finding)));
+        summary.changed.sort();
+        summary.changed.truncate(self.settings.most_changed);
         Ok(summary)
     }
 }

@@ -1,6 +1,7 @@
 //! The drivers of the pipeline: campaigns, files, sweeps, properties and replays.
 
 mod campaign;
+mod changed;
 mod failures;
 mod files;
 mod harness;
@@ -12,6 +13,7 @@ mod summary;
 mod worker;
 
 pub use campaign::{Campaign, Shard};
+pub use changed::Changed;
 pub use files::Source;
 pub use harness::{Event, Harness, Row};
 pub use property::Property;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Changed;
 use crate::{Reach, Sighting, Verdict};
 
 /// How many cases got each verdict.
@@ -81,8 +82,10 @@ pub struct Summary {
     pub skipped_lines: Reasons,
     /// Whether a stop or the deadline left cases undone.
     pub is_cut_short: bool,
-    /// The distinct findings, in the order of their first hits.
+    /// The distinct findings, by [rank](crate::Rank), with those that fail the run first.
     pub findings: Vec<Sighting>,
+    /// Some of the functions whose output changed, as many as the settings ask for.
+    pub changed: Vec<Changed>,
     /// What was reached.
     pub reach: Reach,
     /// Generated cases that were left out, because they resemble a hang or a crash that was eating the time.
@@ -99,6 +102,7 @@ impl Summary {
         self.reasons.merge(&other.reasons);
         self.skipped_lines.merge(&other.skipped_lines);
         self.is_cut_short |= other.is_cut_short;
+        self.changed.extend(other.changed);
         self.avoided += other.avoided;
         self.reach.merge(other.reach);
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
-use super::{Event, Harness, Summary};
+use super::{Changed, Event, Harness, Summary};
 use crate::case::Case;
 use crate::subject::{Care, Subject};
 use crate::{Error, Kind, Verdict};
@@ -113,6 +113,10 @@ impl<'a> Worker<'a> {
         let verdicts = self.subjects[subject].judge(cases, care, &mut self.summary.reach);
         self.subjects[subject].stop_at(None);
         self.paces[subject].learn(cases, began.elapsed());
+        let room = self.harness.settings.most_changed - self.summary.changed.len();
+        let changed = self.summary.reach.changed_cases.drain(..).take(room);
+        let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());
+        self.summary.changed.extend(changed.filter_map(describe));
         for (&case, mut verdict) in cases.iter().zip(verdicts?) {
             let mut finding = None;
             if let Verdict::Failed(failure) = &verdict {

@@ -13,7 +13,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Code within a line.
-pub(crate) fn span(text: &str) -> String {
+pub fn span(text: &str) -> String {
     let text = printable(text).replace('\n', " ");
     let ticks = delimiter(&text, 1);
     let pad = if ticks.len() > 1 { " " } else { "" };
@@ -21,14 +21,14 @@ pub(crate) fn span(text: &str) -> String {
 }
 
 /// A fenced block.
-pub(crate) fn block(language: &str, text: &str) -> String {
+pub fn block(language: &str, text: &str) -> String {
     let text = printable(text);
     let fence = delimiter(&text, 3);
     format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
 }
 
 /// The first `lines` lines, and how many were left out.
-pub(crate) fn head(text: &str, lines: usize) -> String {
+pub fn head(text: &str, lines: usize) -> String {
     let mut kept = text.lines().take(lines).collect::<Vec<_>>().join("\n");
     if let left_out @ 1.. = text.lines().count().saturating_sub(lines) {
         kept += &format!("\n... {left_out} more lines");

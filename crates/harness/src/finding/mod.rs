@@ -1,7 +1,10 @@
 //! A finding: one bug, with its smallest case and its report.
 
+mod drawing;
+mod facets;
 mod known;
-mod markdown;
+pub mod markdown;
+mod rank;
 mod report;
 mod store;
 
@@ -9,8 +12,12 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::drawing::Drawing;
+pub use self::facets::{pass_of, target_of};
 pub use self::known::Known;
 pub use self::markdown::printable;
+pub(crate) use self::rank::DEPARTURE;
+pub use self::rank::{Rank, Tier};
 pub(crate) use self::report::Draft;
 pub use self::store::Stored;
 pub(crate) use self::store::sweep_drafts;
@@ -88,6 +95,9 @@ pub struct Record {
     pub origin: String,
     /// The input with the expected and actual lanes, or the subject's last words.
     pub evidence: String,
+    /// The pass or the rules at fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pass: Option<String>,
     /// How it stands against the baseline, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Change>,

@@ -41,6 +41,7 @@ impl Draft<'_> {
             function: self.name.into(),
             origin: self.origin.into(),
             evidence: self.failure.evidence,
+            pass: self.failure.place,
             baseline: self.failure.change,
             compiler: self.explanation.compiler,
             undef_inputs: self.settings.undef_inputs,

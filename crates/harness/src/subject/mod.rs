@@ -54,6 +54,8 @@ pub struct Settings {
     pub vector_bits: Vec<u32>,
     /// The CPU time after which a compiler hangs on one function.
     pub timeout: Duration,
+    /// How many of the functions whose output differs from the baseline's are kept, with diffs.
+    pub most_changed: usize,
     /// Set this to end a run early.
     pub stop: Arc<AtomicBool>,
     pub(crate) catalogue: Arc<compiler::Catalogue>,
@@ -67,6 +69,7 @@ impl Default for Settings {
             runner: Vec::new(),
             vector_bits: Vec::new(),
             timeout: Duration::from_secs(5),
+            most_changed: 0,
             stop: Arc::default(),
             catalogue: Arc::default(),
         }
@@ -189,6 +192,11 @@ pub(crate) trait Subject {
 
     /// Narrows an explained failure down further, which is worth its time for a reduced case.
     fn blame(&mut self, _case: Case, _failure: &mut Failure, _explanation: &mut Explanation) {}
+
+    /// What the baseline and the compiler make of a case, as text.
+    fn both_outputs(&self, _case: Case) -> Option<[String; 2]> {
+        None
+    }
 
     /// The verdict on one case, apart from any run's counts.
     fn judge_one(&mut self, case: Case, care: Care) -> Result<Verdict, Error> {

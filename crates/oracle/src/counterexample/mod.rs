@@ -68,6 +68,14 @@ impl Origin {
         }
     }
 
+    /// The parameter and lane of each input that it names.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.0.iter().filter_map(|word| match *word {
+            Word::Input { param, lane } => Some((param, lane.unwrap_or(0))),
+            Word::Text(_) => None,
+        })
+    }
+
     pub(crate) fn push_text(&mut self, text: &str) {
         self.0.push(Word::Text(text.into()));
     }

@@ -16,7 +16,8 @@ use crate::search::Unexplained;
 pub(super) const WINDOW: usize = 16;
 
 impl Origin {
-    fn render(&self, names: &[&str]) -> String {
+    /// The text that `Display` gives, with these names for the parameters.
+    pub fn render(&self, names: &[&str]) -> String {
         let word = |word: &Word| match word {
             Word::Text(text) => text.clone(),
             Word::Input { param, lane: None } => name(names, *param),

@@ -5,6 +5,7 @@ use laneproof_ir::{Flags, Node};
 use laneproof_llvm::Executable;
 use laneproof_oracle::{Environment, Oracle};
 
+use crate::finding::DEPARTURE;
 use crate::subject::machine::{Machine, Trials};
 use crate::{Error, Failure, Kind, Reach, Verdict};
 
@@ -37,7 +38,7 @@ pub(super) fn look_past(
     Ok(match again.ok().transpose()?.and_then(|mut verdicts| verdicts.pop()) {
         Some(behind @ Verdict::Failed(_)) => behind,
         _ => verdict.annotated(|failure| {
-            failure.evidence += &format!("\nthis is explained if {name}");
+            failure.evidence += &format!("\n{DEPARTURE}{name}");
             (failure.identity, failure.is_departure) = (Some(name.into()), true);
         }),
     })

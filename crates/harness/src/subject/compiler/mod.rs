@@ -122,7 +122,9 @@ impl Subject for Compilers {
         let earlier = compile(&baseline.compiler, cases, pointers, care)?;
         let digests =
             outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
-        reach.changed += digests.flatten().filter(|(new, old)| new != old).count() as u64;
+        let changed = digests.enumerate().filter(|(_, it)| it.is_some_and(|(new, old)| new != old));
+        reach.changed_cases = changed.map(|(position, _)| position).collect();
+        reach.changed += reach.changed_cases.len() as u64;
         let earlier = baseline.judge(cases, &earlier, care, &mut Reach::default())?;
         Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
     }
@@ -150,6 +152,12 @@ impl Subject for Compilers {
         })?;
         trouble.map_or(Ok(()), Err)?;
         Ok(first.map(|(index, failure)| (index, marked(&failure))))
+    }
+
+    fn both_outputs(&self, case: Case) -> Option<[String; 2]> {
+        let module = case.text(self.pointers());
+        let output = |build: &Build| build.compiler.output_text(&module).ok().flatten();
+        Some([output(self.baseline.as_ref()?)?, output(&self.main)?])
     }
 
     fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {

@@ -1,0 +1,65 @@
+//! A short summary in Markdown, for the page of a CI job.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use laneproof_harness::markdown::{block, head, span};
+use laneproof_harness::{Changed, Finding, Rank};
+
+use crate::output::counted;
+
+/// A summary lists this many findings, and as many changed functions.
+const MOST_LISTED: usize = 10;
+const MOST_DIFF_LINES: usize = 60;
+
+#[derive(clap::Args)]
+pub(crate) struct Markdown {
+    /// Add a short summary in Markdown to this file, such as "$GITHUB_STEP_SUMMARY"
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+}
+
+impl Markdown {
+    /// Several steps of one job share the file.
+    pub(crate) fn append(&self, summary: impl FnOnce() -> String) -> Result<()> {
+        let Some(path) = &self.markdown else { return Ok(()) };
+        let file = File::options().create(true).append(true).open(path);
+        let written = file.and_then(|mut file| writeln!(file, "{}", summary()));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// The first of some ranked findings under their tiers, each with a note.
+pub(crate) fn findings<'a>(ranked: impl ExactSizeIterator<Item = (&'a Finding, String)>) -> String {
+    let (mut text, mut last, all) = (String::new(), None, ranked.len());
+    for (finding, note) in ranked.take(MOST_LISTED) {
+        let tier = Rank::of(finding).tier;
+        if last.replace(tier) != Some(tier) {
+            text += &format!("\n**{}**\n\n", tier.heading());
+        }
+        let title = finding.record.title.replace(['\n', '\r'], " ");
+        text += &format!("- {title} ({note}, {})\n", span(&finding.record.fingerprint));
+    }
+    text + &more(all, "more finding")
+}
+
+/// The first of some changed functions, each with its diff folded away.
+pub(crate) fn changed(functions: &[Changed]) -> String {
+    let entry = |it: &Changed| {
+        let [source, diff] = [&it.source, &it.diff].map(|text| head(text, MOST_DIFF_LINES));
+        let name = span(&crate::summary::changed_name(it));
+        let (source, diff) = (block("llvm", &source), block("diff", &diff));
+        format!("\n{name}\n\n<details><summary>Diff</summary>\n\n{source}\n{diff}\n</details>\n")
+    };
+    let entries = String::from_iter(functions.iter().take(MOST_LISTED).map(entry));
+    entries + &more(functions.len(), "more changed function")
+}
+
+fn more(all: usize, noun: &str) -> String {
+    match all.saturating_sub(MOST_LISTED) {
+        0 => String::new(),
+        count => format!("\nAnd {}.\n", counted(count, noun)),
+    }
+}

@@ -1,0 +1,40 @@
+//! The functions that a compiler and its baseline turn into different output.
+
+use crate::case::Case;
+use crate::subject::Subject;
+
+/// Lines that differ from run to run or from build to build, whatever the code is.
+const NOISE: &[&str] = &["; ModuleID", "source_filename", "; Function Attrs", ".file", ".ident"];
+
+/// One function whose output changed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Changed {
+    /// Its file, or its seed and round.
+    pub origin: String,
+    /// The line of its `define`, if it is from a file.
+    pub line: Option<usize>,
+    /// Its name.
+    pub function: String,
+    /// A module that holds it.
+    pub source: String,
+    /// The hunks of a unified diff, from the baseline's IR or assembly to the compiler's. There are
+    /// none if the function, compiled alone, gives the same text.
+    pub diff: String,
+}
+
+impl Changed {
+    pub(super) fn of(subject: &dyn Subject, case: Case, origin: String) -> Option<Self> {
+        let [old, new] = subject.both_outputs(case)?.map(|text| {
+            let is_noise = |line: &&str| NOISE.iter().any(|it| line.trim_start().starts_with(it));
+            String::from_iter(text.lines().filter(|it| !is_noise(it)).flat_map(|it| [it, "\n"]))
+        });
+        Some(Self {
+            origin,
+            line: case.definition().map(|definition| definition.line()),
+            function: case.name().into(),
+            source: case.text(subject.pointers()),
+            diff: similar::TextDiff::from_lines(&old, &new).unified_diff().to_string(),
+        })
+    }
+}

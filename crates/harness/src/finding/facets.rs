@@ -1,0 +1,43 @@
+//! What findings are sorted into, beside their kind and state.
+
+use std::path::Path;
+
+use laneproof_exec::Target;
+
+use super::Finding;
+
+/// Before `finding.json` had the pass, the report alone named it, under one of these.
+const PASS_LABELS: [&str; 2] = ["- First pass at fault: ", "- At work: "];
+
+/// The pass or the rules at fault, where those are known.
+pub fn pass_of(finding: &Finding) -> Option<&str> {
+    finding.record.pass.as_deref().or_else(|| {
+        let mut facts = finding.report.lines().take_while(|line| !line.starts_with("## "));
+        let pass =
+            facts.find_map(|line| PASS_LABELS.iter().find_map(|it| line.strip_prefix(it)))?;
+        Some(pass.trim_matches(['`', ' ']))
+    })
+}
+
+/// The architecture that a compiler's command or the reproducer names, if either does.
+pub fn target_of(finding: &Finding) -> Option<&str> {
+    let command = finding.record.compiler.as_ref().map_or(&[][..], |compiler| &compiler.command);
+    let flagged = command.iter().enumerate().rev().find_map(|(at, word)| {
+        let flag = word.strip_prefix('-')?.trim_start_matches('-');
+        let (name, value) =
+            flag.split_once('=').map_or((flag, None), |(name, it)| (name, Some(it)));
+        let value = value.or(command.get(at + 1).map(String::as_str));
+        value.filter(|_| matches!(name, "mtriple" | "target"))
+    });
+    let written = || {
+        let line = finding.repro.lines().find_map(|line| line.strip_prefix("target triple"))?;
+        line.split('"').nth(1)
+    };
+    // As in `aarch64-linux-gnu-gcc`.
+    let prefixed = || {
+        let program = Path::new(command.first()?).file_name()?.to_str()?;
+        Target::of_triple(program).map(|_| program)
+    };
+    let triple = flagged.or_else(written).or_else(prefixed)?;
+    Target::of_triple(triple).map(|target| target.name).or(triple.split('-').next())
+}

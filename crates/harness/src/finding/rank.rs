@@ -1,0 +1,136 @@
+//! The one order of findings: those that real programs are likeliest to suffer from come first.
+
+use laneproof_cases::{has_odd_width, uses_lane};
+use laneproof_ir::{Element, Function, Lane, Type};
+
+use super::Finding;
+use crate::Kind;
+
+/// What the evidence says before it names a machine's departure from IEEE 754.
+pub(crate) const DEPARTURE: &str = "this is explained if ";
+
+/// What it takes to meet a finding, from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// Wrong code on ordinary types and defined inputs.
+    WrongCode,
+    /// A crash or a hang on ordinary types.
+    CrashOrHang,
+    /// It needs poison in the input or in a constant, or only makes a lane poison.
+    Poison,
+    /// It needs undef, or an odd width such as `i63`.
+    Exotic,
+}
+
+impl Tier {
+    /// Its word in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongCode => "wrong-code",
+            Self::CrashOrHang => "crash-or-hang",
+            Self::Poison => "poison",
+            Self::Exotic => "exotic",
+        }
+    }
+
+    /// What stands above its findings in a list.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::WrongCode => "Wrong code on ordinary types and defined inputs",
+            Self::CrashOrHang => "Crashes and hangs on ordinary types",
+            Self::Poison => "Faults that need poison, or only make it",
+            Self::Exotic => "Faults that need undef or an odd width",
+        }
+    }
+}
+
+/// A finding's place in a list: the least comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// What it takes to meet it.
+    pub tier: Tier,
+    /// A machine's known departure from IEEE 754 is no news.
+    is_departure: bool,
+    /// Silent faults come before loud ones.
+    is_loud: bool,
+    has_uncommon_type: bool,
+    instructions: usize,
+}
+
+impl Rank {
+    /// It depends on what is stored alone, so findings of earlier releases have one too.
+    pub fn of(finding: &Finding) -> Self {
+        let record = &finding.record;
+        let of_case = |case: crate::case::Case| {
+            // Of a function outside the subset nothing is known, and a person wrote it.
+            let unread = Function::default();
+            Self::of_case(case.body().unwrap_or(&unread), record.verdict, &record.evidence)
+        };
+        let unparsed = |_| Self::of_case(&Function::default(), record.verdict, &record.evidence);
+        finding.with_case(of_case).unwrap_or_else(unparsed)
+    }
+
+    fn of_case(function: &Function, kind: Kind, evidence: &str) -> Self {
+        // A failing input is made as defined as it can be before it is written down.
+        let input_has = |word: &str| {
+            let input =
+                evidence.lines().map(str::trim_start).filter(|it| it.starts_with(['%', '@']));
+            let values = input.filter_map(|line| Some(line.split_once(' ')?.1));
+            kind.is_miscompile()
+                && values.flat_map(|it| it.split([' ', ',', '<', '>'])).any(|it| it == word)
+        };
+        let needs = |lane, word| uses_lane(function, lane) || input_has(word);
+        let tier = match kind {
+            _ if has_odd_width(function) || needs(Lane::Undef, "undef") => Tier::Exotic,
+            Kind::MorePoison => Tier::Poison,
+            _ if needs(Lane::Poison, "poison") => Tier::Poison,
+            Kind::WrongValue | Kind::NewUb => Tier::WrongCode,
+            Kind::Crash | Kind::Hang => Tier::CrashOrHang,
+        };
+        Self {
+            tier,
+            is_departure: evidence.contains(DEPARTURE),
+            is_loud: !kind.is_miscompile(),
+            has_uncommon_type: function.nodes.iter().any(|node| is_uncommon(node.ty)),
+            instructions: function.instructions().count(),
+        }
+    }
+}
+
+/// Whether most targets have no register for it.
+fn is_uncommon(ty: Type) -> bool {
+    matches!(ty.element(), Element::Int(128) | Element::Half | Element::BFloat)
+        || ty.is_vector() && !ty.is_scalable() && (ty.lanes() == 1 || !ty.lanes().is_power_of_two())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rank(kind: Kind, ty: &str, instruction: &str, input: &str) -> Rank {
+        let text =
+            format!("define T @f(T %a) {{\n%r = {instruction}\nret T %r\n}}").replace('T', ty);
+        Rank::of_case(&text.parse().unwrap(), kind, &format!("input:\n  %a = {ty} <{input}>\n"))
+    }
+
+    #[test]
+    fn wrong_code_on_ordinary_types_is_first_and_undef_or_an_odd_width_last() {
+        use Kind::*;
+        let (usual, add) = ("<2 x i32>", "add T %a, %a");
+        let shuffle =
+            |other, lane| format!("shufflevector T %a, T {other}, T <i32 {lane}, i32 poison>");
+        let ranked = [
+            (Tier::WrongCode, rank(WrongValue, usual, &shuffle("undef", 1), "1, 2")),
+            (Tier::WrongCode, rank(NewUb, "<3 x i32>", add, "1, 2, 3")),
+            (Tier::CrashOrHang, rank(Hang, usual, add, "")),
+            (Tier::Poison, rank(WrongValue, usual, add, "1, poison")),
+            (Tier::Poison, rank(MorePoison, "<2 x i128>", add, "1, 2")),
+            (Tier::Poison, rank(Crash, usual, "add T %a, <i32 poison, i32 1>", "")),
+            (Tier::Exotic, rank(WrongValue, usual, &shuffle("undef", 2), "1, 2")),
+            (Tier::Exotic, rank(WrongValue, "<2 x i128>", add, "undef, 2")),
+            (Tier::Exotic, rank(Crash, "<2 x i63>", add, "")),
+        ];
+        assert_eq!(ranked.map(|(tier, _)| tier), ranked.map(|(_, rank)| rank.tier));
+        assert!(ranked.is_sorted_by(|(_, one), (_, next)| one < next), "{ranked:#?}");
+    }
+}
