@@ -3,6 +3,7 @@
 ; good: 16
 ; kind: wrong-value
 ; why: `fptosi <2 x float> to <2 x i64>` converts to 32 bits and extends
+; upstream: https://github.com/llvm/llvm-project/issues/214605
 ; input: <-1.3511868, 2147484000.0>
 ; expect: <0xffffffffffffffff, 0x80000100>
 ; passes: llc -O2 -mtriple=x86_64-linux-gnu

@@ -3,6 +3,7 @@
 ; good: 19
 ; kind: wrong-value
 ; why: A split `vector.compress` takes its pass-through lanes by the mask, not after the last selected lane
+; upstream: https://github.com/llvm/llvm-project/pull/215772
 ; input: <1, 2, 3, 4>; <0, 1, 0, 1>; <5, 6, 7, 8>
 ; expect: <2, 4, 7, 8>
 ; passes: llc-19 -O2 -mtriple=aarch64-linux-gnu -mattr=+sve2
