@@ -28,6 +28,8 @@ pub enum Profile {
     Cranelift,
     /// Arithmetic and shuffles on a few lanes of usual types, which can be written a lane at a time.
     Lanewise,
+    /// What C and Rust can say: [`Self::Backend`] on their types, in up to two wide registers.
+    Source,
 }
 
 /// A profile's rates. Those of type `u8` are in a hundred.
@@ -68,7 +70,13 @@ impl Profile {
         Self::Backend,
         Self::Cranelift,
         Self::Lanewise,
+        Self::Source,
     ];
+
+    /// Its column in the table of recipes.
+    pub(crate) const fn column(self) -> usize {
+        (if matches!(self, Self::Source) { Self::Backend } else { self }) as usize
+    }
 
     pub(crate) fn rates(self) -> Rates {
         let (recipes, constants, holes, flags, reuse, memory) = match self {
@@ -81,6 +89,7 @@ impl Profile {
             Self::Backend => (9, 18, 20, 3, 25, 35),
             Self::Cranelift => (6, 20, 8, 0, 25, 0),
             Self::Lanewise => (4, 25, 0, 12, 20, 0),
+            Self::Source => (5, 20, 3, 0, 25, 25),
         };
         // llc spends as long on setting up a function as on several instructions.
         let growth = if self == Self::Backend { 80 } else { 65 };
@@ -88,9 +97,9 @@ impl Profile {
         Rates { recipes, growth, constants, holes, flags, reuse, memory, scalable }
     }
 
-    /// Whether the subject is LLVM, which takes everything.
+    /// Whether the subject is a compiler, which takes everything or nearly so.
     pub(crate) fn is_broad(self) -> bool {
-        matches!(self, Self::Optimizer | Self::Backend)
+        matches!(self, Self::Optimizer | Self::Backend | Self::Source)
     }
 
     pub(crate) fn ops(self) -> Ops {
@@ -103,6 +112,7 @@ impl Profile {
             Self::Optimizer => Ops::ALL,
             // Most back ends cannot select these yet.
             Self::Backend => Ops::ALL.without(Ops::WIDE_INTERLEAVES),
+            Self::Source => Ops::ALL.without(Ops::TARGET).without(Ops::VP),
             Self::Lanewise => Ops::ALL.without(outside).without(Ops::VP).with(Ops::FLOAT),
             _ => Ops::ALL.without(outside),
         }
@@ -111,7 +121,7 @@ impl Profile {
     /// Draws the type of a lane.
     pub(crate) fn element(self, dice: &mut Dice) -> Element {
         let odd = match self {
-            Self::Lower | Self::Cranelift | Self::Lanewise => 0,
+            Self::Lower | Self::Cranelift | Self::Lanewise | Self::Source => 0,
             Self::Backend => 12,
             Self::Funnel => 40,
             _ => 22,
@@ -139,6 +149,7 @@ impl Profile {
             Self::Funnel => (30, 12),
             Self::Optimizer => (10, 12),
             Self::Backend => (6, 9),
+            Self::Source => (15, 4),
             _ => (0, 12),
         };
         if dice.chance(scalars) {
@@ -151,6 +162,9 @@ impl Profile {
             Self::Lanewise => dice.weighted(&[(2, 5), (4, 14), (8, 8), (16, 2), (3, 1), (6, 1)]),
             Self::Lower => {
                 filling(dice.weighted(&[(64, 2), (128, 7), (256, 7), (512, 2), (1024, 1)]))
+            }
+            Self::Source => {
+                filling(dice.weighted(&[(32, 1), (64, 3), (128, 10), (256, 5), (512, 1)])).min(32)
             }
             Self::Backend if element.bits() < 8 => dice.pick(&[2, 4, 4, 8, 8, 16, 16, 32, 64]),
             Self::Backend => {
@@ -180,6 +194,7 @@ impl Profile {
                     && bits <= 512;
                 fits && (usual() || ty.element() == Int(1))
             }
+            Self::Source => lanes <= 32 && bits <= 512 && (usual() || ty.element() == Int(1)),
             Self::Lanewise => lanes <= 16 && (usual() || ty.element() == Int(1)),
             Self::Lower if ty.is_vector() => {
                 usual() && lanes > 1 && lanes.is_power_of_two() && (64..=1024).contains(&bits)
@@ -211,6 +226,7 @@ impl Profile {
             // These become calls that return a `long`, which may have only 32 bits.
             (Self::Backend, op) if returns_long(op) && node.ty.lane_bits() > 32 => false,
             (Self::Backend, op) if is_unrolled(op) => !types().any(Type::is_scalable),
+            (Self::Source, Op::Load(_) | Op::Store(_)) => !types().any(is_bool),
             (Self::Lanewise, Op::Insert) => constant(2),
             (Self::Lanewise, Op::Extract) => constant(1),
             (Self::Lanewise, Op::Bitcast) => {

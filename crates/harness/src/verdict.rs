@@ -3,6 +3,7 @@
 use laneproof_exec::Venue;
 use laneproof_ir::Lane;
 use laneproof_oracle::{Counterexample, Flaw, Judgement, Mismatch, Region};
+use laneproof_source::Form;
 use serde::{Deserialize, Serialize};
 
 /// The outcome of putting one function through one subject.
@@ -175,6 +176,8 @@ pub struct Failure {
     pub(crate) venue: Option<Venue>,
     /// The length of scalable vectors at which the code fails, if it uses any.
     pub(crate) vector_bits: Option<u32>,
+    /// The form in which the case was written for a compiler of source.
+    pub(crate) form: Option<Form>,
     /// Whether it breaks a rule of memory or of calls that a plain `main` does not watch.
     pub(crate) needs_harness: bool,
     /// Whether it is only a machine's known departure from IEEE 754.
@@ -198,6 +201,7 @@ impl Failure {
             output: None,
             venue: None,
             vector_bits: None,
+            form: None,
             needs_harness: false,
             is_departure: false,
             suspected: false,

@@ -14,7 +14,7 @@ use laneproof_ir::{Definition, Function};
 
 use crate::probe::OBJECT;
 use crate::run::{End, Limits, Run};
-use crate::{Compiler, CompilerError, Outcome, Tool, diagnosis, health, output, tokens};
+use crate::{Compiler, CompilerError, Outcome, Tool, diagnosis, health, output, source, tokens};
 
 /// The CPU time without progress that makes a function a suspect.
 const STALL: Duration = Duration::from_millis(200);
@@ -24,6 +24,9 @@ const SHORT_STALL: Duration = Duration::from_millis(60);
 const SILENCE_PER_BYTE: Duration = Duration::from_nanos(600);
 /// Reading this many functions costs about as much as starting the compiler.
 const LEAST_RUN: usize = 128;
+
+/// Gives the module that holds the units at these positions, in that order.
+pub(crate) type Render<'a> = &'a dyn Fn(&[usize]) -> String;
 
 /// One function of a batch.
 #[derive(Clone, Copy, Debug)]
@@ -72,11 +75,10 @@ impl Compiler {
         render: &dyn Fn(&[usize]) -> String,
         hangs: Hangs,
     ) -> Result<Vec<Outcome>, CompilerError> {
-        let mut batch = Batch::new(self, units, render, hangs);
-        while let Some(subset) = batch.next_subset() {
-            batch.attempt(&subset)?;
+        if let Some(reader) = self.invocation.reader {
+            return self.compile_source(reader.dialect, units, render, hangs);
         }
-        let Batch { mut outcomes, objects, .. } = batch;
+        let (mut outcomes, objects) = self.isolate(units, render, hangs)?;
         for (index, outcome) in outcomes.iter_mut().enumerate() {
             if let (Tool::Llc, Some(Outcome::Crash(_))) = (self.tool(), &outcome)
                 && let Some(construct) = self.missing_construct(&units[index], &render(&[index]))?
@@ -90,12 +92,38 @@ impl Compiler {
         Ok(outcomes.into_iter().map(|it| it.expect("each unit is in one subset")).collect())
     }
 
+    /// The outcome of each unit that is in no object, and the objects.
+    pub(crate) fn isolate(
+        &self,
+        units: &[Unit],
+        render: Render,
+        hangs: Hangs,
+    ) -> Result<(Vec<Option<Outcome>>, Vec<output::Output>), CompilerError> {
+        let mut batch = Batch::new(self, units, render, hangs);
+        while let Some(subset) = batch.next_subset() {
+            batch.attempt(&subset)?;
+        }
+        Ok((batch.outcomes, batch.objects))
+    }
+
     /// The first crash or stall that `is_wanted`, with the position of its unit. It makes no output
     /// and takes the stack dump's word for the function, so it mostly costs one run.
     pub fn first_failure(
         &self,
         units: &[Unit],
         render: &dyn Fn(&[usize]) -> String,
+        is_wanted: &mut dyn FnMut(usize, &Outcome) -> bool,
+    ) -> Result<Option<(usize, Outcome)>, CompilerError> {
+        match self.invocation.reader {
+            Some(reader) => self.first_source_failure(reader.dialect, units, is_wanted),
+            None => self.first_of_batch(units, render, is_wanted),
+        }
+    }
+
+    pub(crate) fn first_of_batch(
+        &self,
+        units: &[Unit],
+        render: Render,
         is_wanted: &mut dyn FnMut(usize, &Outcome) -> bool,
     ) -> Result<Option<(usize, Outcome)>, CompilerError> {
         let mut batch = Batch { is_hasty: true, ..Batch::new(self, units, render, Hangs::Suspect) };
@@ -167,6 +195,9 @@ impl<'a> Batch<'a> {
             SILENCE_PER_BYTE * self.slowness * module.len().try_into().unwrap_or(u32::MAX);
         let silence = probe.start_time + stall + reading;
         let limits = match (functions, self.hangs) {
+            _ if invocation.reader.is_some() => {
+                self.compiler.source_limits(module, functions, self.hangs)
+            }
             (0 | 1, Hangs::Confirm) => Limits::total(self.compiler.alone_limit()),
             (0 | 1, Hangs::Suspect) => Limits::total(silence),
             _ => Limits { total: silence + stall * functions as u32, stall, silence, functions },
@@ -178,7 +209,7 @@ impl<'a> Batch<'a> {
         {
             run = invocation.run(module, &probe.batch_flags, limits, false)?;
         }
-        let is_object = probe.batch_flags.contains(&OBJECT);
+        let is_object = probe.batch_flags.contains(&OBJECT) || invocation.reader.is_some();
         match run.succeeded().then(|| health::damage(&run.stdout, is_object)).flatten() {
             Some(damage) => Err(invocation.broken(damage)),
             None => Ok(run),
@@ -216,6 +247,7 @@ impl<'a> Batch<'a> {
         }
 
         let name = match (&failure, diagnosis::error_line(&run.stderr)) {
+            _ if self.compiler.form().is_some() => source::function_at_fault(&run.stderr),
             (Outcome::Rejected(_), Some(line)) => culprit_of_line(&module, line),
             (Outcome::Rejected(_), _) if !run.stderr.contains("Stack dump") => None,
             _ => diagnosis::whereabouts(&run.stderr).1,
@@ -257,6 +289,9 @@ impl<'a> Batch<'a> {
 
     fn failure(&self, run: &Run) -> Outcome {
         match (run.end, self.hangs) {
+            _ if self.compiler.form().is_some() => {
+                source::failure(self.compiler.tool(), run, self.hangs)
+            }
             (End::Stalled { .. }, Hangs::Confirm) => Outcome::Hang(diagnosis::hang(&run.stderr)),
             (End::Stalled { .. }, Hangs::Suspect) => {
                 Outcome::SuspectedHang(diagnosis::hang(&run.stderr))
@@ -287,7 +322,7 @@ impl<'a> Batch<'a> {
     }
 
     fn accept(&mut self, subset: &[usize], module: &str, run: Run) {
-        if self.compiler.tool() == Tool::Llc {
+        if self.compiler.tool() != Tool::Opt {
             return self.objects.push(output::Output::new(
                 self.compiler,
                 subset,

@@ -18,18 +18,34 @@ use crate::probe::{Probe, probe};
 use crate::run::Invocation;
 use crate::support::Sampled;
 
-/// Which of LLVM's programs a compiler is.
+/// Which program a compiler is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
     /// It turns IR into IR.
     Opt,
     /// It turns IR into machine code.
     Llc,
+    /// It turns C into machine code.
+    Gcc,
+    /// So does this.
+    Clang,
+    /// It turns Rust into machine code.
+    Rustc,
 }
 
 impl fmt::Display for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Opt { "opt" } else { "llc" })
+        f.write_str(self.name())
+    }
+}
+
+impl Tool {
+    /// Every tool.
+    pub const ALL: [Self; 5] = [Self::Opt, Self::Llc, Self::Gcc, Self::Clang, Self::Rustc];
+
+    /// The usual name of its program.
+    pub fn name(self) -> &'static str {
+        ["opt", "llc", "gcc", "clang", "rustc"][self as usize]
     }
 }
 
@@ -50,7 +66,7 @@ impl Default for Options {
     }
 }
 
-/// opt or llc with its flags, known to work. Clones are cheap, and share what it has learned.
+/// A compiler with its flags, known to work. Clones are cheap, and share what it has learned.
 #[derive(Clone, Debug)]
 pub struct Compiler {
     command: Arc<[OsString]>,
@@ -66,8 +82,8 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Finds out what `command` is, and that it takes its flags. It may be any build from release
-    /// 13 on, or a script around one that passes on its arguments and standard streams.
+    /// Finds out what `command` is, and that it takes its flags. It may be opt or llc from release
+    /// 13 on, GCC, clang, rustc, or a script around one that passes on its arguments and standard streams.
     pub fn new(command: &[OsString], options: Options) -> Result<Self, CompilerError> {
         let (invocation, probe) = probe(command, options)?;
         Ok(Self {
@@ -85,7 +101,8 @@ impl Compiler {
     pub fn with_program(&self, program: impl AsRef<OsStr>) -> Result<Self, CompilerError> {
         let mut command = self.command.to_vec();
         command[0] = program.as_ref().to_owned();
-        Self::new(&command, self.invocation.options.clone())
+        let other = Self::new(&command, self.invocation.options.clone())?;
+        Ok(self.form().map_or_else(|| other.clone(), |form| other.in_form(form)))
     }
 
     /// The same compiler with another [`Options::timeout`].
@@ -134,12 +151,12 @@ impl Compiler {
         words
     }
 
-    /// Whether it is opt or llc.
+    /// Which program it is.
     pub fn tool(&self) -> Tool {
         self.probe.tool
     }
 
-    /// The major version, unless `--version` does not tell.
+    /// The major version of opt or llc, unless `--version` does not tell.
     pub fn major_version(&self) -> Option<u32> {
         self.invocation.major_version
     }
@@ -167,7 +184,8 @@ impl Compiler {
     /// The fast-math flags that its options grant to every operation, and whether they let
     /// subnormals be flushed.
     pub fn float_licences(&self) -> (laneproof_ir::Flags, bool) {
-        self.invocation.flags.float_licences()
+        let flags = &self.invocation.flags;
+        self.invocation.reader.map_or_else(|| flags.float_licences(), |it| it.float_licences(flags))
     }
 
     /// The byte order that it gives a module that names none.
@@ -177,7 +195,7 @@ impl Compiler {
 
     /// The spelling of pointers that it reads by default.
     pub fn pointers(&self) -> Pointers {
-        if self.major_version().is_some_and(|major| major >= 15) {
+        if self.form().is_some() || self.major_version().is_some_and(|major| major >= 15) {
             Pointers::Opaque
         } else {
             Pointers::Typed
@@ -186,6 +204,9 @@ impl Compiler {
 
     /// The other releases of this tool on `PATH`, named like `llc-19`, from the oldest.
     pub fn siblings(&self) -> Vec<PathBuf> {
+        if self.form().is_some() {
+            return self.source_siblings();
+        }
         // A build of one's own is not the packaged release of the same number.
         let own = Path::new(&self.command[0]).file_name();
         let mut releases = releases_on_path(&self.tool().to_string());
@@ -196,13 +217,17 @@ impl Compiler {
 
 /// The programs on `PATH` that are named like `tool-19`, from the oldest.
 pub fn releases_on_path(tool: &str) -> Vec<PathBuf> {
+    numbered_on_path(tool, 13)
+}
+
+pub(crate) fn numbered_on_path(tool: &str, least: u32) -> Vec<PathBuf> {
     let mut releases = BTreeMap::new();
     let path = env::var_os("PATH").unwrap_or_default();
     for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
         let name = entry.file_name();
         let major =
             name.to_str().and_then(|it| it.strip_prefix(tool)?.strip_prefix('-')?.parse().ok());
-        if let Some(major @ 13_u32..) = major.filter(|_| entry.path().is_file()) {
+        if let Some(major) = major.filter(|&it: &u32| it >= least && entry.path().is_file()) {
             releases.insert(major, PathBuf::from(name));
         }
     }

@@ -18,7 +18,17 @@ pub enum CompilerError {
         /// The system's message.
         cause: io::Error,
     },
-    /// It rejects a flag or the target, or is neither opt nor llc.
+    /// A program that is not the one under test is missing.
+    #[error("`{program}` is needed {purpose}, and is not on PATH; Debian's package is {package}")]
+    NotInstalled {
+        /// Its name.
+        program: String,
+        /// What it is needed for.
+        purpose: &'static str,
+        /// The package that has it.
+        package: &'static str,
+    },
+    /// It rejects a flag, the target or somebody's own C, or is no compiler that is known.
     #[error("`{command}` failed: {message}")]
     Refused {
         /// The command, as typed.
@@ -37,4 +47,16 @@ pub enum CompilerError {
     /// [`Options::stop`](crate::Options::stop) was set.
     #[error("interrupted")]
     Stopped,
+}
+
+impl CompilerError {
+    /// Says where to get the program, if the error is that it is missing.
+    pub(crate) fn naming_package(self, purpose: &'static str, package: &'static str) -> Self {
+        match self {
+            Self::Run { program, cause } if cause.kind() == io::ErrorKind::NotFound => {
+                Self::NotInstalled { program, purpose, package }
+            }
+            other => other,
+        }
+    }
 }

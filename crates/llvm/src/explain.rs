@@ -26,9 +26,11 @@ impl Compiler {
     ) -> Result<Option<String>, CompilerError> {
         let flags = self.invocation.flags.without(|name| name == "opt-bisect-limit");
         let limited = |passes: usize| {
-            self.with_flags(flags.clone().with(&format!("-opt-bisect-limit={passes}")))
+            let option = format!("-opt-bisect-limit={passes}");
+            self.with_flags(flags.clone().with_option_of_llvm(self.tool(), &option))
         };
-        let log = limited(i32::MAX as usize).run_alone(module, false)?.stderr;
+        let Some(input) = self.input_for(unit, module) else { return Ok(None) };
+        let log = limited(i32::MAX as usize).run_alone(&input, false)?.stderr;
         let passes = Vec::from_iter(log.lines().filter_map(|line| {
             let (number, rest) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
             Some((number.parse::<usize>().ok()?, rest.split(" on ").next()?.split('<').next()?))

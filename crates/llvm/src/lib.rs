@@ -1,4 +1,4 @@
-//! Drives opt and llc over batches of functions.
+//! Drives opt, llc, C compilers and rustc over batches of functions.
 //!
 //! ```no_run
 //! use laneproof_ir::Module;
@@ -29,6 +29,7 @@ mod outcome;
 mod output;
 mod probe;
 mod run;
+mod source;
 mod support;
 mod target;
 mod tokens;
@@ -39,3 +40,4 @@ pub use call::Executable;
 pub use compiler::{Compiler, Options, Tool, releases_on_path};
 pub use error::CompilerError;
 pub use outcome::{Compiled, Failure, Optimized, Outcome};
+pub use source::{Program, read_bitcode, read_c};

@@ -13,7 +13,7 @@ use crate::Executable;
 pub enum Outcome {
     /// opt finished.
     Optimized(Optimized),
-    /// llc finished.
+    /// A compiler of machine code finished.
     Compiled(Compiled),
     /// It died, or failed an assertion or its own verifier.
     Crash(Failure),
@@ -103,7 +103,7 @@ impl Optimized {
     }
 }
 
-/// A function after llc.
+/// A function as machine code.
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub(crate) name: String,

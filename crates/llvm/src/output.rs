@@ -8,7 +8,7 @@ use laneproof_exec::Object;
 use laneproof_ir::Module;
 
 use crate::call::{self, Source};
-use crate::{Compiled, Compiler, CompilerError, Optimized, Outcome, Unit, tokens};
+use crate::{Compiled, Compiler, CompilerError, Executable, Optimized, Outcome, Unit, tokens};
 
 pub(crate) fn parse(output: Vec<u8>) -> Result<Arc<Module>, String> {
     let text = String::from_utf8(output).map_err(|_| "opt's output is not text")?;
@@ -41,12 +41,12 @@ pub(crate) fn optimized<'a>(
     units.map(outcome).collect()
 }
 
-/// What llc made of some units.
+/// What a compiler of machine code made of some units.
 pub(crate) struct Output {
-    subset: Vec<usize>,
+    pub(crate) subset: Vec<usize>,
     /// Or why it cannot be run.
-    object: Result<Arc<Object>, String>,
-    source: Source,
+    pub(crate) object: Result<Arc<Object>, String>,
+    pub(crate) source: Source,
 }
 
 impl Output {
@@ -56,6 +56,15 @@ impl Output {
         let triple = flag.or(source.triple.as_deref()).or(compiler.triple()).unwrap_or("");
         let object = Object::read(bytes, triple).map(Arc::new).map_err(|error| error.to_string());
         Self { subset: subset.to_vec(), object, source }
+    }
+
+    /// The outcome of the function that has this symbol.
+    pub(crate) fn compiled(&self, name: &str, executable: Result<Executable, String>) -> Outcome {
+        Outcome::Compiled(Compiled {
+            name: name.into(),
+            object: self.object.clone().ok(),
+            executable,
+        })
     }
 }
 
@@ -68,16 +77,15 @@ pub(crate) fn link(
     let loaded = outputs.iter().filter_map(|Output { subset, object, source }| {
         Some((&**object.as_ref().ok()?, source, subset.iter().map(|&it| &units[it]).collect()))
     });
-    let mut linked = call::link(compiler, &Vec::from_iter(loaded))?.into_iter();
+    let mut linked = call::link(compiler, compiler, &Vec::from_iter(loaded))?.into_iter();
     let mut outcomes = Vec::new();
-    for Output { subset, object, .. } in outputs {
-        let executables = match &object {
+    for output in outputs {
+        let executables = match &output.object {
             Ok(_) => linked.next().unwrap_or_default(),
-            Err(reason) => vec![Err(reason.clone()); subset.len()],
+            Err(reason) => vec![Err(reason.clone()); output.subset.len()],
         };
-        for (index, executable) in subset.into_iter().zip(executables) {
-            let (name, object) = (units[index].name.to_owned(), object.clone().ok());
-            outcomes.push((index, Outcome::Compiled(Compiled { name, object, executable })));
+        for (&index, executable) in output.subset.iter().zip(executables) {
+            outcomes.push((index, output.compiled(units[index].name, executable)));
         }
     }
     Ok(outcomes)

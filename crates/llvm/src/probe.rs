@@ -10,7 +10,7 @@ use laneproof_ir::{ByteOrder, Module};
 use crate::flags::Flags;
 use crate::health::{self, Stamps};
 use crate::run::{End, Invocation, Limits, Run};
-use crate::{CompilerError, Options, Tool, diagnosis, target};
+use crate::{CompilerError, Options, Tool, diagnosis, source, target};
 
 /// Makes llc write an object file.
 pub(crate) const OBJECT: &str = "-filetype=obj";
@@ -52,13 +52,8 @@ pub(crate) fn probe(
     // The leading words belong to the program, as in `nice llc`.
     let leading = words.iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-"));
     let mut invocation = Invocation {
-        program: program.clone(),
-        flags: flags.clone(),
-        major_version: None,
-        options,
         stamps: Stamps::of([program].into_iter().chain(leading.clone()).map(|it| &**it)),
-        implied_triple: None,
-        deadline: None,
+        ..Invocation::of(program, flags.clone(), options)
     };
 
     let mut ask = Command::new(program);
@@ -66,6 +61,9 @@ pub(crate) fn probe(
     let answer = invocation.execute(ask, "", limits)?;
     invocation.stamps.add_loaded(&answer.stderr);
     let about = String::from_utf8_lossy(&answer.stdout).into_owned();
+    if let Some(probe) = source::probe(command, &about, &mut invocation, limits)? {
+        return Ok((invocation, probe));
+    }
     let version = about.lines().find(|line| line.contains("LLVM version")).unwrap_or("").trim();
     let number = version.rsplit("version ").next().and_then(|it| it.split('.').next());
     invocation.major_version = number.and_then(|number| number.parse().ok());
@@ -155,7 +153,7 @@ pub(crate) fn judge(tool: Tool, run: &Run) -> Result<(), String> {
     let is_bitcode = run.stdout.starts_with(b"BC\xc0\xde");
     let is_its_output = match tool {
         Tool::Opt => is_ir,
-        Tool::Llc => !is_ir && !is_bitcode && run.stdout.windows(5).any(|word| word == b"probe"),
+        _ => !is_ir && !is_bitcode && run.stdout.windows(5).any(|word| word == b"probe"),
     };
     if run.succeeded() && is_its_output && !MISTAKES.iter().any(|it| said.contains(it)) {
         return Ok(());

@@ -1,6 +1,6 @@
 //! One run of a compiler, watched for progress.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::unix::fs::FileExt;
@@ -12,6 +12,7 @@ use laneproof_exec::{Exit, Process, Signal, memory_file};
 
 use crate::flags::Flags;
 use crate::health::{self, Stamps};
+use crate::source::Reader;
 use crate::{CompilerError, Options, diagnosis, tokens};
 
 /// The wall time between two looks at a running compiler.
@@ -32,6 +33,8 @@ pub(crate) struct Invocation {
     /// What opt is given for a module that names no triple.
     pub(crate) implied_triple: Option<String>,
     pub(crate) deadline: Option<Instant>,
+    /// What is known of it, if it reads source and not IR.
+    pub(crate) reader: Option<Reader>,
 }
 
 /// The CPU time that a run may take.
@@ -78,6 +81,13 @@ impl Run {
 }
 
 impl Invocation {
+    /// A program of which nothing is known yet.
+    pub(crate) fn of(program: &OsStr, flags: Flags, options: Options) -> Self {
+        let (major_version, stamps, implied_triple, deadline, reader) = Default::default();
+        let program = program.into();
+        Self { program, flags, major_version, options, stamps, implied_triple, deadline, reader }
+    }
+
     /// The flags, with what `module` needs beyond them.
     pub(crate) fn flags_for(&self, module: &str) -> Vec<OsString> {
         let mut flags = self.flags.words().to_vec();
@@ -109,6 +119,9 @@ impl Invocation {
         limits: Limits,
         symbolize: bool,
     ) -> Result<Run, CompilerError> {
+        if let Some(reader) = &self.reader {
+            return reader.run(self, module, extra, limits);
+        }
         let mut command = Command::new(&self.program);
         command.args(self.flags_for(module)).args(extra).args(["-o", "-", "-"]);
         if !symbolize {
@@ -120,11 +133,11 @@ impl Invocation {
     pub(crate) fn execute(
         &self,
         command: Command,
-        input: &str,
+        input: impl AsRef<[u8]>,
         limits: Limits,
     ) -> Result<Run, CompilerError> {
         let program = || self.program.to_string_lossy().into_owned();
-        let run = Watch::start(command, input).and_then(|it| it.finish(limits, self));
+        let run = Watch::start(command, input.as_ref()).and_then(|it| it.finish(limits, self));
         if let Some(file) = self.stamps.changed() {
             return Err(self.broken(format!("{} changed during the run", file.display())));
         }
@@ -149,9 +162,9 @@ struct Watch {
 }
 
 impl Watch {
-    fn start(mut command: Command, input: &str) -> io::Result<Self> {
+    fn start(mut command: Command, input: &[u8]) -> io::Result<Self> {
         let (mut stdin, stdout, stderr) = (memory_file()?, memory_file()?, memory_file()?);
-        stdin.write_all(input.as_bytes())?;
+        stdin.write_all(input)?;
         stdin.rewind()?;
         command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         Ok(Self { process: Process::spawn(&mut command)?, stdout, stderr })

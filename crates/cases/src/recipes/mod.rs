@@ -32,12 +32,12 @@ pub(crate) struct Recipe {
     /// A bit for each [`Class`] that it can make, [`COMPUTES`] and [`PLAIN`].
     kind: u8,
     /// How often it is drawn, for each profile.
-    weights: [u8; Profile::ALL.len()],
+    weights: [u8; Profile::Lanewise.column() + 1],
 }
 
 impl Recipe {
     pub(crate) fn weight(&self, profile: Profile) -> u8 {
-        self.weights[profile as usize]
+        self.weights[profile.column()]
     }
 
     pub(crate) fn makes(&self, class: usize) -> bool {

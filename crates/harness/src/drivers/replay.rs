@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use laneproof_llvm::Compiler;
+use laneproof_llvm::{Compiler, Tool};
 
 use crate::subject::{Care, means_no_output};
 use crate::{Builtin, Error, Failure, Settings, Spec, Stored, Verdict};
@@ -35,7 +35,7 @@ pub fn replay(
     // A pass at other lengths alone would not show that it is fixed.
     settings.vector_bits.extend(record.vector_bits);
 
-    if !compiler.is_empty() && matches!(&*record.subject, "opt" | "llc") {
+    if !compiler.is_empty() && Tool::ALL.iter().any(|tool| tool.name() == record.subject) {
         let tool = Compiler::new(compiler, Default::default())?.tool().to_string();
         if tool != record.subject {
             return Ok(Replayed::Unjudged(format!(

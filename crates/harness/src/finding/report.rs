@@ -6,7 +6,7 @@ use laneproof_ir::Function;
 
 use super::markdown::{block, head, span};
 use super::{FORMAT, Finding, Record};
-use crate::subject::{Explanation, Release, Settings};
+use crate::subject::{Explanation, Release, Settings, SourceFile};
 use crate::{Builtin, Change, Failure, Kind};
 
 /// Longer output or backtraces are cut.
@@ -25,6 +25,13 @@ pub(crate) struct Draft<'a> {
     pub(crate) failure: Failure,
     pub(crate) explanation: Explanation,
     pub(crate) settings: &'a Settings,
+}
+
+fn reproducer(file: &SourceFile) -> String {
+    let SourceFile { name, fence, text, commands, note, .. } = file;
+    let note = note.map(|note| format!(" {note}")).unwrap_or_default();
+    let (text, commands) = (block(fence, text), block("sh", commands));
+    format!("Save this as `{name}`, and run what follows it.{note}\n\n{text}\n{commands}")
 }
 
 impl Draft<'_> {
@@ -62,6 +69,9 @@ impl Draft<'_> {
     fn command(&self, file: &str) -> Option<String> {
         let undef = if self.settings.undef_inputs { " --undef-inputs" } else { "" };
         Some(match &self.explanation.invocation {
+            Some((_, command)) if self.explanation.source.is_some() => {
+                format!("laneproof check {file} -- {command}")
+            }
             Some((_, command)) => format!("{command} < {file}"),
             None => {
                 let builtin = self.subject.parse::<Builtin>().ok()?.name();
@@ -117,6 +127,8 @@ impl Draft<'_> {
             let version = venue.version().map(|it| format!(" ({})", span(it))).unwrap_or_default();
             facts.push(format!("Run under: {command}{version}, which may itself be at fault"));
         }
+        let form = explanation.source.as_ref().and_then(|it| it.form.as_ref());
+        facts.extend(form.map(|form| format!("Written as: {form}")));
         facts.extend(failure.vector_bits.map(|bits| format!("Vector length: {bits} bits")));
         if let Some(place) = &failure.place {
             let is_bisected = explanation.invocation.is_some()
@@ -143,7 +155,10 @@ impl Draft<'_> {
         facts.iter().for_each(|fact| report += &format!("- {fact}\n"));
         let mut section =
             |heading: &str, body: &str| report += &format!("\n## {heading}\n\n{body}");
-        section("Reproducer", &block("llvm", repro));
+        section(
+            "Reproducer",
+            &explanation.source.as_ref().map_or_else(|| block("llvm", repro), reproducer),
+        );
         section("What goes wrong", &block("text", &head(&failure.evidence, MOST_LINES)));
         if let Some((language, output)) =
             failure.output.as_ref().filter(|it| !it.1.trim().is_empty())

@@ -124,6 +124,8 @@ pub(crate) struct Explanation {
     /// What else was found out, each as a label and a value.
     pub(crate) clues: Vec<(&'static str, String)>,
     pub(crate) driver: Option<Driver>,
+    /// The reproducer, where the compiler does not read IR.
+    pub(crate) source: Option<SourceFile>,
 }
 
 /// What another release of a compiler makes of a failing case.
@@ -134,6 +136,21 @@ pub(crate) struct Release {
     pub(crate) verdict: String,
     /// Whether it fails as the compiler under test does, if it could be judged.
     pub(crate) fails: Option<bool>,
+}
+
+/// One file of C or Rust that shows a failure.
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    /// Its language, as Markdown names it.
+    pub(crate) fence: &'static str,
+    pub(crate) text: String,
+    /// How its vectors are written, unless it is somebody's own.
+    pub(crate) form: Option<String>,
+    /// The commands that compile it, and run it if it has a `main`.
+    pub(crate) commands: String,
+    /// What is to be expected of that run.
+    pub(crate) note: Option<&'static str>,
 }
 
 /// A `main` that shows the wrong lane when it is linked with the function.

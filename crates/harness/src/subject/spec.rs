@@ -9,7 +9,7 @@ use laneproof_ir::{Function, TargetIntrinsic};
 use laneproof_llvm::{Compiler, CompilerError, Tool};
 use laneproof_warp::Launch;
 
-use super::compiler::{self, Compilers};
+use super::compiler::{self, Compilers, Forms};
 use super::warp::Kernels;
 use super::{Builtin, Settings, Subject};
 use crate::Error;
@@ -53,7 +53,7 @@ impl From<Builtin> for Spec {
 }
 
 impl Spec {
-    /// opt or llc with its flags. `baseline` is a second build that gets the same cases and flags.
+    /// opt, llc, a C compiler or rustc with its flags. `baseline` is a second build that gets the same cases and flags.
     pub fn compiler(
         command: &[OsString],
         baseline: Option<&OsStr>,
@@ -99,6 +99,14 @@ impl Spec {
         }
     }
 
+    /// The flags with which clang reads C as its compiler does, or for its compiler's target.
+    pub fn flags_for_clang(&self) -> Vec<OsString> {
+        match &self.0 {
+            Choice::Compiler(compiler, _) => compiler.flags_for_clang(),
+            _ => Vec::new(),
+        }
+    }
+
     /// What LLVM's tests call it, if it is opt or llc.
     pub fn tool_in_tests(&self) -> Option<String> {
         let Choice::Compiler(compiler, _) = &self.0 else { return None };
@@ -108,9 +116,11 @@ impl Spec {
     pub(crate) fn start(&self, settings: &Settings) -> Result<Box<dyn Subject>, Error> {
         Ok(match &self.0 {
             Choice::Builtin(subject) => (subject.start)(settings)?,
-            Choice::Compiler(main, baseline) => {
-                Box::new(Compilers::new(main, baseline.as_ref(), settings)?)
-            }
+            Choice::Compiler(main, baseline) => match Forms::new(main, baseline.as_ref(), settings)
+            {
+                Some(forms) => Box::new(forms?),
+                None => Box::new(Compilers::new(main, baseline.as_ref(), settings)?),
+            },
             Choice::Kernels(opt, launch) => {
                 Box::new(Kernels { opt: opt.clone(), launch: launch.clone() })
             }
@@ -129,8 +139,11 @@ impl Spec {
             Choice::Builtin(_) => return Ok(Supply::WarpShuffles),
             Choice::Kernels(..) => return Ok(Supply::Kernels),
             Choice::Compiler(main, baseline) => {
-                let is_opt = main.tool() == Tool::Opt;
-                let profile = if is_opt { Profile::Optimizer } else { Profile::Backend };
+                let profile = match main.tool() {
+                    Tool::Opt => Profile::Optimizer,
+                    Tool::Llc => Profile::Backend,
+                    _ => Profile::Source,
+                };
                 Generator::new(profile, &compiler::within_reach(aim, main, baseline.as_ref())?)
             }
         };
@@ -151,9 +164,9 @@ impl Spec {
     pub(crate) fn slice_time(&self) -> Duration {
         match &self.0 {
             Choice::Builtin(_) => Duration::from_millis(200),
-            // Each slice also starts llc for the callers, and may start a linker.
-            Choice::Compiler(llc, _) if llc.tool() == Tool::Llc => {
-                Duration::from_secs(4).max(64 * llc.start_time())
+            // Each slice also starts it for the callers or the other forms, and may start a linker.
+            Choice::Compiler(compiler, _) if compiler.tool() != Tool::Opt => {
+                Duration::from_secs(4).max(64 * compiler.start_time())
             }
             Choice::Compiler(compiler, _) | Choice::Kernels(compiler, _) => {
                 Duration::from_secs(1).max(16 * compiler.start_time())
@@ -167,6 +180,7 @@ impl Spec {
         match &self.0 {
             Choice::Builtin(_) => 2048,
             Choice::Compiler(compiler, _) if compiler.tool() == Tool::Opt => 1000,
+            Choice::Compiler(compiler, _) if compiler.form().is_some() => 100,
             Choice::Compiler(..) | Choice::Kernels(..) => 500,
         }
     }

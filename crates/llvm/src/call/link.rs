@@ -17,9 +17,11 @@ pub(crate) type Linked = Result<Executable, String>;
 /// One object of a batch, with the units that it holds.
 pub(crate) type Output<'a> = (&'a Object, &'a Source, Vec<&'a Unit<'a>>);
 
-/// Gives a result for each unit of each object. The callers that are new are compiled together.
+/// Gives a result for each unit of each object. The callers that are new are compiled together, by
+/// `llc`, which is `compiler` unless that reads source.
 pub(crate) fn link(
     compiler: &Compiler,
+    llc: &Compiler,
     outputs: &[Output],
 ) -> Result<Vec<Vec<Linked>>, CompilerError> {
     let signatures = Vec::from_iter(outputs.iter().map(|(object, source, units)| {
@@ -28,7 +30,7 @@ pub(crate) fn link(
         let linker =
             is_linked_apart.then(|| find_linker(object.target()).map_err(|it| it.to_string()));
         let of = |unit: &&Unit| {
-            let signature = signature(compiler, object, source, unit)?;
+            let signature = signature(llc, object, source, unit)?;
             linker.clone().transpose().map(|_| signature)
         };
         Vec::from_iter(units.iter().map(of))
@@ -37,7 +39,7 @@ pub(crate) fn link(
     let mut callers = HashMap::new();
     for preamble in BTreeSet::from_iter(all().map(|it| &it.prototype.preamble)) {
         let calls = all().filter(|it| it.prototype.preamble == *preamble).map(|it| &it.call);
-        callers.extend(compiler.callers(preamble, calls)?);
+        callers.extend(llc.callers(preamble, calls)?);
     }
     let with_caller = |signature: Result<Arc<Signature>, String>| {
         let signature = signature?;
@@ -50,8 +52,7 @@ pub(crate) fn link(
         let image = match pieces.is_empty() {
             true => Err(String::new()),
             false => {
-                let globals =
-                    compiler.declared_globals(&source.preamble, object, &source.declared)?;
+                let globals = llc.declared_globals(&source.preamble, object, &source.declared)?;
                 compiler.link_with(object, &source.preamble, [pieces, globals].concat())?
             }
         };
@@ -60,7 +61,7 @@ pub(crate) fn link(
             let function = unit.function.ok_or(ONLY_COMPILED)?;
             let vector_bits = lengths::allowed(function, object, &compiler.invocation.flags);
             let executable =
-                Executable::new(image.clone()?, (object, unit.name), signature, &caller)?;
+                Executable::new(image.clone()?, (object, unit.name), signature, caller.symbol())?;
             Ok(Executable { vector_bits, ..executable })
         };
         Ok(units.iter().zip(calls).map(executable).collect())
@@ -134,19 +135,20 @@ impl Executable {
         image: Arc<Image>,
         (object, name): (&Object, &str),
         signature: Arc<Signature>,
-        caller: &Piece,
+        caller: (&Object, &str),
     ) -> Linked {
         let symbol = object.function(name).ok_or(NO_SYMBOL)?;
-        let symbols = || caller.object.function(&caller.name).into_iter().chain([symbol]);
+        let symbols = || caller.0.function(caller.1).into_iter().chain([symbol]);
         let used = BTreeSet::from_iter(symbols().flat_map(Symbol::undefined));
         Ok(Self {
-            caller: image.function(&caller.name).ok_or("its caller has no symbol")?,
+            caller: image.function(caller.1).ok_or("its caller has no symbol")?,
             callee: image.function(name).ok_or(NO_SYMBOL)?,
             helpers: used.into_iter().filter_map(Helper::named).collect(),
             vector_bits: 0..=u32::MAX,
             computes_in_x87: symbols().any(Symbol::computes_in_x87),
             miscomputed: symbol.miscomputed(),
             uses_scalable_vectors: symbols().any(Symbol::uses_scalable_vectors),
+            globals: Vec::new(),
             image,
             signature,
         })

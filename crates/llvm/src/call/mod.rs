@@ -12,6 +12,7 @@ mod signature;
 mod soundness;
 mod source;
 mod support;
+mod written;
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub(crate) use self::link::link;
 use self::signature::Signature;
 pub(crate) use self::source::Source;
 pub(crate) use self::support::Support;
+pub(crate) use self::written::{frame, link_written};
 use crate::run::Limits;
 use crate::{Compiler, CompilerError};
 
@@ -41,6 +43,8 @@ pub struct Executable {
     vector_bits: RangeInclusive<u32>,
     uses_scalable_vectors: bool,
     computes_in_x87: bool,
+    /// The globals that have another symbol than their name.
+    globals: Vec<(Box<str>, String)>,
     miscomputed: Option<&'static str>,
 }
 
@@ -66,7 +70,8 @@ impl Executable {
 
     /// The addresses of a writable global. One that is only declared has up to 1 MiB.
     pub fn global(&self, name: &str) -> Option<Range<u64>> {
-        self.image.global(name)
+        let renamed = self.globals.iter().find(|it| *it.0 == *name);
+        self.image.global(renamed.map_or(name, |it| &it.1))
     }
 
     /// The attributes that a caller of it needs, as LLVM spells them.
@@ -113,6 +118,11 @@ impl Compiler {
     /// The `target datalayout` in which llc compiled this, whatever its module said. Finding that out
     /// takes one run for each triple.
     pub fn data_layout(&self, executable: &Executable) -> Result<Option<String>, CompilerError> {
+        if let Some(dialect) = self.invocation.reader.map(|it| it.dialect) {
+            let (order, bits) =
+                (if executable.target().is_big_endian { 'E' } else { 'e' }, dialect.pointer_bits);
+            return Ok(Some(format!("{order}-p:{bits}:{bits}")));
+        }
         let preamble = &executable.signature.prototype.preamble;
         support::remembered(&self.support.layouts, Arc::clone(preamble), || {
             let output = self.as_read(preamble)?;

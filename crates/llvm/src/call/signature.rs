@@ -65,6 +65,14 @@ impl Signature {
         attributes: String,
         preamble: &Preamble,
     ) -> Self {
+        Self::new(Self::prototype(function, attributes, preamble), machine)
+    }
+
+    pub(super) fn prototype(
+        function: &Function,
+        attributes: String,
+        preamble: &Preamble,
+    ) -> Prototype {
         let params = function.values().take(function.params().len()).map(|(value, node)| {
             let extension = function.param_attributes(value).and_then(|it| it.extension);
             let is_sret = function
@@ -78,14 +86,13 @@ impl Signature {
             (None, &[only]) => Shape::Leaf(function[only].ty),
             (None, _) => Shape::Struct(function.result_types().map(Shape::Leaf).collect()),
         };
-        let prototype = Prototype {
+        Prototype {
             params: params.collect(),
             result,
             result_extension: function.result_attributes.extension,
             attributes,
             preamble: Arc::clone(preamble),
-        };
-        Self::new(prototype, machine)
+        }
     }
 
     pub(super) fn new(prototype: Prototype, machine: Machine) -> Self {

@@ -29,6 +29,10 @@ impl Compiler {
                 "a lane is wrong, but {emulator} may miscompute {instruction}"
             )));
         }
+        // Source is called with the plainest types, and its helpers are compiled unoptimised.
+        if self.form().is_some() {
+            return Ok(None);
+        }
         let prototype = &executable.signature.prototype;
         for helper in &executable.helpers {
             let key =
@@ -62,7 +66,7 @@ impl Compiler {
         let linked = self.link_with(&function.object, preamble, vec![caller.clone()])?;
         let signature = Arc::clone(&echo.signature);
         let linked = linked.and_then(|image| {
-            Executable::new(image, (&function.object, "echo"), signature, caller)
+            Executable::new(image, (&function.object, "echo"), signature, caller.symbol())
         });
         Ok(linked.is_ok_and(|linked| echo.holds(&linked, executor)))
     }

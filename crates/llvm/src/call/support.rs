@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use laneproof_exec::{Object, Symbol, Target};
+use laneproof_source::{Dialect, Language};
 
 use super::caller::Call;
-use super::helpers::{Convention, Helper};
+use super::helpers::{Convention, Helper, bit_routine};
 use super::signature::Prototype;
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
@@ -28,6 +29,10 @@ pub(super) struct Piece {
 }
 
 impl Piece {
+    pub(super) fn symbol(&self) -> (&Object, &str) {
+        (&self.object, &self.name)
+    }
+
     /// The names that it uses, if it is a function.
     pub(super) fn undefined(&self) -> impl Iterator<Item = &str> {
         self.object.function(&self.name).into_iter().flat_map(Symbol::undefined)
@@ -46,13 +51,25 @@ pub(super) type Preamble = Arc<str>;
 pub(crate) struct Support {
     callers: Mutex<HashMap<Arc<Call>, Option<Piece>>>,
     callers_named: AtomicUsize,
-    helpers: Mutex<HashMap<(Preamble, &'static str), Option<Piece>>>,
+    helpers: Mutex<HashMap<(Preamble, String), Option<Piece>>>,
+    /// For each triple, the llc that makes the callers of somebody's own C.
+    llcs: Mutex<HashMap<String, Compiler>>,
     short_floats: Mutex<HashMap<Preamble, [bool; 2]>>,
     pub(super) layouts: Mutex<HashMap<Preamble, Option<String>>>,
     /// For each signature that has had a mismatch, whether a call carries its values intact.
     pub(super) sound_calls: Mutex<HashMap<Prototype, bool>>,
     /// The same for each helper, under a preamble and a function's attributes.
     pub(super) sound_helpers: Mutex<HashMap<(Preamble, String, &'static str), bool>>,
+}
+
+impl Support {
+    pub(crate) fn llc_for(
+        &self,
+        triple: &str,
+        probe: impl FnOnce() -> Result<Compiler, CompilerError>,
+    ) -> Result<Compiler, CompilerError> {
+        remembered(&self.llcs, triple.into(), probe)
+    }
 }
 
 pub(super) fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -172,8 +189,13 @@ impl Compiler {
         (target, preamble): (&'static Target, &Preamble),
         names: impl Iterator<Item = &'a str>,
     ) -> Result<Vec<Piece>, CompilerError> {
-        let keys = names.filter_map(Helper::named).map(|it| (Arc::clone(preamble), &*it.name));
+        let is_helper = |name: &&str| Helper::named(name).is_some() || bit_routine(name).is_some();
+        let keys = names.filter(is_helper).map(|name| (Arc::clone(preamble), name.to_owned()));
+        let keys = keys.filter(|it| self.form().is_some() || Helper::named(&it.1).is_some());
         let found = pieces(&self.support.helpers, keys, |new| {
+            if let Some(reader) = self.invocation.reader {
+                return self.source_helpers(&reader.dialect, target, new.iter().map(|it| &*it.1));
+            }
             let mut definitions = Vec::new();
             for helper in new.iter().filter_map(|(_, name)| Helper::named(name)) {
                 let convention = self.convention((target, preamble), helper)?;
@@ -183,6 +205,43 @@ impl Compiler {
             Ok(made.into_iter().map(|piece| piece.filter(Piece::needs_nothing)).collect())
         })?;
         Ok(found.into_values().flatten().collect())
+    }
+
+    /// The helpers of these names, as a compiler of source makes them.
+    fn source_helpers<'a>(
+        &self,
+        dialect: &Dialect,
+        target: &'static Target,
+        names: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<Vec<Option<Piece>>, CompilerError> {
+        let convention = Convention { target, pointers: self.pointers(), passes: [false; 2] };
+        let adapter = |name| Helper::named(name)?.source_adapter(dialect.language, convention);
+        let (head, added, routine): (_, &[_], fn(&str) -> _) = match dialect.language {
+            Language::C => (
+                "",
+                &["-O0", "-fno-builtin", "-fno-sanitize=all", "-ffunction-sections"],
+                bit_routine,
+            ),
+            // Unoptimised Rust calls its library for everything.
+            Language::Rust => {
+                ("#![no_builtins]\n", &["-Copt-level=1", "-Cdebug-assertions=off"], |_| None)
+            }
+        };
+        let definitions = names.clone().filter_map(|name| adapter(name).or_else(|| routine(name)));
+        let text = head.to_owned() + &dialect.file(&String::from_iter(definitions));
+        let flags = [added, &self.probe.batch_flags].concat();
+        let run = self.invocation.run(
+            &text,
+            &flags,
+            self.source_limits(&text, 2, Hangs::Confirm),
+            false,
+        )?;
+        let object = Object::read(run.stdout, self.triple().unwrap_or_default()).ok().map(Arc::new);
+        let piece = |name: &str| {
+            let object = object.clone().filter(|it| it.function(name).is_some())?;
+            Some(Piece { object, name: name.into() }).filter(Piece::needs_nothing)
+        };
+        Ok(names.map(piece).collect())
     }
 
     /// Releases differ in how they pass short floats, so llc is asked.

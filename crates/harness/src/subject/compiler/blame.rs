@@ -45,7 +45,8 @@ impl Build {
                 explanation.fewest_features = Some(flags);
             }
         }
-        explanation.clues.extend(history(self.compiler.major_version(), explanation));
+        self.add_cures(case, failure, explanation);
+        explanation.clues.extend(history(self.compiler.release(), explanation));
     }
 
     /// Asks the machine verifier and the other selector, which also speak for the passes that

@@ -1,4 +1,4 @@
-//! One build of opt or llc: judges what it made of a batch.
+//! One build of a compiler: judges what it made of a batch.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -63,7 +63,7 @@ impl Build {
             vscales(compiler.target(), &compiler.vector_bits(), &settings.vector_bits);
         let mut execution = Execution::new(settings);
         // A runner or an executor that is required has to fail before the first case does.
-        if let (Tool::Llc, Some(target)) = (compiler.tool(), compiler.target()) {
+        if let Some(target) = compiler.target().filter(|_| compiler.tool() != Tool::Opt) {
             execution.machine(target, None)?;
         }
         Ok(Self {
@@ -77,7 +77,7 @@ impl Build {
     }
 
     pub(super) fn name(&self) -> &'static str {
-        if self.compiler.tool() == Tool::Opt { "opt" } else { "llc" }
+        self.compiler.tool().name()
     }
 
     pub(super) fn judge(

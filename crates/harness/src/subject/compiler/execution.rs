@@ -1,4 +1,4 @@
-//! Runs llc's output at each vector length that it has to be right for.
+//! Runs a compiler's output at each vector length that it has to be right for.
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
@@ -46,10 +46,14 @@ impl<'a> Run<'a> {
     /// The source as the code means it, in llc's layout and on a machine with this `vscale`.
     fn source(
         &self,
-        layout: &DataLayout,
+        (compiler, layout): (&Compiler, &DataLayout),
         vscale: Option<u32>,
     ) -> Result<Cow<'a, Function>, String> {
-        let function = self.case.body_in(layout)?;
+        // Source is written with the offsets that the file's own layout gives.
+        let function = match compiler.form() {
+            Some(_) => self.function.in_layout(layout),
+            None => self.case.body_in(layout)?,
+        };
         if !function.is_scalable() {
             return Ok(function);
         }
@@ -166,7 +170,9 @@ impl Execution {
         let vscale = bits.zip(target.scalable).map(|(bits, it)| bits / it.bits_per_vscale);
         let mut sources = Vec::new();
         for (run, _) in &open {
-            sources.push(run.layout(compiler)?.and_then(|layout| run.source(&layout, vscale)));
+            sources.push(
+                run.layout(compiler)?.and_then(|layout| run.source((compiler, &layout), vscale)),
+            );
         }
         // Floats are returned in x87 registers there.
         oracle.options_mut().calls_quiet_nans = target.has_x87;
@@ -179,7 +185,7 @@ impl Execution {
             }
         }
         let jobs = prepared.iter().map(|(code, it, _)| (it, code.job(&it.frames, &it.memory)));
-        let judged = machine.judge("llc", oracle, &Vec::from_iter(jobs), reach)?;
+        let judged = machine.judge(compiler.tool().name(), oracle, &Vec::from_iter(jobs), reach)?;
 
         let mut checks_calls = true;
         for ((executable, trials, verdict), judged) in prepared.into_iter().zip(judged) {

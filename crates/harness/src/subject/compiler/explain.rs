@@ -70,9 +70,12 @@ impl Build {
     ) -> Explanation {
         let (compiler, module) = (self.compiler.clone(), case.text(pointers));
         let is_llc = compiler.tool() == Tool::Llc;
+        let (source, reads_ir) = (self.source_file(case, failure), compiler.form().is_none());
         if failure.kind.is_miscompile() {
-            let output = compiler.output_text(&module).ok().flatten();
-            failure.output = output.map(|text| (if is_llc { "asm" } else { "llvm" }, text));
+            if reads_ir {
+                let output = compiler.output_text(&module).ok().flatten();
+                failure.output = output.map(|text| (if is_llc { "asm" } else { "llvm" }, text));
+            }
             let mut is_faulty = |outcome: &Outcome| {
                 let verdicts = self.judge(
                     &[case],
@@ -85,6 +88,7 @@ impl Build {
             let pass = compiler.first_faulty_pass(unit(case, case.name()), &module, &mut is_faulty);
             failure.place = pass.ok().flatten();
         } else if failure.kind == Kind::Crash
+            && reads_ir
             && let Ok(backtrace) = compiler.backtrace(&module)
         {
             failure.output = Some(("text", backtrace));
@@ -98,6 +102,7 @@ impl Build {
         Explanation {
             releases: self.other_releases(case, failure),
             driver,
+            source,
             ..introduce(&compiler, &module)
         }
     }

@@ -16,6 +16,10 @@ use crate::subject::Care;
 /// Before this release, llc fails on a tenth of the functions with scalable vectors.
 const FIRST_SCALABLE_LLC: u32 = 16;
 
+/// The cases in a hundred that are scalar code and loops, for a compiler of source. Its other cases are
+/// written a lane at a time too.
+const SOURCE_SHARES: (u8, u8) = (15, 45);
+
 /// `aim`, with general functions in the mix that the command calls for, the older release's
 /// spelling, and the scalable vectors and target intrinsics that both builds select.
 pub(in crate::subject) fn within_reach(
@@ -30,7 +34,10 @@ pub(in crate::subject) fn within_reach(
 
     let target = main.triple().and_then(Target::of_triple);
     aim.general = true;
-    if main.tool() == Tool::Opt {
+    if main.form().is_some() {
+        (aim.slp_share, aim.loop_share) = SOURCE_SHARES;
+        return Ok(aim);
+    } else if main.tool() == Tool::Opt {
         (aim.slp_share, aim.loop_share) = vectorizer_shares(main.command());
         // The cost model of a target without scalable vectors aborts on them, and that is no bug.
         let is_safe = main.triple().is_none() || ignores_costs(main.command());

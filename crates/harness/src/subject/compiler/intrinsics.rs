@@ -62,7 +62,7 @@ struct Alone {
 /// Evaluates intrinsics with the newest llc on `PATH`. One that only the `tested` compiler knows is
 /// left to that build's llc.
 pub fn intrinsics(tested: Option<&Compiler>, settings: &Settings) -> Arc<dyn Intrinsics> {
-    let own = tested.map(|it| {
+    let own = tested.filter(|it| it.form().is_none()).map(|it| {
         let program = std::path::Path::new(&it.command()[0]);
         let name = program.file_name().unwrap_or_default().to_string_lossy();
         let name =

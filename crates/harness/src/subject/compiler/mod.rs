@@ -1,4 +1,4 @@
-//! opt and llc as subjects, alone or against a baseline.
+//! Compilers as subjects, alone or against a baseline.
 
 mod batch;
 mod blame;
@@ -8,7 +8,9 @@ mod driver;
 mod execution;
 mod explain;
 mod features;
+mod forms;
 mod intrinsics;
+mod program;
 
 use std::ffi::OsString;
 use std::time::Instant;
@@ -21,6 +23,7 @@ use self::build::Build;
 pub use self::build::vscales;
 pub(super) use self::explain::introduce;
 pub(super) use self::features::within_reach;
+pub(super) use self::forms::Forms;
 pub(crate) use self::intrinsics::Catalogue;
 pub use self::intrinsics::intrinsics;
 use super::{Alike, Care, Explanation, Settings, Subject, judge_until_alike, means_no_output};
@@ -85,8 +88,10 @@ impl Subject for Compilers {
     /// Not the release or the CPU, so that a finding keeps its fingerprint from build to build.
     fn scope(&self) -> String {
         let compiler = &self.main.compiler;
-        match compiler.triple().filter(|_| compiler.tool() == Tool::Llc) {
-            Some(triple) => format!("llc {}", triple.split('-').next().unwrap_or_default()),
+        match compiler.triple().filter(|_| compiler.tool() != Tool::Opt) {
+            Some(triple) => {
+                format!("{} {}", self.name(), triple.split('-').next().unwrap_or_default())
+            }
             None => self.name().into(),
         }
     }

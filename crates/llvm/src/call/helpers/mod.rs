@@ -3,12 +3,14 @@
 //! The stub does their arithmetic, and was compiled beforehand. The llc under test compiles only an
 //! adapter for each, which takes the arguments as that llc passes them and fills in a request.
 
+mod source;
 mod table;
 mod trial;
 
 use laneproof_exec::{Number, Operation, Target};
 use laneproof_ir::{Element, Pointers, Type};
 
+pub(super) use self::source::bit_routine;
 use self::table::{BFLOAT, HALF, HELPERS};
 use super::caller::Body;
 

@@ -1,0 +1,238 @@
+//! Writes the functions of a batch as source, and one of them as a program.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+
+use laneproof_exec::Target;
+use laneproof_ir::Function;
+use laneproof_source::{Demonstration, Dialect, Form, Language};
+
+use super::own::OwnC;
+use crate::batch::Render;
+use crate::{Compiler, CompilerError, Hangs, Outcome, Tool, Unit, call};
+
+/// The name of the function in a program.
+const NAME: &str = "f";
+
+/// A file of C or Rust that shows one function.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// Its language.
+    pub language: Language,
+    /// The function and what it needs.
+    pub text: String,
+    /// What it must be compiled with, beyond the compiler's own flags.
+    pub flags: Vec<String>,
+    /// The form in which it is written, unless it is somebody's own C.
+    pub form: Option<Form>,
+    /// Whether it has a `main`.
+    pub has_main: bool,
+}
+
+/// A unit as source, under a name of its own.
+struct Translated<'a> {
+    position: usize,
+    name: String,
+    function: &'a Function,
+    text: String,
+    /// The number of its caller, where the target's code can be run.
+    caller: Option<usize>,
+}
+
+/// The units of a batch that can be written.
+struct Translation<'a> {
+    dialect: Dialect,
+    units: Vec<Translated<'a>>,
+    /// Each serves all functions of one signature.
+    callers: Vec<String>,
+    /// The outcomes of the others.
+    outcomes: Vec<Option<Outcome>>,
+}
+
+fn caller_name(number: usize) -> String {
+    format!("caller{number}")
+}
+
+fn write<'a>(
+    dialect: &Dialect,
+    unit: &Unit<'a>,
+    name: &str,
+) -> Result<(&'a Function, String), String> {
+    let unread = || unit.definition.and_then(|it| it.body().err()).map(ToString::to_string);
+    let refusal = |what: String| format!("{what} cannot be written in {}", dialect.language);
+    let function = unit.function.ok_or_else(|| refusal(unread().unwrap_or_default()))?;
+    Ok((function, dialect.function(function, name).map_err(|it| refusal(it.to_string()))?))
+}
+
+impl<'a> Translation<'a> {
+    fn new(dialect: Dialect, units: &[Unit<'a>], target: Option<&Target>) -> Self {
+        let outcomes = vec![None; units.len()];
+        let mut all = Self { dialect, units: Vec::new(), callers: Vec::new(), outcomes };
+        let mut numbers = HashMap::new();
+        for (position, unit) in units.iter().enumerate() {
+            // `f32` is a type.
+            let name = format!("{NAME}_{position}");
+            match write(&dialect, unit, &name) {
+                Ok((function, text)) => {
+                    let caller = target.map(|target| {
+                        let call =
+                            dialect.call_from_frame(function, &call::frame(target, function));
+                        *numbers.entry(call).or_insert_with_key(|call| {
+                            all.callers.push(dialect.caller(&caller_name(all.callers.len()), call));
+                            all.callers.len() - 1
+                        })
+                    });
+                    all.units.push(Translated { position, name, function, text, caller });
+                }
+                Err(reason) => all.outcomes[position] = Some(Outcome::Rejected(reason)),
+            }
+        }
+        all
+    }
+
+    fn named(&self) -> Vec<Unit<'_>> {
+        self.units.iter().map(|unit| Unit::named(&unit.name)).collect()
+    }
+
+    fn render(&self, subset: &[usize]) -> String {
+        let units = || subset.iter().map(|&index| &self.units[index]);
+        let callers = std::collections::BTreeSet::from_iter(units().filter_map(|it| it.caller));
+        let texts = units().map(|it| &*it.text).chain(callers.iter().map(|&it| &*self.callers[it]));
+        self.dialect.file(&String::from_iter(texts))
+    }
+}
+
+impl Compiler {
+    /// [`Self::compile`] for a compiler of source.
+    pub(crate) fn compile_source(
+        &self,
+        dialect: Dialect,
+        units: &[Unit],
+        render: Render,
+        hangs: Hangs,
+    ) -> Result<Vec<Outcome>, CompilerError> {
+        if let Some(own) = OwnC::behind(&dialect, units, render) {
+            return self.compile_own(&own, units, hangs);
+        }
+        let all = Translation::new(dialect, units, self.target());
+        let (failures, outputs) =
+            self.isolate(&all.named(), &|subset| all.render(subset), hangs)?;
+        let mut outcomes = all.outcomes.clone();
+        for (unit, failure) in all.units.iter().zip(failures) {
+            outcomes[unit.position] = failure.map(|failure| match failure {
+                Outcome::Rejected(message) => {
+                    Outcome::Rejected(format!("Laneproof wrote faulty source: {message}"))
+                }
+                failure => failure,
+            });
+        }
+        for output in outputs {
+            let units = Vec::from_iter(output.subset.iter().map(|&index| &all.units[index]));
+            let calls = units.iter().map(|it| (&*it.name, it.function, it.caller.map(caller_name)));
+            let executables = call::link_written(self, output.object.as_deref(), calls.collect())?;
+            for (unit, executable) in units.into_iter().zip(executables) {
+                outcomes[unit.position] = Some(output.compiled(&unit.name, executable));
+            }
+        }
+        Ok(outcomes.into_iter().flatten().collect())
+    }
+
+    /// [`Self::first_failure`] for a compiler of source.
+    pub(crate) fn first_source_failure(
+        &self,
+        dialect: Dialect,
+        units: &[Unit],
+        is_wanted: &mut dyn FnMut(usize, &Outcome) -> bool,
+    ) -> Result<Option<(usize, Outcome)>, CompilerError> {
+        let all = Translation::new(dialect, units, None);
+        let position = |index: usize| all.units[index].position;
+        let is_wanted = &mut |index, outcome: &Outcome| is_wanted(position(index), outcome);
+        let first = self.first_of_batch(&all.named(), &|subset| all.render(subset), is_wanted)?;
+        Ok(first.map(|(index, outcome)| (position(index), outcome)))
+    }
+
+    /// What a compiler that is built on LLVM reads for the one unit of `module`.
+    pub(crate) fn input_for(&self, unit: Unit, module: &str) -> Option<String> {
+        let Some(reader) = self.invocation.reader else { return Some(module.into()) };
+        (self.tool() != Tool::Gcc).then_some(())?;
+        if let Some(own) = OwnC::behind(&reader.dialect, &[unit], &|_| module.into()) {
+            return Some(own.text);
+        }
+        let all = Translation::new(reader.dialect, &[unit], self.target());
+        all.units.first().map(|_| all.render(&[0]))
+    }
+
+    /// Whether the form makes a difference to what the compiler is given for a unit of `module`.
+    pub fn has_forms(&self, unit: &Unit, render: Render) -> bool {
+        let has_vectors = |it: &Function| it.nodes.iter().any(|node| node.ty.is_vector());
+        self.invocation.reader.is_some_and(|reader| {
+            unit.function.is_some_and(|it| {
+                has_vectors(it) || it.reachable().functions.values().any(|it| has_vectors(it))
+            }) && OwnC::behind(&reader.dialect, std::slice::from_ref(unit), render).is_none()
+        })
+    }
+
+    /// The source that it is given for the one unit of `module`, with a `main` that makes the call
+    /// which `shown` gives, if that can be written.
+    pub fn program(
+        &self,
+        unit: Unit,
+        module: &str,
+        shown: Option<&Demonstration>,
+    ) -> Option<Program> {
+        let dialect = self.invocation.reader?.dialect;
+        let language = dialect.language;
+        if let Some(own) = OwnC::behind(&dialect, &[unit], &|_| module.into()) {
+            // The ABI passes the IR's short vectors as it does GNU's.
+            let dialect = Dialect { form: Form::Vectors, ..dialect };
+            let is_identifier = unit.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+            let shown =
+                shown.zip(unit.function).filter(|_| is_identifier && !own.text.contains("main("));
+            let main =
+                shown.and_then(|(shown, it)| dialect.main((it, unit.name), shown, true).ok());
+            let text = own.text + &main.as_deref().map(|it| dialect.file(it)).unwrap_or_default();
+            return Some(Program {
+                language,
+                text,
+                flags: own.flags,
+                form: None,
+                has_main: main.is_some(),
+            });
+        }
+        let (function, text) = write(&dialect, &unit, NAME).ok()?;
+        let main = shown.and_then(|shown| dialect.main((function, NAME), shown, false).ok());
+        let text = dialect.file(&(text + main.as_deref().unwrap_or_default()));
+        Some(Program {
+            language,
+            text,
+            flags: Vec::new(),
+            form: Some(dialect.form),
+            has_main: main.is_some(),
+        })
+    }
+
+    /// The command that compiles `program`, once it is in `file`: to `repro` if it has a `main`.
+    pub fn command_for(&self, program: &Program, file: &str) -> Vec<OsString> {
+        let is_cross = self.target() != Target::host();
+        let ending: &[_] = match (program.language, program.has_main) {
+            (Language::C, true) if is_cross => &["-static", "-lm", "-o", "repro"],
+            (Language::C, true) => &["-lm", "-o", "repro"],
+            (Language::C, false) => &["-S"],
+            (Language::Rust, true) => &["-o", "repro"],
+            (Language::Rust, false) => &["--crate-type=lib", "--emit=asm"],
+        };
+        let own =
+            program.flags.iter().map(String::as_str).chain([file]).chain(ending.iter().copied());
+        let mut words = vec![self.invocation.program.clone()];
+        words.extend(self.invocation.flags.words().iter().cloned().chain(own.map(Into::into)));
+        words
+    }
+
+    /// The assembly that it makes of a program without a `main`.
+    pub fn assembly(&self, program: &Program) -> Result<Option<String>, CompilerError> {
+        let flags =
+            program.flags.iter().fold(self.invocation.flags.clone(), |all, it| all.with(it));
+        self.with_flags(flags).output_text(&program.text)
+    }
+}
