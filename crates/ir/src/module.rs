@@ -18,6 +18,8 @@ pub(crate) struct Linkage {
     /// Whether the linker may put another body in its place.
     pub(crate) interposable: bool,
     pub(crate) special_convention: bool,
+    /// Whether its header names a calling convention.
+    pub(crate) names_convention: bool,
     pub(crate) has_sret: bool,
     pub(crate) string_attributes: Box<str>,
 }
@@ -64,10 +66,10 @@ impl Definition {
     /// calling convention of its own, an aggregate parameter, a pointer with an address space, or an
     /// attribute such as `inreg`.
     pub fn has_special_convention(&self) -> bool {
-        self.linkage.special_convention || self.linkage.has_sret
+        self.linkage.special_convention || self.linkage.names_convention || self.linkage.has_sret
     }
 
-    /// Whether a call that knows its [body](Self::body), with the attributes of its pointers, passes
+    /// Whether a call that knows its [body](Self::body), with its calling convention and the attributes of its pointers, passes
     /// the arguments rightly.
     pub fn is_called_as_its_body_says(&self) -> bool {
         !self.linkage.special_convention

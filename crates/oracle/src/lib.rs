@@ -295,6 +295,13 @@ impl Oracle {
             Finding::Nothing { missed } if missed.is_empty() => return Ok(Judgement::Tested),
             Finding::Nothing { missed } => return Ok(Judgement::PartlyTested(never_ran(&missed))),
             Finding::Blind(reason) => return Err(reason),
+            Finding::Fault(_)
+                if source.layout.uses.contains(Uses::PARALLEL_STORES | Uses::LOOPS) =>
+            {
+                return Err(
+                    "a difference on an input that may break the promise of a parallel loop".into(),
+                );
+            }
             Finding::Fault(Fault::Lane(found)) => {
                 let is_result =
                     found.lane < tester.source.outputs.result_lanes || !source.uses(Uses::POINTERS);

@@ -43,6 +43,8 @@ bitflags::bitflags! {
         const SHIELDS_FROM_CALLS = 1 << 9;
         /// It calls a target's intrinsic that is evaluated by running it.
         const TARGET_CALLS = 1 << 10;
+        /// It promises of some store that no other iteration of a loop depends on it.
+        const PARALLEL_STORES = 1 << 11;
     }
 }
 
@@ -230,6 +232,9 @@ impl Layout {
             if let Some(attributes) = &node.attributes {
                 self.uses |= Uses::TRAPS;
                 self.uses |= match attributes.result.alias_tag {
+                    Some(Attributes::OVERLAPS_NOTHING) if matches!(node.op, Op::Store(_)) => {
+                        Uses::ALIAS_TAGS | Uses::SHIELDS_FROM_CALLS | Uses::PARALLEL_STORES
+                    }
                     Some(tag)
                         if tag == Attributes::OVERLAPS_NOTHING || node.op.callee().is_some() =>
                     {

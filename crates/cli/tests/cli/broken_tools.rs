@@ -96,7 +96,7 @@ fn a_damaged_object_is_no_result() {
             "#!/bin/sh\nmodule=$(cat)\ncase \"$module\" in *$TRIGGER*) echo \"$module\" | {fault} ;;\n\
              *) echo \"$module\" | llc-22 \"$@\" ;; esac"
         );
-        for triple in ["x86_64-linux-gnu", "riscv32"] {
+        for triple in ["x86_64-linux-gnu", "mips"] {
             desk.install("llc", &script.replace("$TRIGGER", "@wrong"));
             desk.run(2, &format!("check case.ll -- ./llc -mtriple={triple}")).says(message);
         }

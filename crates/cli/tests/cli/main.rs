@@ -1,5 +1,6 @@
 //! The command line, as scripts and people use it.
 
+mod blame;
 mod broken_tools;
 mod browser;
 mod campaigns;
@@ -14,6 +15,7 @@ mod kernels;
 mod live_bugs;
 mod page;
 mod planted;
+mod run_lines;
 mod send;
 mod summaries;
 mod support;

@@ -210,6 +210,16 @@ const RISCV64: Target = Target {
     ..USUAL
 };
 
+const RISCV32: Target = Target {
+    name: "riscv32",
+    triple: "riscv32-linux-gnu",
+    pointer_bits: 32,
+    extended_bits: 32,
+    emulator: Emulator { program: "qemu-riscv32", ..RISCV64.emulator },
+    stub: stub!("riscv32"),
+    ..RISCV64
+};
+
 const LOONGARCH64: Target = Target {
     name: "loongarch64",
     triple: "loongarch64-linux-gnu",
@@ -294,6 +304,7 @@ pub(super) const ROWS: &[Target] = &[
     ARM_BE,
     MVE,
     RISCV64,
+    RISCV32,
     LOONGARCH64,
     POWERPC64_LE,
     POWERPC64,

@@ -101,6 +101,7 @@ fn breaches(target: &Target) -> Vec<(&'static str, Fault)> {
         "arm" | "armeb" | "thumbv8.1m" => {
             (&["mov r10, 0", "vmov d15, r0, r0"], "mov r3, 0x400000; vmsr fpscr, r3")
         }
+        "riscv32" => (&["li s11, 0", "fcvt.d.w fs11, zero"], "fsrmi 1"),
         "riscv64" => (&["li s11, 0", "fmv.d.x fs11, zero"], "fsrmi 1"),
         "loongarch64" => (
             &["move $$s8, $$zero", "movgr2fr.d $$fs7, $$zero"],
@@ -325,8 +326,7 @@ fn triples_name_their_rows() {
         assert_eq!(Target::of_triple(target.triple), Some(target));
     }
     let name = |triple| Target::of_triple(triple).map(|target| target.name);
-    let triples =
-        ["arm64-linux", "thumbv7-linux", "ppc64le", "i386-pc-linux", "riscv32", "powerpc"];
+    let triples = ["arm64-linux", "thumbv7-linux", "ppc64le", "i386-pc-linux", "mips", "powerpc"];
     let names = [Some("aarch64"), Some("arm"), Some("powerpc64le"), Some("i686"), None, None];
     assert_eq!(triples.map(name), names);
     assert_eq!(Target::host().and_then(Target::arch), Arch::host());

@@ -83,7 +83,8 @@ impl<'a> Header<'a> {
             linkage.special_convention |=
                 cursor.value_attributes(outline, &mut attributes)? || !is_plain;
             linkage.has_sret |= attributes.pointer.contains(crate::PointerFlags::SRET);
-            initializes |= cursor.since(offset).contains(" initializes(");
+            initializes |=
+                cursor.since(offset).split_whitespace().any(|it| it.starts_with("initializes("));
             let name = match cursor.peek() {
                 Some(b'%') => Some(cursor.name(b'%')?),
                 Some(b'(') => return unsupported("a pointer to a function"),
@@ -118,7 +119,7 @@ impl<'a> Cursor<'a> {
                 "addrspace" => self.skip_group()?,
                 word if LINKAGES.contains(&word) => {}
                 _ => {
-                    prefix.linkage.special_convention = true;
+                    prefix.linkage.names_convention = true;
                     prefix.convention = self.since(first_unknown.get_or_insert(before).here());
                 }
             }

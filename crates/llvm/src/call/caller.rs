@@ -54,7 +54,8 @@ impl Call {
 
     /// `void name(frame, callee)`
     pub(super) fn text(&self, name: &str, pointers: Pointers) -> String {
-        let Prototype { params, result: shape, result_extension, attributes, .. } = &self.prototype;
+        let Prototype { params, result: shape, result_extension, attributes, convention, .. } =
+            &self.prototype;
         let (param_offsets, result_offsets) = self.offsets.split_at(params.len());
         let mut body = Body::new(pointers);
         let mut arguments = Vec::new();
@@ -70,7 +71,8 @@ impl Call {
                 body.define(format!("bitcast i8* %callee to {result} ({})*", types.join(", ")));
         }
         let extension = keyword(*result_extension);
-        let call = format!("call {extension}{result} {callee}({})", arguments.join(", "));
+        let call =
+            format!("call {convention} {extension}{result} {callee}({})", arguments.join(", "));
         if *shape == Shape::Leaf(Type::VOID) {
             body.line(&call);
         } else {

@@ -38,7 +38,8 @@ impl Echo {
     }
 
     pub(super) fn text(&self, pointers: Pointers) -> String {
-        let Prototype { result, result_extension, attributes, .. } = &self.signature.prototype;
+        let Prototype { result, result_extension, attributes, convention, .. } =
+            &self.signature.prototype;
         let mut body = Body::new(pointers);
         let mut header = String::new();
         for (index, (&param, slot)) in self.params().iter().zip(self.buffer.results()).enumerate() {
@@ -59,7 +60,7 @@ impl Echo {
         }
         let (extension, pointer) = (keyword(*result_extension), body.ty(Type::POINTER));
         format!(
-            "define {extension}{ty} @echo({header}{pointer} %frame) {attributes} {{\n\
+            "define {convention} {extension}{ty} @echo({header}{pointer} %frame) {attributes} {{\n\
              {}  ret {ty} {returned}\n}}\n",
             body.text
         )

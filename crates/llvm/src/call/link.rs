@@ -83,7 +83,9 @@ fn signature(
     if object.function(unit.name).ok_or(NO_SYMBOL)?.uses_thread_storage() {
         return Err("the code needs a thread's storage".into());
     }
-    if unit.definition.is_some_and(|it| !it.is_called_as_its_body_says()) {
+    if unit.definition.is_some_and(|it| !it.is_called_as_its_body_says())
+        || !ORDINARY_CONVENTIONS.contains(&&*function.attributes().convention)
+    {
         return Err("it has a calling convention of its own".into());
     }
     let mut attributes = match unit.definition {
@@ -91,10 +93,12 @@ fn signature(
         None => function.attributes().strings.to_string(),
     };
     let flags = &compiler.invocation.flags;
-    if attributes.contains("\"aarch64_") || flags.has(|name| name.contains("streaming")) {
+    if attributes.contains("\"aarch64_") || flags.has(|name| name == "force-streaming") {
         return Err("the code assumes a mode of SME".into());
     }
-    let has_vectors = attributes.is_empty() && !flags.disables_features();
+    let has_vectors = attributes.is_empty()
+        && function.attributes().convention.is_empty()
+        && !flags.disables_features();
     let machine = Machine { target: object.target(), has_vectors };
     // It decides how fixed vectors are passed.
     if let Some(range) = &function.attributes().vscale_range {
@@ -104,6 +108,17 @@ fn signature(
     Ok(Signature::of(function, machine, attributes, &source.preamble).into())
 }
 
+/// The calling conventions of functions that C's may call, and that return to it.
+const ORDINARY_CONVENTIONS: &[&str] = &[
+    "",
+    "fastcc",
+    "coldcc",
+    "arm_aapcscc",
+    "arm_aapcs_vfpcc",
+    "aarch64_vector_pcs",
+    "aarch64_sve_vector_pcs",
+    "riscv_vector_cc",
+];
 const ONLY_COMPILED: &str = "it was only compiled";
 const NO_SYMBOL: &str = "the object has no symbol for it";
 

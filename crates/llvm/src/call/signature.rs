@@ -28,6 +28,8 @@ pub(super) struct Prototype {
     pub(super) result_extension: Option<Extension>,
     /// Quoted function attributes such as `"target-features"`, which decide on the registers.
     pub(super) attributes: String,
+    /// Empty for C's.
+    pub(super) convention: Box<str>,
     pub(super) preamble: Preamble,
 }
 
@@ -91,6 +93,7 @@ impl Signature {
             result,
             result_extension: function.result_attributes.extension,
             attributes,
+            convention: function.attributes().convention.clone(),
             preamble: Arc::clone(preamble),
         }
     }

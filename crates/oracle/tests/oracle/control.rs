@@ -144,3 +144,33 @@ fn a_function_is_held_to_its_own_attributes() {
         );
     }
 }
+
+#[test]
+fn a_loop_that_promises_independent_iterations_gives_no_finding() {
+    let counted = |offset: u8, metadata: &str| {
+        let text = format!(
+            "define void @f(ptr %p) {{
+               br label %loop
+             loop:
+               %i = phi i8 [0, %0], [%next, %loop]
+               %next = add i8 %i, 1
+               %value = add i8 %i, {offset}
+               store i8 %value, ptr %p{metadata}
+               %done = icmp eq i8 %next, 4
+               br i1 %done, label %end, label %loop
+             end:
+               ret void
+             }}
+             !0 = distinct !{{}}"
+        );
+        laneproof_ir::Function::parse(&text).unwrap()
+    };
+    let judge = |metadata| {
+        laneproof_oracle::Oracle::default().refines(&counted(1, metadata), &counted(0, ""))
+    };
+    assert!(matches!(judge(""), laneproof_oracle::Judgement::Refuted(_)));
+    assert!(matches!(
+        judge(", !llvm.access.group !0"),
+        laneproof_oracle::Judgement::Unsupported(_)
+    ));
+}

@@ -104,7 +104,9 @@ fn main_for(
     }
     let returned = function.result_types().next().unwrap_or(Type::VOID);
     let named = if returned == Type::VOID { "" } else { "%result = " };
-    let call = format!("{named}call {returned} @{}({})", function.name, arguments.join(", "));
+    let keyword = format!("call {}", function.attributes().convention);
+    let keyword = keyword.trim_end();
+    let call = format!("{named}{keyword} {returned} @{}({})", function.name, arguments.join(", "));
     let header = format!("define i32 @main() {}", attributes.trim());
     writeln!(text, "{} {{\n{loads}  {call}", header.trim_end()).ok()?;
 

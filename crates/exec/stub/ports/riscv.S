@@ -1,29 +1,37 @@
 #define HAS_GENERIC_CALLS
 #include "common.h"
 
+#if __riscv_xlen == 64
 #define CONTEXT_PC 176
+#define STORE sd
+#define LOAD ld
+#else
+#define CONTEXT_PC 160
+#define STORE sw
+#define LOAD lw
+#endif
 #define INTEGER_BYTES 96
 #define KEPT_BYTES 192
 #define CONTROL_BITS 7
 #define HAS_SCALABLE_VECTORS
 
 #ifdef __ASSEMBLER__
-.macro each_kept table, move
+.macro each_kept table, move, move_float
         lla t0, \table
         \move sp, AT_STACK(t0)
         \move ra, AT_LINK(t0)
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
         \move s\n, AT_KEPT + 8 * \n(t0)
-        f\move fs\n, AT_KEPT + INTEGER_BYTES + 8 * \n(t0)
+        \move_float fs\n, AT_KEPT + INTEGER_BYTES + 8 * \n(t0)
         .endr
 .endm
 .macro keep table
-        each_kept \table, sd
+        each_kept \table, STORE, fsd
         frrm t1
         sw t1, AT_CONTROL(t0)
 .endm
 .macro load table
-        each_kept \table, ld
+        each_kept \table, LOAD, fld
 .endm
 
 routine call_job
@@ -41,7 +49,7 @@ routine abandon_job
 routine system
         mv a7, a0
         .irp n, 0, 2, 3, 4, 5, 1
-        ld a\n, 8 * \n(a1)
+        LOAD a\n, __riscv_xlen / 8 * \n(a1)
         .endr
         ecall
         ret

@@ -1,0 +1,87 @@
+//! What a report says of where a fault lies, and which failures are one finding.
+
+use crate::support::{Desk, Said, corpus, on_path};
+
+fn reports(desk: &Desk) -> Vec<String> {
+    Vec::from_iter(desk.findings("findings").iter().map(|it| desk.read(format!("{it}/report.md"))))
+}
+
+#[test]
+#[ignore = "needs llc 13 to 22 and AVX2"]
+fn a_report_on_llc_names_the_phase_the_features_and_the_releases() {
+    let desk = Desk::new();
+    // Releases before 16 do not know this CPU.
+    desk.run(
+        1,
+        &format!(
+            "check '{}' -- llc-22 -O2 -mcpu=sierraforest",
+            corpus("found/x86_i128_compare.ll")
+        ),
+    );
+    let report = &reports(&desk)[0];
+    for line in [
+        "First pass at fault: `instruction selection (SelectionDAG)`",
+        "Fewest CPU features: `those of the triple alone`",
+        "First bad release: `19`",
+        "Last good release: `16`",
+        "`llc-13`: `passes, with the fewest features`",
+    ] {
+        assert!(report.contains(line), "{line} in {report}");
+    }
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_failure_of_the_verifier_names_the_pass_that_broke_the_code() {
+    let desk = Desk::new();
+    desk.write("case.ll", "define i8 @f(i8 %a) {\n  %r = udiv i8 %a, 3\n  ret i8 %r\n}\n");
+    let script = format!(
+        "#!/bin/sh\ninput=$(cat)\ncase \"$input\" in *udiv*)\n\
+           echo 'Running pass: InstCombinePass on f' >&2\n\
+           case \"$*\" in *verify-each*) ;; *) printf 'Running pass: %s on f\\n' DCEPass VerifierPass >&2 ;; esac\n\
+           echo 'LLVM ERROR: Broken module found, compilation aborted!' >&2; exit 134 ;;\nesac\n\
+         echo \"$input\" | {} \"$@\"",
+        on_path("opt-22")
+    );
+    desk.install("breaking", &script);
+    desk.run(1, "check case.ll -- ./breaking -passes=instcombine,dce");
+    assert!(
+        reports(&desk)[0].contains("First pass at fault: `InstCombinePass`"),
+        "{:?}",
+        reports(&desk)
+    );
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn what_global_isel_cannot_legalize_is_no_finding() {
+    let desk = Desk::new();
+    let function = |name, ty| {
+        format!("define {ty} @{name}({ty} %a) {{\n  %r = mul {ty} %a, %a\n  ret {ty} %r\n}}\n")
+    };
+    desk.write(
+        "case.ll",
+        function("plain", "i32") + &function("gap", "<3 x i65>") + &function("more", "i64"),
+    );
+    desk.run(0, "check case.ll -- llc-22 -mtriple=x86_64-linux-gnu -global-isel")
+        .says("@gap: llc: unsupported (the compiler does not take it: GlobalISel is unable to")
+        .says("judged 2 of 3");
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn failures_are_one_finding_for_each_cause() {
+    let desk = Desk::new();
+    let function = |(index, (op, ty)): (usize, &(&str, &str))| {
+        format!(
+            "define {ty} @f{index}({ty} %a, {ty} %b) {{\n  %r = {op} {ty} %a, %b\n  ret {ty} %r\n}}\n"
+        )
+    };
+    let cases =
+        [("ashr", "i32"), ("lshr", "<4 x i16>"), ("urem", "i8"), ("urem", "i64"), ("mul", "i16")];
+    desk.write("case.ll", String::from_iter(cases.iter().enumerate().map(function)));
+    desk.write("fault.sed", "s/= [al]shr /= shl /; s/= urem /= udiv /; s/= mul /= add /");
+    desk.install_edited_llc("fault.sed");
+    Said::by(desk.command("check case.ll -- ./edited-llc").env("PATH", desk.path("bin")), 1)
+        .says("3 findings");
+}
