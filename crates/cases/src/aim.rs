@@ -35,6 +35,8 @@ pub struct Aim {
     /// The least `vscale` of the target, if [general](Self::general) functions may have scalable
     /// vectors.
     pub least_vscale: Option<u32>,
+    /// Whether a vector of `i1` may be a parameter where a comparison would do.
+    pub mask_parameters: bool,
     /// Whether [general](Self::general) functions may have `vp` operations without being aimed at them.
     pub explicit_lengths: bool,
     /// [General](Self::general) functions in a hundred that are scalar code for the SLP vectorizer.
@@ -75,6 +77,7 @@ impl Default for Aim {
             byte_order: ByteOrder::Little,
             general: false,
             least_vscale: None,
+            mask_parameters: true,
             explicit_lengths: false,
             slp_share: 0,
             loop_share: 0,

@@ -99,6 +99,8 @@ pub struct Attributes {
     pub nofpclass: FloatClasses,
     /// The calling convention's widening, which does not change the value.
     pub extension: Option<Extension>,
+    /// `inreg`: it is passed in a register that it otherwise would not be.
+    pub in_register: bool,
     /// For a pointer: this many bytes can be read.
     pub dereferenceable: u32,
     /// For a pointer: its promised alignment in bytes, or zero.

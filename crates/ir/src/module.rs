@@ -18,7 +18,7 @@ pub(crate) struct Linkage {
     /// Whether the linker may put another body in its place.
     pub(crate) interposable: bool,
     pub(crate) special_convention: bool,
-    /// Whether its header names a calling convention.
+    /// Whether its header names a calling convention, or has an `inreg` parameter.
     pub(crate) names_convention: bool,
     pub(crate) has_sret: bool,
     pub(crate) string_attributes: Box<str>,

@@ -8,7 +8,7 @@ use crate::{Attributes, BlockId, Constant, Intrinsic, Mask, TargetIntrinsic};
 pub enum Op {
     /// A parameter. These are the first nodes of a function, in order.
     Param(Attributes),
-    /// A constant.
+    /// A constant. A scalable one that is no splat has two lanes: its first, and all the others.
     Const(Constant),
     /// `shufflevector` `[first, second]`
     Shuffle(Mask),

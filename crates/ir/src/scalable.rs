@@ -69,6 +69,13 @@ impl Function {
                     fixed[value].op = Op::Shuffle(Mask::new(source_lanes, picks).ok()?);
                     continue;
                 }
+                (Op::Const(constant), _)
+                    if node.ty.is_scalable() && constant.as_splat().is_none() =>
+                {
+                    fixed[value].op =
+                        Op::Const((0..ty.lanes()).map(|it| constant.lane(it.min(1))).collect());
+                    continue;
+                }
                 (_, Some(Intrinsic::VScale)) => {
                     let fits = u128::from(vscale) <= ty.element().all_ones();
                     let lane = if fits { Lane::Bits(vscale.into()) } else { Lane::Poison };

@@ -237,7 +237,8 @@ fn types_fit(op: &Op, ty: Type, operands: &[Type]) -> bool {
             let lanes = constant.stored_lanes();
             let fits = |bits| bits <= ty.element().all_ones();
             is_data
-                && (lanes.len() == 1 || lanes.len() == ty.lanes() && !ty.is_scalable())
+                && (lanes.len() == 1
+                    || lanes.len() == if ty.is_scalable() { 2 } else { ty.lanes() })
                 && lanes.iter().all(|lane| lane.bits().is_none_or(fits))
         }
         (Op::Shuffle(mask), &[first, second]) => {

@@ -62,9 +62,12 @@ pub(crate) fn check_comparable(before: &Function, after: &Function) -> Result<()
             continue;
         };
         if new.extension.is_some() && old.extension != new.extension
+            || old.in_register != new.in_register
             || (old.pointer ^ new.pointer).contains(PointerFlags::BYVAL)
         {
-            return Err("the signatures differ: a parameter's zeroext, signext or byval".into());
+            return Err(
+                "the signatures differ: a parameter's zeroext, signext, inreg or byval".into()
+            );
         }
     }
     if before.byte_order != after.byte_order {

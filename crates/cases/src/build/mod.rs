@@ -196,7 +196,9 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
         // Back ends disagree on how bits travel in registers, and seldom match what they make of it.
         if ty.element() == Element::Int(1)
             && !self.style.aim.names(ty)
-            && (!self.style.profile.is_broad() && !self.style.takes(ty) || self.dice.chance(60))
+            && (!self.style.aim.mask_parameters
+                || !self.style.profile.is_broad() && !self.style.takes(ty)
+                || self.dice.chance(60))
             && let Some(value) = self.comparison_of_leaves(ty)
         {
             return value;

@@ -14,6 +14,9 @@ use crate::ops::{Ops, UNARIES};
 
 pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) -> Edits<'a> {
     let stripped = [edited(function, strip), edited(function, forget_result_form)];
+    // The only operation is the one at fault, and another that fails too has a fault of its own.
+    let may_swap = function.instructions().nth(1).is_some();
+    let alternatives = move |op| if may_swap { alternatives(op) } else { Vec::new() };
     let of_node = move |(value, node): (Value, &'a Node)| {
         let bare = edited(function, |it| strip_node(&mut it[value]));
         let flags =

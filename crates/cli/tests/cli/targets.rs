@@ -36,13 +36,7 @@ fn generated_cases_run_on_every_target() {
         let output = desk.command(&words).env("PATH", desk.path("bin")).output().unwrap();
         let status = i32::from(output.status.code() == Some(1));
         let summary = Said::of(output, status).summary();
-        // llc crashes on each parameter of `i1` lanes for MVE.
-        let least = if target.name == "thumbv8.1m" { 65 } else { 95 };
-        // These wait for the oracle, and not for the machine.
-        let floats = "a result of floating-point arithmetic, which is not compared";
-        let count = |value: &serde_json::Value| value.as_u64().unwrap_or(0);
-        let can_run = count(&summary["tested"]) + count(&summary["reasons"][floats]);
-        assert!(can_run >= least, "{target}: {summary}");
+        assert!(summary["tested"].as_u64() >= Some(93), "{target}: {summary}");
         assert_eq!(summary["not_executed"], serde_json::json!({}), "{target}");
     }
 }

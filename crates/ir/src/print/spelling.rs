@@ -96,6 +96,12 @@ pub(super) fn constant(ty: Type, spelled: impl Display, constant: &Constant) -> 
                 lane(element, only),
                 ty.with_element(Element::Int(32))
             ),
+            None if ty.is_scalable() => {
+                let (first, others) =
+                    (lane(element, constant.lane(0)), Constant::splat(constant.lane(1)));
+                let others = self::constant(ty, spelled.to_string(), &others).to_string();
+                write!(f, "insertelement ({ty} {others}, {spelled} {first}, i32 0)")
+            }
             _ => {
                 let typed =
                     |i| lazy(move |f| write!(f, "{spelled} {}", lane(element, constant.lane(i))));
@@ -173,6 +179,9 @@ pub(super) fn attributes(
             Some(Extension::Zero) => f.write_str(" zeroext")?,
             Some(Extension::Sign) => f.write_str(" signext")?,
             None => {}
+        }
+        if attributes.in_register {
+            f.write_str(" inreg")?;
         }
         if attributes.noundef {
             f.write_str(" noundef")?;

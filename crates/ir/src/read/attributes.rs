@@ -26,8 +26,7 @@ const HARMLESS: &[&str] = &[
 ];
 
 /// Attributes that change only where an argument is passed.
-const CONVENTIONS: &[&str] =
-    &["inreg", "nest", "swiftself", "swiftasync", "swifterror", "alignstack"];
+const CONVENTIONS: &[&str] = &["nest", "swiftself", "swiftasync", "swifterror", "alignstack"];
 
 /// Attributes that change whose memory a pointer names.
 const MEMORY_OWNERSHIP: &[&str] = &["byref", "inalloca", "preallocated"];
@@ -77,6 +76,7 @@ impl Cursor<'_> {
             match after.word() {
                 "" => return Ok(special_convention),
                 "noundef" => attributes.noundef = true,
+                "inreg" => attributes.in_register = true,
                 "zeroext" => attributes.extension = Some(Extension::Zero),
                 "signext" => attributes.extension = Some(Extension::Sign),
                 "range" => attributes.range = Some(after.range()?.into()),

@@ -14,7 +14,23 @@ impl Cursor<'_> {
         if self.peek() == Some(b'<') && !ty.is_scalable() {
             return self.lanes(ty, |cursor| cursor.typed_lane(ty.element())).map(Constant::from);
         }
+        if ty.is_scalable() && self.eat_word("insertelement") {
+            return self.with_first_lane(ty).or_else(|_| unsupported("a constant expression"));
+        }
         self.whole_vector(ty).map(Constant::splat)
+    }
+
+    /// What follows `insertelement` in a scalable splat with another first lane, as a reduction starts.
+    fn with_first_lane(&mut self, ty: Type) -> Parsed<Constant> {
+        self.expect(b'(')?;
+        self.ty(&Outline::default())?;
+        let others = self.whole_vector(ty)?;
+        self.expect(b',')?;
+        let first = self.typed_lane(ty.element())?;
+        self.expect(b',')?;
+        self.element()?;
+        self.expect_word("0")?;
+        self.expect(b')').map(|()| [first, others].into_iter().collect())
     }
 
     /// A vector constant that names one content for all lanes.

@@ -82,6 +82,7 @@ impl<'a> Header<'a> {
             let mut attributes = Attributes::default();
             linkage.special_convention |=
                 cursor.value_attributes(outline, &mut attributes)? || !is_plain;
+            linkage.names_convention |= attributes.in_register;
             linkage.has_sret |= attributes.pointer.contains(crate::PointerFlags::SRET);
             initializes |=
                 cursor.since(offset).split_whitespace().any(|it| it.starts_with("initializes("));
@@ -107,7 +108,7 @@ impl<'a> Cursor<'a> {
         let mut first_unknown = None;
         loop {
             prefix.linkage.special_convention |=
-                self.value_attributes(outline, &mut prefix.result)?;
+                self.value_attributes(outline, &mut prefix.result)? || prefix.result.in_register;
             if self.starts_type() {
                 return Ok(prefix);
             }

@@ -131,7 +131,8 @@ impl Body {
 
     pub(super) fn passed(&self, passed: Passed) -> String {
         let sret = if passed.is_sret { "sret(i8) " } else { "" };
-        format!("{} {sret}{}", self.ty(passed.ty), keyword(passed.extension))
+        let inreg = if passed.in_register { "inreg " } else { "" };
+        format!("{} {inreg}{sret}{}", self.ty(passed.ty), keyword(passed.extension))
     }
 
     fn address(&mut self, offset: usize) -> String {

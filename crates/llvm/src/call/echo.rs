@@ -27,7 +27,12 @@ impl Echo {
         let results = leaves(&prototype.result).into_iter().map(|(_, ty)| ty);
         let buffer = layout(machine.target, results, params);
         let mut prototype = prototype.clone();
-        prototype.params.push(Passed { ty: Type::POINTER, extension: None, is_sret: false });
+        prototype.params.push(Passed {
+            ty: Type::POINTER,
+            extension: None,
+            is_sret: false,
+            in_register: false,
+        });
         Self { signature: Signature::new(prototype, *machine).into(), buffer }
     }
 

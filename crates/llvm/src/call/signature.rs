@@ -18,6 +18,7 @@ pub(super) struct Passed {
     pub(super) extension: Option<Extension>,
     /// Whether it points to the result, for which some targets keep a register.
     pub(super) is_sret: bool,
+    pub(super) in_register: bool,
 }
 
 /// What a function's header and module say about its calls.
@@ -80,7 +81,8 @@ impl Signature {
             let is_sret = function
                 .param_attributes(value)
                 .is_some_and(|it| it.pointer.contains(PointerFlags::SRET));
-            Passed { ty: node.ty, extension, is_sret }
+            let in_register = function.param_attributes(value).is_some_and(|it| it.in_register);
+            Passed { ty: node.ty, extension, is_sret, in_register }
         });
         let result = match (&function.result_shape, &function.results[..]) {
             (Some(shape), _) => Shape::clone(shape),

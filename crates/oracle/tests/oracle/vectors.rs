@@ -76,6 +76,19 @@ fn only_the_lengths_that_were_covered_are_proved() {
 }
 
 #[test]
+fn a_scalable_constant_may_differ_in_its_first_lane() {
+    let ty = "<vscale x 4 x i8>";
+    let sum = format!(
+        "%r = call i8 @llvm.vector.reduce.add({ty} insertelement ({ty} splat (i8 1), i8 7, i32 0))"
+    );
+    let counted =
+        |more| format!("%v = call i8 @llvm.vscale() | %n = shl i8 %v, 2 | %r = add i8 %n, {more}");
+    check("i8 ()", &[(&sum, &counted(6), Tested), (&sum, &counted(7), WrongValue)]);
+    let read = function("i8 ()", &sum);
+    assert_eq!(laneproof_ir::Function::parse(&read.to_string()).unwrap().nodes, read.nodes);
+}
+
+#[test]
 fn a_lane_that_is_off_touches_no_memory() {
     let store = |mask: &str| {
         format!("call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr %p, i32 1, <2 x i1> {mask})")

@@ -81,6 +81,9 @@ fn main_for(
             .any(Type::holds_pointers)
         || regions.iter().any(|it| !matches!(it.owner, Owner::Param(_)))
         || (has_buffers || function.is_scalable()) && pointers == Pointers::Typed
+        || function
+            .values()
+            .any(|(it, _)| function.param_attributes(it).is_some_and(|it| it.in_register))
         || !function.name.chars().all(is_plain)
     {
         return None;

@@ -47,6 +47,8 @@ pub(in crate::subject) fn within_reach(
         aim.least_vscale = least_vscale(target, builds())?;
     }
 
+    // A back end that cannot take a mask at all would crash on a fifth of the cases, for one finding.
+    aim.mask_parameters = main.tool() != Tool::Llc || all_compile(builds(), &choice_by_mask())?;
     aim.explicit_lengths = main.tool() == Tool::Opt
         || aim.least_vscale.is_some() && all_compile(builds(), &reversal_by_length())?;
 
@@ -126,6 +128,14 @@ fn least_vscale<'a>(
         }
     }
     Ok(None)
+}
+
+fn choice_by_mask() -> Function {
+    let (mut probe, ty) = (Function::new("probe"), Type::vector(Element::Int(32), 4));
+    let operands = [ty.with_element(Element::Int(1)), ty, ty].map(|it| probe.add_param(it));
+    let chosen = probe.add(Op::Select, ty, &operands);
+    probe.results.push(chosen);
+    probe
 }
 
 /// A function that only a back end with explicit vector lengths of its own can compile.
