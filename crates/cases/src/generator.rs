@@ -151,8 +151,9 @@ impl Generator {
             params.retain(|ty| *ty != Type::POINTER);
             params.extend([Type::POINTER; 2]);
         }
-        params
-            .retain(|ty| self.style.aim.mask_parameters || ty.lane_bits() != 1 || !ty.is_vector());
+        params.retain(|ty: &mut Type| {
+            self.style.aim.mask_parameters || ty.lane_bits() != 1 || !ty.is_vector()
+        });
         let memory = Memory::draw(dice, self.style.rates.memory);
         Some(Signature { home, params, result, memory })
     }

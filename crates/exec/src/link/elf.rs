@@ -176,8 +176,8 @@ fn describe_functions(bytes: &[u8], object: &mut Object) -> Result<(), ExecError
         function.uses_scalable_vectors =
             object.target.scalable.is_some_and(|it| (it.is_used)(&code));
         function.computes_in_x87 = object.target.has_x87 && crate::target::computes_in_x87(&code);
-        function.miscomputed =
-            (object.target.emulator.miscomputes)(&code, object.target.is_big_endian);
+        function.rounded_twice =
+            (object.target.emulator.rounds_twice)(&code, object.target.is_big_endian);
         let first = section.relocations.partition_point(|it| it.offset < start);
         let own = section.relocations[first..].iter().take_while(|it| it.offset < range.end as u64);
         for relocation in own {

@@ -31,7 +31,7 @@ pub struct Symbol {
     pub(super) uses_thread: bool,
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
-    pub(super) miscomputed: Option<&'static str>,
+    pub(super) rounded_twice: Option<&'static str>,
     /// Whether another function may call it.
     pub(super) is_callee: bool,
 }
@@ -62,9 +62,9 @@ impl Symbol {
         self.computes_in_x87
     }
 
-    /// An instruction of it that the usual emulator is known to compute wrongly.
-    pub fn miscomputed(&self) -> Option<&'static str> {
-        self.miscomputed
+    /// An instruction of it with which the usual emulator rounds a wide integer twice.
+    pub fn rounded_twice(&self) -> Option<&'static str> {
+        self.rounded_twice
     }
 
     pub(super) fn add_to_digest(&mut self, value: impl Hash) {
@@ -81,7 +81,7 @@ impl Symbol {
     fn add_needs(&mut self, other: &Self) {
         self.undefined.extend(other.undefined.iter().cloned());
         self.computes_in_x87 |= other.computes_in_x87;
-        self.miscomputed = self.miscomputed.or(other.miscomputed);
+        self.rounded_twice = self.rounded_twice.or(other.rounded_twice);
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }

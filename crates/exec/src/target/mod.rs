@@ -125,8 +125,8 @@ pub(crate) struct Emulator {
     pub(crate) cpu: Option<&'static str>,
     /// Names the first instruction, if the emulator may read more memory for it than a CPU does.
     pub(crate) overreads: fn(&[u8]) -> Option<String>,
-    /// Names an instruction of a function, in this byte order, that the emulator computes wrongly.
-    pub(crate) miscomputes: fn(&[u8], bool) -> Option<&'static str>,
+    /// Names an instruction of a function, in this byte order, with which the emulator rounds a wide integer twice.
+    pub(crate) rounds_twice: fn(&[u8], bool) -> Option<&'static str>,
 }
 
 impl Target {

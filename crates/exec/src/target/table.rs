@@ -19,7 +19,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         least_release,
         cpu: Some(cpu),
         overreads: |_| None,
-        miscomputes: |_, _| None,
+        rounds_twice: |_, _| None,
     }
 }
 
@@ -245,7 +245,7 @@ const POWERPC64_LE: Target = Target {
     exit: exit("sc", ["r0", "r3"], 1),
     aliases: &["ppc64le"],
     emulator: Emulator {
-        miscomputes: code::power_rounds_twice,
+        rounds_twice: code::power_rounds_twice,
         ..qemu("qemu-ppc64le", 7, "power10")
     },
     stub: stub!("powerpc64le"),

@@ -45,7 +45,7 @@ pub struct Executable {
     computes_in_x87: bool,
     /// The globals that have another symbol than their name.
     globals: Vec<(Box<str>, String)>,
-    miscomputed: Option<&'static str>,
+    rounded_twice: Option<&'static str>,
 }
 
 impl Executable {
@@ -97,6 +97,11 @@ impl Executable {
     /// Whether it may compute floats in x87's extra precision.
     pub fn computes_in_x87(&self) -> bool {
         self.computes_in_x87
+    }
+
+    /// An instruction of it with which the usual emulator rounds a wide integer twice.
+    pub fn rounded_twice(&self) -> Option<&'static str> {
+        self.rounded_twice
     }
 
     /// The job that calls it on each of these frames, with these segments for each or for none.

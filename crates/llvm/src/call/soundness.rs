@@ -1,7 +1,7 @@
 //! Tells a fault of a function from one of what it is called through, or calls.
 //!
 //! A caller or a helper's adapter can be miscompiled, two selectors can disagree on how an odd type
-//! is passed, x87 registers quiet a returned NaN, and an emulator has faults too. None of that is the function's fault.
+//! is passed, and x87 registers quiet a returned NaN. None of that is the function's fault.
 
 use std::sync::Arc;
 
@@ -22,13 +22,6 @@ impl Compiler {
         executable: &Executable,
         executor: &mut Executor,
     ) -> Result<Option<String>, CompilerError> {
-        if let Some((instruction, emulator)) =
-            executable.miscomputed.zip(executor.venue().version())
-        {
-            return Ok(Some(format!(
-                "a lane is wrong, but {emulator} may miscompute {instruction}"
-            )));
-        }
         // Source is called with the plainest types, and its helpers are compiled unoptimised.
         if self.form().is_some() {
             return Ok(None);

@@ -1,10 +1,10 @@
 //! The rules for one lane of float arithmetic, with all the freedom that LLVM grants it.
 
-use laneproof_ir::{Element, Flags, FloatClasses};
+use laneproof_ir::{Element, Flags, FloatClasses, FloatOp};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Lanes};
-use crate::float::{self, FloatScalar, Outcome};
+use crate::float::{self, FloatScalar, Kind, Outcome};
 use crate::known::Known;
 use crate::scalar::{ones, sign_bit};
 
@@ -112,6 +112,14 @@ impl Lanes {
             seconds.iter().flat_map(move |&b| thirds.iter().map(move |&c| [a, b, c]))
         }) {
             let start = results.len();
+            let product = || FloatScalar { kind: Kind::Plain(FloatOp::Mul), ..op }.outcome(all);
+            if op.kind == Kind::Plain(FloatOp::MulAdd)
+                && op.flushes()
+                && matches!(product(), Outcome::Bits(bits) if is_tiny(op.to, bits))
+            {
+                // In two steps, the product may be flushed too.
+                return unknown(true);
+            }
             match op.outcome(all) {
                 Outcome::Bits(bits) if has_stand_ins && is_in(NAN, op.to, bits) => is_nan = true,
                 Outcome::Bits(bits) => results.push(bits),

@@ -1,13 +1,13 @@
 //! The known ways in which machines depart from IEEE 754. Each is one finding, however many
 //! functions show it, and a fault that it does not explain is found behind it.
 
-use laneproof_ir::{Flags, Node};
+use laneproof_ir::{Flags, FloatOp, Function, Node, Op};
 use laneproof_llvm::Executable;
 use laneproof_oracle::{Environment, Oracle};
 
 use crate::finding::DEPARTURE;
 use crate::subject::machine::{Machine, Trials};
-use crate::{Error, Failure, Kind, Reach, Verdict};
+use crate::{Error, Failure, Reach, Verdict};
 
 /// The verdict on code that was run on `trials`, once more with its machine's departure allowed.
 pub(super) fn look_past(
@@ -19,8 +19,16 @@ pub(super) fn look_past(
     let is_float = |node: &Node| node.ty.element().is_float();
     let has_floats =
         trials.function().nodes.iter().any(is_float) || trials.function().symbols.is_some();
-    if !has_floats || verdict.failure().is_none_or(|it| it.kind != Kind::WrongValue) {
+    if !has_floats || verdict.failure().is_none() {
         return Ok(verdict);
+    }
+    let emulator = machine.executor().and_then(|it| it.venue().version());
+    if let Some((instruction, emulator)) = executable.rounded_twice().zip(emulator)
+        && converts_wide_integer(trials.function())
+    {
+        return Ok(Verdict::Unsupported(format!(
+            "it fails, but {emulator} rounds twice in {instruction}"
+        )));
     }
     // Flushing makes no NaN another, though it may leave out the input that shows one.
     if !executable.computes_in_x87() && verdict.failure().is_some_and(Failure::changes_nan) {
@@ -41,6 +49,14 @@ pub(super) fn look_past(
             failure.evidence += &format!("\n{DEPARTURE}{name}");
             (failure.identity, failure.is_departure) = (Some(name.into()), true);
         }),
+    })
+}
+
+/// Whether it converts an integer that a `double` may not hold to a float.
+fn converts_wide_integer(function: &Function) -> bool {
+    function.instructions().any(|node| {
+        matches!(node.op, Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned))
+            && function[node.operands[0]].ty.lane_bits() > f64::MANTISSA_DIGITS
     })
 }
 
