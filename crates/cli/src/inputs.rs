@@ -3,13 +3,50 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use laneproof_harness::Source;
+use anyhow::{Context, Result, anyhow};
+use laneproof_harness::{CFlags, Source};
 use laneproof_ir::Type;
 
 use crate::output::complain;
 
-/// Reads each file, and each `.ll` file below each folder. One that cannot be read is reported and
+/// How C files are read.
+#[derive(clap::Args)]
+pub(crate) struct ReadingC {
+    /// For C: look for headers in this folder
+    #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// For C: define a macro
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// For C: the target that clang reads it for [default: the compiler's, or this machine]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+    /// For C: more flags for clang, such as '-mavx2 -std=c11'
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    cflags: Option<String>,
+}
+
+impl ReadingC {
+    /// Whether it says what a C compiler's own flags would have to agree with.
+    pub(crate) fn has_flags_for_clang(&self) -> bool {
+        self.target.is_some() || self.cflags.is_some()
+    }
+
+    pub(crate) fn flags(&self) -> Result<CFlags> {
+        let mut flags = CFlags::default();
+        for folder in &self.include {
+            flags.preprocessor.push(format!("-I{}", std::path::absolute(folder)?.display()));
+        }
+        flags.preprocessor.extend(self.define.iter().map(|it| format!("-D{it}")));
+        let words = shlex::split(self.cflags.as_deref().unwrap_or_default());
+        let words = words.context("--cflags has an unclosed quote")?;
+        let target = self.target.iter().map(|triple| format!("--target={triple}"));
+        flags.clang.extend(target.chain(words).map(Into::into));
+        Ok(flags)
+    }
+}
+
+/// Reads each file, and those below each folder. One that cannot be read is reported and
 /// left out, unless that leaves none.
 pub(crate) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
     read_all(paths, |file| Ok(vec![Source::read(file)?]))
@@ -34,17 +71,21 @@ pub(crate) fn read_all(
     fatal.map_or(Ok(sources), Err)
 }
 
+/// The `.ll` files, or else the C and bitcode. Beside `.ll` files those are mostly other tests' inputs.
 fn files_below(folder: &Path) -> Vec<Result<PathBuf>> {
-    let is_text = |path: &Path| path.extension().is_some_and(|it| it == "ll") && !path.is_dir();
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-    let paths = entries.map(|entry| Ok(entry?.into_path()));
-    let mut files = Vec::from_iter(
-        paths.filter(|path: &Result<PathBuf>| path.as_deref().map_or(true, is_text)),
-    );
-    if files.is_empty() {
-        files.push(Err(anyhow!("{}: there is no .ll file in this folder", folder.display())));
-    }
-    files
+    let with = |endings: &[&str]| {
+        let fits = |path: &Path| {
+            path.extension().is_some_and(|it| endings.iter().any(|end| it == *end))
+                && !path.is_dir()
+        };
+        let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+        let paths = entries.map(|entry| Ok(entry?.into_path()));
+        let files = paths.filter(|path: &Result<PathBuf>| path.as_deref().map_or(true, fits));
+        Some(Vec::from_iter(files)).filter(|files| !files.is_empty())
+    };
+    let none =
+        || anyhow!("{}: there is no .ll file in this folder, nor .c or .bc", folder.display());
+    with(&["ll"]).or_else(|| with(&["c", "bc"])).unwrap_or_else(|| vec![Err(none())])
 }
 
 pub(crate) fn vector_type(text: &str) -> Result<Type, String> {

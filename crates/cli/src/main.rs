@@ -29,6 +29,7 @@ Examples:
   laneproof fuzz
   laneproof fuzz --time 10m -- llc-22 -O2 -mcpu=znver4
   laneproof check shuffles.ll --baseline opt-19 -- build/bin/opt -passes=instcombine
+  laneproof check kernel.c -- gcc -O3
   laneproof verify before.ll after.ll
   laneproof lower --target avx2 --mask 0,5,6,3 --type '<4 x i64>' --emit c
 

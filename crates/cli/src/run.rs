@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use laneproof_harness::{Builtin, Error, Event, Filing, Harness, Known, Settings, Spec, Summary};
-use laneproof_llvm::CompilerError;
+use laneproof_llvm::{Compiler, CompilerError, Options};
 
 use crate::inputs;
 use crate::interrupt::Interrupt;
@@ -86,7 +86,7 @@ pub(crate) struct Run {
     markdown: Markdown,
     #[command(flatten)]
     execution: Execution,
-    /// opt or llc with its flags, tested in place of Laneproof's own code
+    /// opt, llc, gcc, clang or rustc with its flags, tested in place of Laneproof's own code
     #[arg(last = true, value_name = "COMPILER")]
     compiler: Vec<OsString>,
 }
@@ -105,6 +105,14 @@ pub(crate) enum Cases {
 impl Run {
     pub(crate) fn has_compiler(&self) -> bool {
         !self.compiler.is_empty()
+    }
+
+    /// What the command after `--` is, if there is one.
+    pub(crate) fn compiler(&self) -> Result<Option<Compiler>> {
+        Ok(self
+            .has_compiler()
+            .then(|| Compiler::new(&self.compiler, Options::default()))
+            .transpose()?)
     }
 
     fn specs(&self, settings: &Settings) -> Result<Vec<Spec>> {

@@ -16,8 +16,8 @@ mod triage;
 mod verdict;
 
 pub use drivers::{
-    Campaign, Changed, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source, Summary,
-    Tally, replay,
+    CFlags, Campaign, Changed, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source,
+    Summary, Tally, replay,
 };
 pub use error::Error;
 pub use finding::{

@@ -114,6 +114,8 @@ impl Default for Vscales {
 pub struct Options {
     /// Whether arguments may be undef, as well as poison.
     pub undef_inputs: bool,
+    /// Whether no argument and no memory that is tried holds poison or undef, as none does in C.
+    pub defined_inputs: bool,
     /// The major release whose rules apply to source and target alike; `None` for the current one.
     /// Up to 16, an undef or poison mask lane gives undef.
     pub llvm_version: Option<u32>,

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use laneproof_harness::{Error, Harness, Reasons, Source, Summary};
+use anyhow::{Result, ensure};
+use laneproof_harness::{CFlags, Error, Harness, Reasons, Source, Summary};
 
-use crate::inputs;
+use crate::inputs::{self, ReadingC};
 use crate::output::Exit;
 use crate::run::{Cases, Run};
 
@@ -13,14 +13,17 @@ use crate::run::{Cases, Run};
 Examples:
   laneproof check shuffles.ll
   laneproof check tests/ -- build/bin/opt -passes=instcombine,vector-combine
+  laneproof check kernel.c -I include -- gcc -O3 -march=native
   laneproof check --run-lines llvm/test/CodeGen/X86 -- build/bin/llc")]
 pub(crate) struct Check {
-    /// .ll files, or folders of them; - is standard input
+    /// .ll, .bc or .c files, or folders of them; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Take the flags from each file's RUN lines that call the compiler
     #[arg(long, requires = "compiler")]
     run_lines: bool,
+    #[command(flatten)]
+    c: ReadingC,
     #[command(flatten)]
     run: Run,
 }
@@ -30,8 +33,26 @@ impl Check {
         if self.run_lines {
             return self.run.drive(json, Cases::Files, |harness| self.follow_run_lines(harness));
         }
-        let sources = inputs::sources(&self.files)?;
+        let mut flags = None;
+        let sources = inputs::read_all(&self.files, |file| {
+            if flags.is_none() && Source::names_c(file) {
+                flags = Some(self.flags_for_c()?);
+            }
+            Ok(vec![Source::read_with(file, flags.as_ref().unwrap_or(&CFlags::default()))?])
+        })?;
         self.run.drive(json, Cases::Files, |harness| harness.check(&sources))
+    }
+
+    fn flags_for_c(&self) -> Result<CFlags> {
+        let mut flags = self.c.flags()?;
+        if let Some(compiler) = self.run.compiler()? {
+            ensure!(
+                !(compiler.reads_c() && self.c.has_flags_for_clang()),
+                "a C compiler's own flags say how C is read, in place of --target and --cflags"
+            );
+            flags.clang.splice(..0, compiler.flags_for_clang());
+        }
+        Ok(flags)
     }
 
     fn follow_run_lines(&self, harness: &Harness) -> Result<Summary, Error> {

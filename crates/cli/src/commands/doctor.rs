@@ -36,11 +36,19 @@ pub(crate) fn run(json: bool) -> Exit {
     }
 
     let llvm = "apt-get install llvm-22 (Debian has 13 to 22), or name your own build after --";
-    for tool in ["opt", "llc", "llvm-mca"] {
+    for (tool, way) in [
+        ("opt", llvm),
+        ("llc", llvm),
+        ("llvm-mca", llvm),
+        ("llvm-dis", "apt-get install llvm-22; it reads bitcode"),
+        ("clang", "apt-get install clang-22; it reads C"),
+        ("gcc", "apt-get install gcc, or name your own build after --"),
+        ("rustc", "rustup toolchain install stable"),
+    ] {
         let programs = on_path(tool);
         if programs.is_empty() {
-            show(tool, Err(llvm.into()));
-        } else if tool == "llvm-mca" {
+            show(tool, Err(way.into()));
+        } else if tool.starts_with("llvm-") {
             show(tool, Ok(Vec::from_iter(programs).join(", ")));
         } else {
             for program in programs {

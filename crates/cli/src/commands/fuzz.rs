@@ -45,6 +45,7 @@ impl Limits {
 Examples:
   laneproof fuzz --cases 100000 --seed 7
   laneproof fuzz --time 10m -- llc-22 -O2 -mcpu=znver4
+  laneproof fuzz --time 10m -- gcc -O3 -march=native
   laneproof fuzz --types '<8 x i16>' --ops shufflevector,fshl -- opt-22 -O2")]
 pub(crate) struct Fuzz {
     #[command(flatten)]

@@ -6,6 +6,7 @@ use laneproof_harness::{Reasons, Row, Source, Tally, Verdict};
 use laneproof_ir::{DataLayout, Definition, Module};
 use laneproof_oracle::{Judgement, Options, Oracle};
 
+use crate::inputs::ReadingC;
 use crate::judged::MinJudged;
 use crate::output::{Exit, emit, say};
 use crate::rows::Rows;
@@ -18,7 +19,8 @@ const LAST_TO_IGNORE_TRIPLES: u32 = 17;
 /// Does each function of AFTER refine its namesake? With one file: @srcX against @tgtX
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  laneproof verify plain.c fast.c -I include --cflags=-mavx2
   opt-22 -S -passes=vector-combine before.ll | laneproof verify before.ll -")]
 pub(crate) struct Verify {
     /// The source functions
@@ -35,6 +37,8 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "BITS", value_delimiter = ',', value_parser = crate::inputs::vector_bits)]
     vector_bits: Vec<u32>,
     #[command(flatten)]
+    c: ReadingC,
+    #[command(flatten)]
     min_judged: MinJudged,
     /// Show every verdict
     #[arg(long, short)]
@@ -50,7 +54,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn definitions(self) -> impl Iterator<Item = &'a Definition> {
-        let all = self.source.module.definitions().iter();
+        let all = self.source.definitions().iter();
         all.filter(move |definition| definition.name().starts_with(self.prefix))
     }
 
@@ -65,8 +69,9 @@ impl<'a> Side<'a> {
 impl Verify {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let started = Instant::now();
-        let first = Source::read(&self.before)?;
-        let second = self.after.as_deref().map(Source::read).transpose()?;
+        let flags = self.c.flags()?;
+        let first = Source::read_with(&self.before, &flags)?;
+        let second = self.after.as_deref().map(|it| Source::read_with(it, &flags)).transpose()?;
         let [before, after] = match &second {
             Some(second) => [(&first, ""), (second, "")],
             None => [(&first, "src"), (&first, "tgt")],
@@ -76,6 +81,7 @@ impl Verify {
         let layout = self.layout([before, after].map(|side| &side.source.module));
         let mut options = Options::default();
         (options.undef_inputs, options.llvm_version) = (self.undef_inputs, self.llvm_version);
+        options.defined_inputs = first.is_c();
         let triple = after.source.module.triple().or(before.source.module.triple());
         options.vscales = laneproof_harness::vscales(
             triple.and_then(laneproof_exec::Target::of_triple),
@@ -88,7 +94,8 @@ impl Verify {
         let mut reasons = Reasons::default();
         let mut report = |side: Side, definition: &Definition, verdict: Result<Verdict, String>| {
             let verdict = &verdict.unwrap_or_else(Verdict::Unsupported);
-            let (file, line, function) = (&side.source.name, definition.line(), definition.name());
+            let (file, line, function) =
+                (&side.source.name, side.source.line_of(definition), definition.name());
             rows.add(Row {
                 file,
                 line,

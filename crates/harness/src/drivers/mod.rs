@@ -9,13 +9,15 @@ mod pace;
 mod property;
 mod replay;
 mod run_lines;
+mod source;
 mod summary;
 mod worker;
 
 pub use campaign::{Campaign, Shard};
 pub use changed::Changed;
-pub use files::Source;
+
 pub use harness::{Event, Harness, Row};
 pub use property::Property;
 pub use replay::{Replayed, replay};
+pub use source::{CFlags, Source};
 pub use summary::{Reasons, Summary, Tally};

@@ -99,14 +99,6 @@ impl Spec {
         }
     }
 
-    /// The flags with which clang reads C as its compiler does, or for its compiler's target.
-    pub fn flags_for_clang(&self) -> Vec<OsString> {
-        match &self.0 {
-            Choice::Compiler(compiler, _) => compiler.flags_for_clang(),
-            _ => Vec::new(),
-        }
-    }
-
     /// What LLVM's tests call it, if it is opt or llc.
     pub fn tool_in_tests(&self) -> Option<String> {
         let Choice::Compiler(compiler, _) = &self.0 else { return None };

@@ -89,11 +89,16 @@ impl Reader {
 }
 
 impl Compiler {
+    /// Whether it is a C compiler.
+    pub fn reads_c(&self) -> bool {
+        matches!(self.tool(), Tool::Gcc | Tool::Clang)
+    }
+
     /// The flags with which clang gives some C the meaning that it has for this compiler. Of a
     /// compiler that reads no C, that is only its target.
     pub fn flags_for_clang(&self) -> Vec<OsString> {
         let target = self.triple().map(|triple| format!("--target={triple}").into());
-        if !matches!(self.tool(), Tool::Gcc | Tool::Clang) {
+        if !self.reads_c() {
             return target.into_iter().collect();
         }
         let is_kept = |name: &str| {

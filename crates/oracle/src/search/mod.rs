@@ -233,6 +233,13 @@ impl Tester {
         {
             plan = Plan::Drawn;
         }
+        let is_spoiled = match plan {
+            Plan::Hinted(hint) => hint.iter().any(|(_, lane)| lane.bits().is_none()),
+            plan => matches!(plan, Plan::Spoiled),
+        };
+        if is_spoiled && options.defined_inputs {
+            plan = Plan::Drawn;
+        }
         // Loops have many edges to try, and poison mostly makes them undefined.
         let is_fresh = matches!(plan, Plan::Drawn)
             || source.uses(Uses::LOOPS) && matches!(plan, Plan::Spoiled);
