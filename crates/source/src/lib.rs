@@ -22,6 +22,7 @@
 
 mod body;
 mod call;
+mod demonstration;
 mod floats;
 mod flow;
 mod integers;
@@ -36,7 +37,7 @@ use std::fmt;
 
 use laneproof_ir::{ByteOrder, Function};
 
-pub use self::call::{Buffer, Check, Demonstration, Watched};
+pub use self::demonstration::{Buffer, Check, Demonstration, Watched};
 pub use self::signature::global_symbols;
 
 /// A language that functions are written in.

@@ -87,9 +87,7 @@ fn in_c(word: &str) -> Option<(String, Vec<String>)> {
     let bits: usize = lane[1..].parse().ok()?;
     let int = format!("u{bits}");
     let punned = |from: &str, to: &str| {
-        format!(
-            "static __inline {to} {word}({from} x) {{ {to} y; __builtin_memcpy(&y, &x, sizeof y); return y; }}"
-        )
+        format!("#define {word}(x) ((union {{ {from} given; {to} read; }}){{x}}).read")
     };
     let text = match purpose {
         "" => {

@@ -135,7 +135,7 @@ impl Dialect {
         let params = function.params().iter().map(|node| match &node.op {
             _ if self.is_array(node.ty) => array(node.ty, true),
             Op::Param(it) if it.pointer.contains(PointerFlags::NOALIAS) && self.is_c() => {
-                format!("ptr {restrict}")
+                format!("ptr {restrict}").trim_end().into()
             }
             _ => self.terms(node.ty, At::Whole).name(),
         });

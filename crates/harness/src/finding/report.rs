@@ -137,6 +137,8 @@ impl Draft<'_> {
             let label = if is_bisected { "First pass at fault" } else { "At work" };
             facts.push(format!("{label}: {}", span(place)));
         }
+        let cures = Vec::from_iter(explanation.cures.iter().map(|it| span(it)));
+        facts.extend((!cures.is_empty()).then(|| format!("Cured by: {}", cures.join(", or "))));
         let features = explanation.fewest_features.iter().map(|it| ("Fewest CPU features", it));
         let clues = features.chain(explanation.clues.iter().map(|(label, it)| (*label, it)));
         facts.extend(clues.map(|(label, value)| format!("{label}: {}", span(value))));

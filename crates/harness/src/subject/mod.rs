@@ -121,6 +121,8 @@ pub(crate) struct Explanation {
     pub(crate) releases: Vec<Release>,
     /// The flags for the fewest features of the CPU with which it still fails.
     pub(crate) fewest_features: Option<String>,
+    /// The options of GCC, each of which makes it go away.
+    pub(crate) cures: Vec<String>,
     /// What else was found out, each as a label and a value.
     pub(crate) clues: Vec<(&'static str, String)>,
     pub(crate) driver: Option<Driver>,

@@ -13,6 +13,8 @@ pub(crate) struct Cause {
     kind: Kind,
     /// A compiler's pass or phase that is at fault.
     pass: Option<String>,
+    /// The options of GCC that make it go away.
+    cures: Vec<String>,
     /// For each other release that could be asked, whether it fails too.
     releases: Vec<Option<bool>>,
     footprint: Option<Footprint>,
@@ -28,6 +30,7 @@ impl Cause {
         Self {
             kind: failure.kind,
             pass: failure.place.clone().filter(|_| explanation.invocation.is_some()),
+            cures: explanation.cures.clone(),
             releases: explanation.releases.iter().map(|it| it.fails).collect(),
             footprint: case.body().ok().map(Footprint::of),
             changed_nan: failure
@@ -48,6 +51,10 @@ impl Cause {
             || self.kind.is_miscompile() && other.kind.is_miscompile() && self.pass.is_some();
         if !is_same_kind || self.pass != other.pass || answers.any(|(ours, theirs)| ours != theirs)
         {
+            return false;
+        }
+        let shares_no_cure = !self.cures.iter().any(|it| other.cures.contains(it));
+        if shares_no_cure && !self.cures.is_empty() && !other.cures.is_empty() {
             return false;
         }
         // One endless loop is entered from many shapes.

@@ -62,6 +62,7 @@ fn gcc_pass(log: &str) -> Option<&str> {
 fn internal_error(log: &str) -> Option<String> {
     let said =
         log.split_once(INTERNAL_ERROR).or(log.split_once("panicked at "))?.1.lines().next()?;
+    let said = said.trim_start_matches("in ");
     let mut signature =
         said.trim_end_matches(|it: char| it == ':' || it.is_ascii_digit()).to_owned();
     // All instructions that fit no pattern fail one check, so their operation tells bugs apart.

@@ -186,12 +186,10 @@ impl Compiler {
         if let Some(own) = OwnC::behind(&dialect, &[unit], &|_| module.into()) {
             // The ABI passes the IR's short vectors as it does GNU's.
             let dialect = Dialect { form: Form::Vectors, ..dialect };
-            let is_identifier = unit.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-            let shown =
-                shown.zip(unit.function).filter(|_| is_identifier && !own.text.contains("main("));
+            let shown = shown.zip(unit.function).filter(|_| !own.text.contains("main("));
             let main =
                 shown.and_then(|(shown, it)| dialect.main((it, unit.name), shown, true).ok());
-            let text = own.text + &main.as_deref().map(|it| dialect.file(it)).unwrap_or_default();
+            let text = own.text + main.as_deref().unwrap_or_default();
             return Some(Program {
                 language,
                 text,

@@ -10,7 +10,7 @@ use super::build::Build;
 use super::explain::shell_line;
 use crate::case::Case;
 use crate::subject::{Explanation, SourceFile};
-use crate::{Failure, Verdict};
+use crate::{Failure, Kind, Verdict};
 
 /// The call that went wrong, unless it needs memory that only other memory points to.
 fn demonstration(failure: &Failure) -> Option<Demonstration<'_>> {
@@ -21,7 +21,12 @@ fn demonstration(failure: &Failure) -> Option<Demonstration<'_>> {
             Owner::Global(name) => Some(&**name),
             _ => return None,
         };
-        Some(Buffer { global, address: region.address, bytes: &region.bytes })
+        Some(Buffer {
+            global,
+            address: region.address,
+            bytes: &region.bytes,
+            is_written: region.is_written,
+        })
     });
     let check = |mismatch: &laneproof_oracle::Mismatch| {
         let (lane, element) = (mismatch.lane, mismatch.element);
@@ -61,16 +66,10 @@ impl Build {
         if program.has_main {
             let emulator = failure.venue.as_ref().map_or(&[][..], |it| it.command());
             commands += &format!("\n{}", shell_line(&[emulator, &["./repro".into()]].concat()));
-            note = Some(
-                match failure.mismatch.is_some()
-                    || !failure.needs_harness && failure.kind == crate::Kind::NewUb
-                {
-                    true => "It should exit with 0.",
-                    false => {
-                        "It makes the call, but may not show the fault, which needs guarded memory."
-                    }
-                },
-            );
+            note = Some(match failure.mismatch.is_none() && failure.kind == Kind::WrongValue {
+                true => "It makes the call, but does not look at the bytes that go wrong.",
+                false => "It should exit with 0.",
+            });
         }
         if failure.kind.is_miscompile() {
             failure.output = compiler.assembly(&plain).ok().flatten().map(|text| ("asm", text));
@@ -88,9 +87,6 @@ impl Build {
             }
             Some(_) => true,
         };
-        let cures = self.compiler.curing_options(&mut is_cured).unwrap_or_default();
-        explanation
-            .clues
-            .extend((!cures.is_empty()).then(|| ("Cured by each of", cures.join(" "))));
+        explanation.cures = self.compiler.curing_options(&mut is_cured).unwrap_or_default();
     }
 }
