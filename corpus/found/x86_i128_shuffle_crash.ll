@@ -2,7 +2,7 @@
 ; bad: 22
 ; good: 13 14 15 16 19
 ; kind: crash
-; why: Combining a shuffle of an `i128` cast to `<8 x i16>` crashes on i686
+; why: Combining a shuffle of an `i128` cast to `<8 x i16>` crashes
 ; needs: odd widths
 define <16 x i16> @x86_i128_shuffle_crash(<1 x i128> %a, <16 x i16> %b) {
   %v0 = bitcast <1 x i128> %a to <8 x i16>
