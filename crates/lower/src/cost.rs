@@ -1,6 +1,6 @@
 //! The cost of a compiler's assembly, counted like that of a lowering.
 
-use crate::Target;
+use crate::target::Target;
 
 /// One function of an assembly file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::effect::{Effect, MAX_OPERANDS};
+use crate::isa::Isa;
 use crate::model::{MAX_WIDTH, Register};
 use crate::row::{Row, Widths};
-use crate::target::Isa;
 
 /// The position of a node. Operands come before their users.
 pub(crate) type Id = u32;
@@ -129,7 +129,7 @@ impl Graph {
     /// Like [`Self::try_apply`], for an effect that the target is known to have.
     pub(crate) fn apply_with(&mut self, effect: Effect, immediate: u8, operands: &[Id]) -> Id {
         self.try_apply(effect, immediate, operands)
-            .unwrap_or_else(|| unreachable!("{} has no row for {effect:?}", self.isa.target))
+            .unwrap_or_else(|| unreachable!("{} has no row for {effect:?}", self.isa.name))
     }
 
     pub(crate) fn apply(&mut self, effect: Effect, operands: &[Id]) -> Id {

@@ -22,10 +22,12 @@
 mod avx2;
 mod back;
 mod cost;
+mod dialect;
 mod effect;
 mod error;
 mod front;
 mod graph;
+mod isa;
 mod lowered;
 mod model;
 mod neon;
@@ -40,17 +42,8 @@ use laneproof_ir::Function;
 pub use cost::{AssemblyFunction, assembly_cost, assembly_functions};
 pub use error::LowerError;
 pub use lowered::Lowered;
+pub use select::Budget;
 pub use target::Target;
-
-/// How hard selection looks for a short sequence. Every budget gives the right lanes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Budget {
-    /// One-instruction matches, and otherwise the general sequence: microseconds.
-    Quick,
-    /// A bounded search on top of that: a fraction of a millisecond for each register.
-    Full,
-}
 
 /// Lowers a function that [`Function::validate`] accepts.
 ///

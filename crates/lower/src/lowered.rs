@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::Target;
 use crate::back::code::{Code, Step};
-use crate::back::intrinsics::{self, Language};
+use crate::back::intrinsics;
 use crate::back::machine::Machine;
 use crate::back::schedule::Schedule;
 use crate::back::signature::Signature;
+use crate::dialect::Language;
+use crate::target::Target;
 
 /// A function in the instructions of a [`Target`].
 #[derive(Clone, Debug)]

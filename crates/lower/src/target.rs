@@ -2,11 +2,7 @@
 
 use std::fmt;
 
-use crate::back::code::{Code, Step};
-use crate::back::intrinsics::Dialect;
-use crate::back::signature::Convention;
-use crate::effect::Effect;
-use crate::row::Row;
+use crate::isa::Isa;
 use crate::{avx2, neon};
 
 /// An instruction set to lower to.
@@ -24,10 +20,7 @@ impl Target {
 
     /// `avx2` or `neon`.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-        }
+        self.isa().name
     }
 
     /// The name of every row of its instruction table: the mnemonic, then a dot and a suffix
@@ -36,7 +29,22 @@ impl Target {
         self.isa().rows.iter().map(|row| row.name)
     }
 
-    pub(crate) fn isa(self) -> &'static Isa {
+    /// What a Rust file needs once, before any [`Lowered::rust`](crate::Lowered::rust).
+    pub fn rust_prelude(self) -> &'static str {
+        self.isa().dialect.rust_prelude
+    }
+
+    /// What a C file needs once, before any [`Lowered::c`](crate::Lowered::c).
+    pub fn c_prelude(self) -> &'static str {
+        self.isa().dialect.c_prelude
+    }
+
+    pub(crate) fn of(isa: &Isa) -> Self {
+        let is_it = |target: &Self| std::ptr::eq(target.isa(), isa);
+        Self::ALL.into_iter().find(is_it).expect("every instruction set is a target's")
+    }
+
+    pub(crate) const fn isa(self) -> &'static Isa {
         match self {
             Self::Avx2 => &avx2::ISA,
             Self::Neon => &neon::ISA,
@@ -47,39 +55,5 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// Everything that differs between targets.
-pub(crate) struct Isa {
-    pub(crate) target: Target,
-    /// The bytes of a wide register; a narrow one has half as many.
-    pub(crate) width: usize,
-    pub(crate) rows: &'static [Row],
-    pub(crate) convention: Convention,
-    /// Whether the result of an instruction overwrites its first operand.
-    pub(crate) overwrites: fn(Effect) -> bool,
-    /// The operand that an instruction can read from memory.
-    pub(crate) memory_operand: fn(Effect) -> Option<usize>,
-    /// Appends a step's machine code to an image that starts with the constants.
-    pub(crate) encode: fn(&Step, &mut Vec<u8>),
-    /// A step as a line of assembly.
-    pub(crate) print: fn(&Step, &Code) -> String,
-    pub(crate) dialect: Dialect,
-}
-
-impl Isa {
-    /// The position of the row with this effect.
-    pub(crate) fn find(&self, effect: Effect) -> Option<u8> {
-        self.rows.iter().position(|row| row.effect == effect).map(|index| index as u8)
-    }
-
-    pub(crate) fn row(&self, index: u8) -> &'static Row {
-        &self.rows[usize::from(index)]
-    }
-
-    /// The bytes of a wide or narrow register.
-    pub(crate) fn bytes(&self, wide: bool) -> usize {
-        if wide { self.width } else { self.width / 2 }
     }
 }

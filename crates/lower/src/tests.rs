@@ -4,12 +4,12 @@ use std::process::Command;
 
 use laneproof_exec::{Arch, Executor, Job, Outcome};
 
-use crate::Target;
 use crate::back::code::{Address, Base, Code, Operation, Step};
 use crate::back::machine::Machine;
 use crate::effect::Effect;
 use crate::graph::positions;
 use crate::row::{Row, Widths};
+use crate::target::Target;
 
 /// Six operands and a result, 32 bytes each.
 const FRAME_BYTES: usize = 7 * 32;

@@ -1,6 +1,6 @@
 //! The types and casts of Intel's intrinsics.
 
-use crate::back::intrinsics::{Class, Dialect, Lanes, Language, Term};
+use crate::dialect::{Class, Dialect, Lanes, Language, Term};
 use crate::effect::Effect;
 
 pub(super) const DIALECT: Dialect = Dialect {

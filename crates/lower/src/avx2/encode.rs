@@ -1,6 +1,6 @@
 //! x86-64 machine code. A row's opcode holds its opcode byte and these fields of the VEX prefix.
 
-use super::{RDI, RSP, base_register};
+use super::registers::{RDI, RSP, base_register};
 use crate::back::code::{Address, Operation, Step};
 use crate::effect::Effect;
 

@@ -3,23 +3,14 @@
 mod dialect;
 mod encode;
 mod print;
+mod registers;
 mod table;
 
-use crate::back::code::Base;
-use crate::back::signature::Convention;
-use crate::effect::Effect;
-use crate::target::{Isa, Target};
-
-const RAX: u8 = 0;
-const RCX: u8 = 1;
-const RDX: u8 = 2;
-const RSP: u8 = 4;
-const RSI: u8 = 6;
-const RDI: u8 = 7;
-const R11: u8 = 11;
+use self::registers::{R11, RAX, RCX, RDI, RDX, RSI, memory_operand};
+use crate::isa::{Convention, Isa};
 
 pub(crate) static ISA: Isa = Isa {
-    target: Target::Avx2,
+    name: "avx2",
     width: 32,
     rows: table::ROWS,
     convention: Convention {
@@ -38,23 +29,3 @@ pub(crate) static ISA: Isa = Isa {
     print: print::print,
     dialect: dialect::DIALECT,
 };
-
-/// The operand in the r/m field, where its memory form means the same and needs no alignment.
-fn memory_operand(effect: Effect) -> Option<usize> {
-    use Effect::*;
-    match effect {
-        InsertAndClear | InsertScalar(_) => None,
-        PickFour { .. } | BroadcastFirst(_) | Extend { .. } => Some(0),
-        _ => (effect.arity() >= 2).then_some(1),
-    }
-}
-
-/// The register that an address starts from, or `None` for a constant.
-fn base_register(base: Base) -> Option<u8> {
-    match base {
-        Base::Constants => None,
-        Base::Stack => Some(RSP),
-        Base::Frame => Some(R11),
-        Base::Result => Some(RDI),
-    }
-}

@@ -1,6 +1,6 @@
 //! x86-64 assembly in AT&T syntax.
 
-use super::{RDI, base_register};
+use super::registers::{RDI, base_register, memory_operand};
 use crate::back::code::{Address, Code, Operation, Step};
 use crate::effect::Effect;
 
@@ -39,7 +39,7 @@ fn print_operation(operation: &Operation, code: &Code) -> String {
     let mut parts = vec![result; if effect == Effect::Zero { 3 } else { 1 }];
     for (index, &register) in operation.operands[..effect.arity()].iter().enumerate() {
         parts.push(match operation.memory {
-            Some(address) if super::memory_operand(effect) == Some(index) => memory(address, code),
+            Some(address) if memory_operand(effect) == Some(index) => memory(address, code),
             _ if effect.reads_scalar(index) => scalar(register, size),
             _ => vector(register, effect.reads_wide(wide, index)),
         });

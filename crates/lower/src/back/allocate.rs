@@ -10,11 +10,11 @@ use smallvec::{SmallVec, smallvec};
 use super::code::{Address, Base, Code, Operation, Step};
 use super::schedule::Schedule;
 use super::signature::{MAX_AREA_BYTES, Place, Signature};
-use crate::LowerError;
 use crate::effect::{Effect, MAX_OPERANDS};
+use crate::error::LowerError;
 use crate::graph::{Id, Instruction, Node, positions};
+use crate::isa::Isa;
 use crate::model::BLOCK;
-use crate::target::Isa;
 
 /// An AArch64 literal load reaches a megabyte.
 const MAX_CODE_BYTES: usize = 1_000_000;

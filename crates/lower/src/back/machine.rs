@@ -1,8 +1,8 @@
 //! Runs allocated instructions on modelled registers and memory.
 
 use super::code::{Address, Base, Operation, Step};
+use crate::isa::Isa;
 use crate::model::{self, BLOCK, MAX_WIDTH, Register};
-use crate::target::Isa;
 
 const SCALAR_BYTES: u8 = 8;
 

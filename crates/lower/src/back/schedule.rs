@@ -5,8 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::signature::Signature;
 use crate::effect::Effect;
 use crate::graph::{Graph, Id, Instruction, Literal, Node};
+use crate::isa::Isa;
 use crate::row::Widths;
-use crate::target::Isa;
 
 /// How many of the latest constants a new one may be merged with; this keeps the pass linear.
 pub(crate) const MERGE_WINDOW: usize = 16;

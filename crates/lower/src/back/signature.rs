@@ -4,8 +4,8 @@ use laneproof_ir::{ByteOrder, Extension, Frame, Function, Slot, Type};
 use smallvec::SmallVec;
 
 use super::code::{Address, Base, Step};
-use crate::LowerError;
-use crate::target::Isa;
+use crate::error::LowerError;
+use crate::isa::Isa;
 
 /// The most bytes of one value. A byte can then index any of them.
 pub(crate) const MAX_VALUE_BYTES: usize = 256;
@@ -13,24 +13,6 @@ pub(crate) const MAX_VALUE_BYTES: usize = 256;
 pub(crate) const MAX_AREA_BYTES: usize = 16_000;
 /// Both conventions pass this many vector registers.
 const VECTOR_ARGUMENTS: u8 = 8;
-
-/// The facts of a calling convention.
-pub(crate) struct Convention {
-    pub(crate) scalar_arguments: &'static [u8],
-    pub(crate) scalar_result: u8,
-    /// A result of more vector registers goes through memory.
-    pub(crate) result_registers: usize,
-    /// The register that points at that memory.
-    pub(crate) result_pointer: u8,
-    /// A scratch register that the function leaves alone, to hold the address of the frame.
-    pub(crate) frame_pointer: u8,
-    /// What a call pushes below the arguments.
-    pub(crate) return_address_bytes: u32,
-    /// The least stack space of a vector argument; a scalar takes eight bytes.
-    pub(crate) least_vector_slot: usize,
-    /// One bit for each vector register that may be allocated.
-    pub(crate) registers: u32,
-}
 
 /// Where one part of a value is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

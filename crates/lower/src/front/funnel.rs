@@ -7,7 +7,7 @@
 use laneproof_ir::Direction::{self, Left, Right};
 use smallvec::SmallVec;
 
-use super::{Map, bytes_of};
+use super::map::{Map, bytes_of};
 use crate::effect::{Effect, Side};
 use crate::graph::Id;
 use crate::model::BLOCK;

@@ -3,7 +3,7 @@
 use laneproof_ir::Direction;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Map, bytes_of};
+use super::map::{Map, bytes_of};
 use crate::effect::Effect;
 use crate::graph::Id;
 use crate::model::BLOCK;

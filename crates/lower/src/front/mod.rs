@@ -3,6 +3,7 @@
 
 mod funnel;
 mod indexed;
+mod map;
 
 use std::ops::Range;
 
@@ -10,18 +11,15 @@ use laneproof_ir::{Function, Lane, Node, Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use crate::LowerError;
+use self::map::{Map, bytes_of};
 use crate::back::schedule::Results;
 use crate::back::signature::{MAX_VALUE_BYTES, Signature, is_integer};
-use crate::graph::Id;
+use crate::error::LowerError;
 use crate::select::{Byte, Selector};
 
 const MAX_NODES: usize = 16_384;
 /// Stops selection early for a function whose code would be too long anyway.
 const MAX_CANDIDATES: usize = 500_000;
-
-/// The bytes of one value. A lane that is not whole bytes is padded to them.
-type Map = SmallVec<[Byte; 64]>;
 
 struct Translator<'a> {
     function: &'a Function,
@@ -225,11 +223,6 @@ fn map_bytes(ty: Type) -> usize {
 
 fn has_machine_lanes(ty: Type) -> bool {
     matches!(ty.lane_bits(), 8 | 16 | 32 | 64)
-}
-
-/// The first bytes of a node.
-fn bytes_of(id: Id, count: usize) -> impl Iterator<Item = Byte> {
-    (0..count as u8).map(move |at| Byte::Of(id, at))
 }
 
 /// The number that these bytes spell, if they are constant. Undefined ones count as zero.

@@ -1,6 +1,6 @@
 //! The types and casts of Arm's intrinsics.
 
-use crate::back::intrinsics::{Class, Dialect, Lanes, Term};
+use crate::dialect::{Class, Dialect, Lanes, Term};
 use crate::effect::Effect;
 
 pub(super) const DIALECT: Dialect = Dialect {

@@ -2,7 +2,7 @@
 
 use laneproof_ir::Direction;
 
-use super::{FRAME_POINTER, RESULT_POINTER, SP, base_register, overwrites};
+use super::registers::{FRAME_POINTER, RESULT_POINTER, SP, base_register, overwrites};
 use crate::back::code::{Address, Operation, Step};
 use crate::effect::{Effect, Side};
 

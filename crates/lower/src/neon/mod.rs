@@ -3,19 +3,14 @@
 mod dialect;
 mod encode;
 mod print;
+mod registers;
 mod table;
 
-use crate::back::code::Base;
-use crate::back::signature::Convention;
-use crate::effect::Effect;
-use crate::target::{Isa, Target};
-
-const RESULT_POINTER: u8 = 8;
-const FRAME_POINTER: u8 = 9;
-const SP: u8 = 31;
+use self::registers::{FRAME_POINTER, RESULT_POINTER, overwrites};
+use crate::isa::{Convention, Isa};
 
 pub(crate) static ISA: Isa = Isa {
-    target: Target::Neon,
+    name: "neon",
     width: 16,
     rows: table::ROWS,
     convention: Convention {
@@ -35,19 +30,3 @@ pub(crate) static ISA: Isa = Isa {
     print: print::print,
     dialect: dialect::DIALECT,
 };
-
-fn overwrites(effect: Effect) -> bool {
-    use Effect::*;
-    matches!(effect, Insert(_) | InsertScalar(_) | ClearByte(_) | ShiftInsert(..))
-        || matches!(effect, TableOr(_) | Select | KeepWhereSet)
-}
-
-/// The register that an address starts from, or `None` for a constant.
-fn base_register(base: Base) -> Option<u8> {
-    match base {
-        Base::Constants => None,
-        Base::Stack => Some(SP),
-        Base::Frame => Some(FRAME_POINTER),
-        Base::Result => Some(RESULT_POINTER),
-    }
-}

@@ -1,6 +1,6 @@
 //! AArch64 assembly.
 
-use super::{FRAME_POINTER, RESULT_POINTER, SP, base_register, overwrites};
+use super::registers::{FRAME_POINTER, RESULT_POINTER, SP, base_register, overwrites};
 use crate::back::code::{Address, Code, Operation, Step};
 use crate::effect::Effect;
 

@@ -11,8 +11,9 @@ use super::patterns::{Pattern, Patterns};
 use super::score::{Score, UNIT};
 use super::{Byte, Selector, Wanted, sources_of};
 use crate::graph::Id;
+use crate::isa::Isa;
 use crate::model::MAX_WIDTH;
-use crate::target::{Isa, Target};
+use crate::target::Target;
 
 type Twins = [&'static Pattern; 2];
 /// The most sources of an operand, then the estimated score.
@@ -25,7 +26,7 @@ const MAX_LAYERS: usize = 4;
 fn all_twins(isa: &'static Isa) -> &'static [Twins] {
     static TWINS: [OnceLock<Vec<Twins>>; Target::ALL.len()] =
         [const { OnceLock::new() }; Target::ALL.len()];
-    TWINS[isa.target as usize].get_or_init(|| {
+    TWINS[Target::of(isa) as usize].get_or_init(|| {
         let kept = |pattern: &Pattern| {
             pattern
                 .picks

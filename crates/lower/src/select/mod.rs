@@ -16,16 +16,25 @@ use self::goal::{ANY, Goal, MAX_SOURCES, ZERO, pick};
 use self::patterns::Patterns;
 use self::score::Ledger;
 use self::search::Knowledge;
-use crate::Budget;
 use crate::back::signature::{Place, Signature};
 use crate::effect::Effect;
 use crate::graph::{Graph, Id, Literal, Node};
+use crate::isa::Isa;
 use crate::model::{BLOCK, MAX_WIDTH};
-use crate::target::Isa;
 
 /// The goals that the search may look at for a whole function. Later registers get the general
 /// sequence.
 const STEPS_PER_FUNCTION: u32 = 20_000;
+
+/// How hard selection looks for a short sequence. Every budget gives the right lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Budget {
+    /// One-instruction matches, and otherwise the general sequence: microseconds.
+    Quick,
+    /// A bounded search on top of that: a fraction of a millisecond for each register.
+    Full,
+}
 
 /// Where one byte of a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::goal::{ANY, Bytes, Goal, Picks, ZERO, bytes_where, pick, position_of, source_of};
 use crate::effect::Effect;
 use crate::graph::{Id, Instruction, Node, positions};
+use crate::isa::Isa;
 use crate::model::{self, BLOCK, MAX_WIDTH, Register};
 use crate::row::Widths;
-use crate::target::{Isa, Target};
+use crate::target::Target;
 
 /// A row with more immediates than this is too large to try one by one.
 const SMALL_ROW: usize = 32;
@@ -153,7 +154,7 @@ impl Patterns {
     pub(super) fn of(isa: &'static Isa) -> &'static Self {
         static TABLES: [OnceLock<Patterns>; Target::ALL.len()] =
             [const { OnceLock::new() }; Target::ALL.len()];
-        TABLES[isa.target as usize].get_or_init(|| Self::index(enumerate(isa), isa.width))
+        TABLES[Target::of(isa) as usize].get_or_init(|| Self::index(enumerate(isa), isa.width))
     }
 
     fn index(all: Vec<Pattern>, width: usize) -> Self {
