@@ -49,7 +49,7 @@ pub(crate) fn findings<'a>(ranked: impl ExactSizeIterator<Item = (&'a Finding, S
 pub(crate) fn changed(functions: &[Changed]) -> String {
     let entry = |it: &Changed| {
         let [source, diff] = [&it.source, &it.diff].map(|text| head(text, MOST_DIFF_LINES));
-        let name = span(&crate::summary::changed_name(it));
+        let name = span(&it.place());
         let (source, diff) = (block("llvm", &source), block("diff", &diff));
         format!("\n{name}\n\n<details><summary>Diff</summary>\n\n{source}\n{diff}\n</details>\n")
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 use laneproof_harness::markdown::{block, span};
-use laneproof_harness::{Change, Changed, Rank, Reasons, Sighting, Summary, Tally};
+use laneproof_harness::{Change, Changed, Rank, Reasons, Sighting, Status, Summary, Tally};
 use serde_json::{Value, json};
 
 use crate::markdown;
@@ -13,6 +13,17 @@ use crate::output::{Exit, counted, emit, indented, say, warn};
 
 /// Without `--verbose`, a table of what was reached shows this many entries.
 const MOST_SHOWN: usize = 6;
+
+pub(crate) const STATUSES: [(Status, &str); 4] = [
+    (Status::Open, "open"),
+    (Status::Filed, "filed"),
+    (Status::SetAside, "set aside"),
+    (Status::Fixed, "fixed"),
+];
+
+pub(crate) fn status_name(status: Status) -> &'static str {
+    STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, name)| name)
+}
 
 fn marks(sighting: &Sighting) -> String {
     let marks = [sighting.change.map(Change::name), sighting.known.then_some("known")];
@@ -48,18 +59,13 @@ pub(crate) fn show_finding(sighting: &Sighting, json: bool) {
     say(format_args!("    -> {}\n", location(sighting)));
 }
 
-/// Where a function is from.
-pub(crate) fn changed_name(Changed { origin, line, function, .. }: &Changed) -> String {
-    line.map_or_else(|| origin.clone(), |line| format!("{origin}:{line}: @{function}"))
-}
-
 fn show_changed(changed: &Changed, json: bool) {
     let Changed { origin, line, function, source, diff, .. } = changed;
     if json {
         let row = json!({ "origin": origin, "line": line, "function": function, "source": source, "diff": diff });
         return emit(&json!({ "changed": row }));
     }
-    say(format_args!("{}: changed", changed_name(changed)));
+    say(format_args!("{}: changed", changed.place()));
     // A generated function is in no file.
     if line.is_none() {
         say(indented(source) + "\n");

@@ -9,17 +9,7 @@ use super::replay::open_findings;
 use crate::markdown::{self, Markdown};
 use crate::output::{Exit, counted, emit, say};
 use crate::page;
-
-const STATUSES: [(Status, &str); 4] = [
-    (Status::Open, "open"),
-    (Status::Filed, "filed"),
-    (Status::SetAside, "set aside"),
-    (Status::Fixed, "fixed"),
-];
-
-pub(crate) fn status_name(status: Status) -> &'static str {
-    STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, name)| name)
-}
+use crate::summary::{STATUSES, status_name};
 
 /// List a folder of findings, the worst first: what is open, filed, set aside or fixed
 #[derive(clap::Args)]

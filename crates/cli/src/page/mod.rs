@@ -11,7 +11,7 @@ use std::time::UNIX_EPOCH;
 use laneproof_harness::{Drawing, Rank, Stored, pass_of, target_of};
 use serde_json::{Value, json};
 
-use crate::commands::report::status_name;
+use crate::summary::status_name;
 
 const FRAME: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");

@@ -24,6 +24,12 @@ pub struct Changed {
 }
 
 impl Changed {
+    /// Where it is from, in one line.
+    pub fn place(&self) -> String {
+        let Self { origin, line, function, .. } = self;
+        line.map_or_else(|| origin.clone(), |line| format!("{origin}:{line}: @{function}"))
+    }
+
     pub(super) fn of(subject: &dyn Subject, case: Case, origin: String) -> Option<Self> {
         let [old, new] = subject.both_outputs(case)?.map(|text| {
             let is_noise = |line: &&str| NOISE.iter().any(|it| line.trim_start().starts_with(it));
