@@ -1,6 +1,7 @@
 //! The `laneproof` command.
 
 mod commands;
+mod curl;
 mod github;
 mod inputs;
 mod interrupt;
