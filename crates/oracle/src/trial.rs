@@ -159,7 +159,9 @@ impl Oracle {
         tester.sampler.rng.seed(seed);
         let round = tester.sampler.rng.usize(..rounds);
         tester.draw(source, round, 0);
-        if round % STEERED_ONE_IN == 0 && function.nodes.iter().any(crate::search::is_comparison) {
+        if round.is_multiple_of(STEERED_ONE_IN)
+            && function.nodes.iter().any(crate::search::is_comparison)
+        {
             tester.steer_source(source);
         }
         Ok(tester.input.lanes.clone())
