@@ -49,7 +49,7 @@ fn row((rank, Stored { finding, .. }): &(Rank, Stored)) -> Value {
     let record = &finding.record;
     // Without a triple a compiler's code is for the machine that it ran on, and opt's for none.
     let unnamed = match record.subject.as_str() {
-        "llc" => "host",
+        "llc" | "gcc" | "clang" | "rustc" => "host",
         "opt" => "no target",
         subject => subject,
     };

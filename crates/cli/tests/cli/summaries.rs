@@ -95,3 +95,13 @@ fn the_diff_of_llc_is_of_its_assembly() {
     );
     desk.run(0, &words).says("seed 1, round 0: changed").says("define ").says("    +\t");
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_function_that_changes_in_several_forms_of_c_is_listed_once() {
+    let desk = Desk::new();
+    desk.install("plain-gcc", "#!/bin/sh\nexec gcc \"$@\" -O0\n");
+    desk.write("case.ll", WRONG);
+    let said = desk.run(0, "check case.ll --baseline ./plain-gcc --changed -- gcc -O2");
+    said.says("case.ll:1: @wrong: changed").says("    -\t").says("changed for 1 function");
+}

@@ -113,6 +113,7 @@ impl<'a> Worker<'a> {
         let verdicts = self.subjects[subject].judge(cases, care, &mut self.summary.reach);
         self.subjects[subject].stop_at(None);
         self.paces[subject].learn(cases, began.elapsed());
+        self.summary.reach.changed += self.summary.reach.changed_cases.len() as u64;
         let room = self.harness.settings.most_changed - self.summary.changed.len();
         let changed = self.summary.reach.changed_cases.drain(..).take(room);
         let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());

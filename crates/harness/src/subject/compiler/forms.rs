@@ -1,6 +1,7 @@
 //! A C compiler or rustc as a subject. Each case is written in each form that makes a difference to
 //! it, and has to be right in all.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use laneproof_llvm::Compiler;
@@ -60,6 +61,7 @@ impl Subject for Forms {
         let (compiler, pointers) = (self.0[0].main.compiler.clone(), self.pointers());
         let mut verdicts = vec![Verdict::Proved; cases.len()];
         let mut open = Vec::from_iter(0..cases.len());
+        let mut changed = BTreeSet::new();
         for (index, compilers) in self.0.iter_mut().enumerate() {
             if index == 1 {
                 let has_forms =
@@ -73,7 +75,9 @@ impl Subject for Forms {
                 let verdict = verdict.annotated(|failure| failure.form = form);
                 verdicts[at] = std::mem::replace(&mut verdicts[at], Verdict::Proved).and(verdict);
             }
+            changed.extend(reach.changed_cases.drain(..).map(|position| open[position]));
         }
+        reach.changed_cases.extend(changed);
         Ok(verdicts)
     }
 
@@ -81,6 +85,11 @@ impl Subject for Forms {
     fn first_alike(&mut self, candidates: &[Case], like: &Failure) -> Result<Alike, Error> {
         let first = self.showing(like).first_alike(candidates, like)?;
         Ok(first.map(|(index, failure)| (index, Failure { form: like.form, ..failure })))
+    }
+
+    /// Those of the first form in which they differ.
+    fn both_outputs(&self, case: Case) -> Option<[String; 2]> {
+        self.0.iter().filter_map(|it| it.both_outputs(case)).find(|[old, new]| old != new)
     }
 
     fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {

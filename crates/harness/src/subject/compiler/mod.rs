@@ -129,7 +129,6 @@ impl Subject for Compilers {
             outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
         let changed = digests.enumerate().filter(|(_, it)| it.is_some_and(|(new, old)| new != old));
         reach.changed_cases = changed.map(|(position, _)| position).collect();
-        reach.changed += reach.changed_cases.len() as u64;
         let earlier = baseline.judge(cases, &earlier, care, &mut Reach::default())?;
         Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
     }
@@ -161,7 +160,13 @@ impl Subject for Compilers {
 
     fn both_outputs(&self, case: Case) -> Option<[String; 2]> {
         let module = case.text(self.pointers());
-        let output = |build: &Build| build.compiler.output_text(&module).ok().flatten();
+        let output = |Build { compiler, .. }: &Build| match compiler.form() {
+            None => compiler.output_text(&module).ok()?,
+            Some(_) => {
+                let program = compiler.program(batch::unit(case, case.name()), &module, None)?;
+                compiler.assembly(&program).ok()?
+            }
+        };
         Some([output(self.baseline.as_ref()?)?, output(&self.main)?])
     }
 
