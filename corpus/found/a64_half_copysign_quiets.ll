@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: `copysign` of `half` is done in `float`, which quiets it
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 0xfdfe; -65408.0
 ; expect: 0xfdfe
 ; passes: llc -O0 -mtriple=aarch64-linux-gnu

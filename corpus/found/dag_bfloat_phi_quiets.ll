@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: A `bfloat` crosses blocks as a `float`, and narrowing it again quiets it
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 0x7fb9; 0x7f93; 1
 ; expect: 0x7f93
 ; passes: llc -O2 -mtriple=aarch64-linux-gnu

@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: `freeze` of a loaded `half` goes through `float`, which quiets it
-; needs: signalling NaN
+; needs: NaN bits
 ; input: i16 <0x7c39>; i16 <0>
 ; expect: %b = <0x7c39>
 ; passes: llc -O2 -mtriple=x86_64-linux-gnu

@@ -3,7 +3,7 @@
 ; good: 16 19
 ; kind: wrong-value
 ; why: `fptoui.sat` clamps with a maximum and a minimum, which give the upper bound for a signalling NaN
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 0xffbdd098
 ; expect: 0
 ; passes: llc-19 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx

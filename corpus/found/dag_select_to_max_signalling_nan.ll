@@ -3,7 +3,7 @@
 ; good: 16 19
 ; kind: wrong-value
 ; why: A compare and select becomes a maximum, which gives a quiet NaN, neither arm, for a signalling one
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 0xffbdd098
 ; expect: 1.0000001
 ; passes: llc-19 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx

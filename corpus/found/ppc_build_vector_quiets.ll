@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: Floats are put into a vector by `xvcvdpsp`, which quiets them
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 0xffbdd098
 ; expect: <0xffbdd098, 0.0, 0.0, 0.0>
 ; passes: llc -O2 -mtriple=x86_64-linux-gnu

@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: A select of `half` is done in `float`, which quiets it
-; needs: signalling NaN
+; needs: NaN bits
 ; input: 1; 0xfcfd; -57184.0
 ; expect: 0xfcfd
 ; passes: llc -O0 -mtriple=aarch64_be-linux-gnu
