@@ -1,4 +1,4 @@
-//! Real releases of opt and llc.
+//! Real releases of opt, llc and GCC.
 
 use std::fs;
 use std::path::PathBuf;
@@ -8,7 +8,8 @@ use crate::support::{Desk, Said, WRONG, corpus, on_path};
 
 /// The rest of the line of a test's header that starts with this key.
 fn header<'a>(text: &'a str, key: &str) -> &'a str {
-    text.lines().find_map(|line| line.strip_prefix(&format!("; {key}:"))).unwrap().trim()
+    let mut comments = text.lines().map(|line| line.trim_start_matches([';', '/']));
+    comments.find_map(|line| line.strip_prefix(&format!(" {key}:"))).unwrap().trim()
 }
 
 fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
@@ -40,6 +41,12 @@ fn check_releases(folder: &str, releases: &[&str]) -> usize {
 #[ignore = "needs opt and llc 13 to 22, qemu-user and AVX2"]
 fn known_bugs_fail_on_their_bad_releases_alone() {
     assert_eq!(check_releases("known-bugs", &["13", "14", "15", "16", "19", "22"]), 20);
+}
+
+#[test]
+#[ignore = "needs gcc-11, gcc-12, gcc-16, clang-22, llc-22 and AVX2"]
+fn known_bugs_of_gcc_fail_on_their_bad_releases_alone() {
+    assert_eq!(check_releases("c", &["11", "12", "16"]), 3);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod blame;
 mod broken_tools;
 mod browser;
+mod c_input;
 mod campaigns;
 mod compilers;
 mod contract;
@@ -17,6 +18,7 @@ mod page;
 mod planted;
 mod run_lines;
 mod send;
+mod sources;
 mod summaries;
 mod support;
 mod targets;
