@@ -226,7 +226,6 @@ impl Profile {
             // These become calls that return a `long`, which may have only 32 bits.
             (Self::Backend, op) if returns_long(op) && node.ty.lane_bits() > 32 => false,
             (Self::Backend, op) if is_unrolled(op) => !types().any(Type::is_scalable),
-            (Self::Source, Op::Load(_) | Op::Store(_)) => !types().any(is_bool),
             (Self::Lanewise, Op::Insert) => constant(2),
             (Self::Lanewise, Op::Extract) => constant(1),
             (Self::Lanewise, Op::Bitcast) => {

@@ -112,8 +112,8 @@ impl Body<'_> {
     fn lane_bytes(&self, ty: Type) -> Written<usize> {
         match self.dialect.lane_terms(ty) {
             _ if ty.holds_pointers() => Ok(usize::from(self.dialect.pointer_bits) / 8),
-            terms if terms.fills_room() || ty == Type::int(1) => Ok(terms.room() as usize / 8),
-            _ => unwritable("memory whose lanes are no power of two of bytes"),
+            terms if terms.fills_room() => Ok(terms.room() as usize / 8),
+            _ => unwritable("a masked access whose lanes are no power of two of bytes"),
         }
     }
 
@@ -131,15 +131,12 @@ impl Body<'_> {
         let (name, align) = (terms.name(), bytes.min(align.max(1) as usize));
         let manner = if align < bytes { "_unaligned" } else { "" };
         let place = format!("*({name}_at{align} *){pointer}");
-        let loaded = match (value.map(bare), terms.is_c()) {
-            (Some(value), true) => return Ok(format!("{place} = {value};")),
-            (Some(value), false) => {
-                return Ok(format!("({pointer} as *mut {name}).write{manner}({value});"));
-            }
+        Ok(match (value.map(bare), terms.is_c()) {
+            (Some(value), true) => format!("{place} = {value};"),
+            (Some(value), false) => format!("({pointer} as *mut {name}).write{manner}({value});"),
             (None, true) => format!("({place})"),
             (None, false) => format!("({pointer} as *const {name}).read{manner}()"),
-        };
-        Ok(if ty == Type::int(1) { terms.wrapped(&loaded) } else { loaded })
+        })
     }
 
     pub(crate) fn access(&mut self, value: Value) -> Written<()> {
@@ -148,7 +145,9 @@ impl Body<'_> {
         let stored = matches!(node.op, Op::Store(_)).then(|| node.operands[0]);
         let (ty, pointer) =
             (self.ty(stored.unwrap_or(value)), node.operands[node.operands.len() - 1]);
-        let (bytes, sums) = (self.lane_bytes(ty)?, self.dialect.addresses());
+        let (Ok(bytes), sums) = (self.lane_bytes(ty), self.dialect.addresses()) else {
+            return self.packed_access(value, stored, (pointer, access.offset));
+        };
         let transfer = |body: &mut Self, at: At| {
             let mut address = body.address(pointer, At::Lane(0)).lane(at, bytes, sums);
             address.constant = address.constant.wrapping_add(access.offset.into());
@@ -161,6 +160,40 @@ impl Body<'_> {
             (Some(_), true) => transfer(self, At::Whole).map(|it| self.line(it)),
             (Some(_), false) => self.each_lane(ty, transfer),
         }
+    }
+
+    /// Loads `value` or stores another a byte at a time, since its lanes lie packed in memory.
+    fn packed_access(
+        &mut self,
+        value: Value,
+        stored: Option<Value>,
+        (pointer, offset): (Value, u32),
+    ) -> Written<()> {
+        let (ty, sums) = (self.ty(stored.unwrap_or(value)), self.dialect.addresses());
+        if ty.bytes() > Type::MAX_LANES {
+            return unwritable(format_args!("{ty} in memory"));
+        }
+        let bytes = Type::vector(Element::Int(8), ty.bytes());
+        let transfer = |body: &mut Self, byte: usize, stored: Option<&str>| {
+            let at = At::Lane(offset as usize + byte);
+            let address = body.address(pointer, At::Lane(0)).lane(at, 1, sums);
+            body.transfer(&address, (bytes, at), 1, stored)
+        };
+        let Some(stored) = stored else {
+            self.declare(&variable(value), ty);
+            return (0..ty.lanes()).try_for_each(|lane| {
+                let bits =
+                    self.recut((ty, lane), bytes, |body, byte| transfer(body, byte, None))?;
+                let place = indexed(&variable(value), ty, At::Lane(lane));
+                self.line(format!("{place} = {};", bare(&bits)));
+                Ok(())
+            });
+        };
+        (0..bytes.lanes()).try_for_each(|byte| {
+            let bits =
+                self.recut((bytes, byte), ty, |body, lane| Ok(body.at(stored, At::Lane(lane))))?;
+            transfer(self, byte, Some(&bits)).map(|statement| self.line(statement))
+        })
     }
 
     /// A masked access, of neighbours, of a pointer for each lane, or of packed lanes.

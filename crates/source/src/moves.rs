@@ -135,30 +135,37 @@ impl Body<'_> {
             self.line(format!("__builtin_memcpy(&{name}, {address}{held}, {});", ty.bytes()));
             return Ok(());
         }
-        // The bits of each lane in the one integer that all lanes make.
-        let span = |ty: Type, lane: usize| {
-            let is_big = self.dialect.byte_order == ByteOrder::Big;
-            let start = if is_big { ty.lanes() - 1 - lane } else { lane } * ty.lane_bits() as usize;
-            start..start + ty.lane_bits() as usize
-        };
-        let [to_int, from_int] =
-            [to_terms, from_terms].map(|it| it.of(Element::Int(it.bits() as u8)));
-        let parts = Vec::from_iter((0..from.lanes()).map(|it| (it, span(from, it))));
-        for (lane, own) in Vec::from_iter((0..ty.lanes()).map(|it| (it, span(ty, it)))) {
-            let overlapping =
-                parts.iter().filter(|it| it.1.start < own.end && own.start < it.1.end);
-            let pieces = overlapping.map(|(part, bits)| {
-                let piece = from_terms.bits_of(&self.at(source, At::Lane(*part)));
-                let piece =
-                    from_int.apply_to(&piece, ">>", own.start.saturating_sub(bits.start) as u128);
-                let piece = to_int.cast(&piece, &to_int.name());
-                to_int.apply_to(&piece, "<<", bits.start.saturating_sub(own.start) as u128)
-            });
-            let bits = to_int.wrapped(&format!("({})", Vec::from_iter(pieces).join(" | ")));
-            let place = indexed(&name, ty, At::Lane(lane));
-            self.line(format!("{place} = {};", bare(&to_terms.with_bits(&bits))));
+        for lane in 0..ty.lanes() {
+            let bits =
+                self.recut((ty, lane), from, |body, part| Ok(body.at(source, At::Lane(part))))?;
+            self.line(format!("{} = {};", indexed(&name, ty, At::Lane(lane)), bare(&bits)));
         }
         Ok(())
+    }
+
+    /// One lane of `ty`, from the lanes of `from` that it overlaps when each type is one integer.
+    pub(crate) fn recut(
+        &mut self,
+        (ty, lane): (Type, usize),
+        from: Type,
+        mut read: impl FnMut(&mut Self, usize) -> Written,
+    ) -> Written {
+        let is_big = self.dialect.byte_order == ByteOrder::Big;
+        // The place of a lane from the least significant, and the lane at a place.
+        let turned = |ty: Type, lane: usize| if is_big { ty.lanes() - 1 - lane } else { lane };
+        let [to_terms, from_terms] = [ty, from].map(|it| self.dialect.lane_terms(it));
+        let [to_int, from_int] =
+            [to_terms, from_terms].map(|it| it.of(Element::Int(it.bits() as u8)));
+        let [width, part_width] = [ty, from].map(|it| it.lane_bits() as usize);
+        let (start, mut pieces) = (turned(ty, lane) * width, Vec::new());
+        for place in start / part_width..(start + width).div_ceil(part_width).min(from.lanes()) {
+            let (piece, first) =
+                (from_terms.bits_of(&read(self, turned(from, place))?), place * part_width);
+            let piece = from_int.apply_to(&piece, ">>", start.saturating_sub(first) as u128);
+            let piece = to_int.cast(&piece, &to_int.name());
+            pieces.push(to_int.apply_to(&piece, "<<", first.saturating_sub(start) as u128));
+        }
+        Ok(to_terms.with_bits(&to_int.wrapped(&format!("({})", pieces.join(" | ")))))
     }
 
     /// An intrinsic that numbers, moves or counts lanes, or a later member of one.

@@ -59,15 +59,28 @@ fn generated_cases_are_judged_and_raise_no_alarm() {
 fn generated_c_has_no_undefined_behaviour() {
     let gcc = "gcc-12 -fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error";
     for aim in ["--cases 60", "--cases 30 --types i1,i7,i24,i63,i128"] {
-        Desk::new().run(0, &format!("fuzz {aim} --seed 5 --min-judged 60% -- {gcc}"));
+        Desk::new().run(0, &format!("fuzz {aim} --seed 5 --min-judged 90% -- {gcc}"));
     }
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn finite_math_is_not_judged_on_a_nan_but_on_other_floats() {
+    let desk = Desk::new();
+    desk.install("clang", "#!/bin/sh\nsed 's/v0 - v1/v1 - v0/' | clang-22 \"$@\"");
+    let text = "define float @nan(i32 %x) {\n  %n = or i32 %x, 2147483647\n  \
+                %r = bitcast i32 %n to float\n  ret float %r\n}\n\
+                define float @wrong(float %a, float %b) {\n  %r = fsub float %a, %b\n  ret float %r\n}\n";
+    desk.write("case.ll", text);
+    let rows = desk.run(1, "check case.ll --json --no-reduce -- ./clang -O2 -ffast-math").rows();
+    assert_eq!([0, 1].map(|it| rows[it]["verdict"].clone()), ["unsupported", "wrong-value"]);
 }
 
 #[test]
 #[ignore = "needs gcc for AArch64 and qemu-user"]
 fn a_cross_compiler_runs_under_its_emulator() {
     let words = "fuzz --cases 15 --seed 1 --min-judged 90% -- aarch64-linux-gnu-gcc -O2";
-    Desk::new().run(0, words).says("ran gcc under qemu-aarch64");
+    Desk::new().run(0, words).says("ran gcc under qemu");
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -9,7 +9,7 @@ use laneproof_ir::{DataLayout, Function};
 use laneproof_llvm::{Compiler, Executable};
 use laneproof_oracle::Oracle;
 
-use super::departures;
+use super::{departures, finite};
 use crate::case::Case;
 use crate::subject::machine::{Machine, Trials, not_run};
 use crate::subject::{Care, Settings};
@@ -51,7 +51,9 @@ impl<'a> Run<'a> {
     ) -> Result<Cow<'a, Function>, String> {
         // Source is written with the offsets that the file's own layout gives.
         let function = match compiler.form() {
-            Some(_) => self.function.in_layout(layout),
+            Some(_) => {
+                finite::restricted(self.function.in_layout(layout), compiler.float_licences().0)?
+            }
             None => self.case.body_in(layout)?,
         };
         if !function.is_scalable() {

@@ -8,6 +8,7 @@ mod driver;
 mod execution;
 mod explain;
 mod features;
+mod finite;
 mod forms;
 mod intrinsics;
 mod program;
