@@ -88,12 +88,15 @@ impl Body<'_> {
         let node = &self.function[condition];
         let compared = node.operands.first().map(|&it| self.ty(it));
         let compared = compared.filter(|&ty| self.dialect.is_whole(ty));
-        let (mask, room) =
-            match compared.and_then(|ty| Some((self.comparison(node, At::Whole)?, ty))) {
-                Some((mask, ty)) => (mask, self.dialect.lane_terms(ty).room()),
-                None => (test(&self.held(condition), "!=", "0"), 8),
-            };
-        if room == user.room() { mask } else { user.convert(&mask, &user.signed_name()) }
+        let comparison = compared.and_then(|ty| Some((self.comparison(node, At::Whole)?, ty)));
+        let (mask, ty) =
+            comparison.unwrap_or_else(|| (test(&self.held(condition), "!=", "0"), node.ty));
+        let own = self.dialect.terms(ty, At::Whole);
+        if own.room() == user.room() {
+            return mask;
+        }
+        // With AltiVec, the lanes that clang's comparisons give are unsigned.
+        user.convert(&own.cast(&mask, &own.signed_name()), &user.signed_name())
     }
 
     /// Lanes of the result of a lane-wise operation.

@@ -99,7 +99,7 @@ fn in_c(word: &str) -> Option<(String, Vec<String>)> {
         "to_bits" => punned(lane, &int),
         "reverse_bits" => {
             let step = |width: usize| {
-                let low = u64::MAX / ((1 << width) + 1) >> (64 - bits);
+                let low = (u64::MAX / ((1 << width) + 1)) >> (64 - bits);
                 format!("  x = (x >> {width} & 0x{low:x}) | (x & 0x{low:x}) << {width};\n")
             };
             let steps = String::from_iter((0..bits.ilog2()).map(|power| step(1 << power)));

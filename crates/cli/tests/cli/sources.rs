@@ -83,6 +83,18 @@ fn a_cross_compiler_runs_under_its_emulator() {
     Desk::new().run(0, words).says("ran gcc under qemu");
 }
 
+#[test]
+#[ignore = "needs clang-22, lld and qemu-user"]
+fn a_mask_is_widened_with_its_sign_on_power() {
+    let desk = Desk::new();
+    desk.write(
+        "case.ll",
+        "define <2 x i16> @f(<2 x i1> %a, <2 x i16> %b) {\n  \
+         %r = select <2 x i1> %a, <2 x i16> %b, <2 x i16> zeroinitializer\n  ret <2 x i16> %r\n}\n",
+    );
+    desk.run(0, "check case.ll -- clang-22 --target=powerpc64-linux-musl -mcpu=pwr9");
+}
+
 #[cfg(target_arch = "x86_64")]
 #[test]
 #[ignore = "needs gcc-12, gcc-16, clang-22 and rustc"]
