@@ -8,7 +8,7 @@ use crate::interpret::{Cell, Choices, Outputs, Setting, Site, regroup};
 use crate::program::{Program, Uses};
 use crate::search::{Contents, MAX_STEPS, NOT_COMPARED, Sights, Tester, excuse, unexplained};
 use crate::walk::{Step, Stop, Trap};
-use crate::{Counterexample, Flaw, Judgement, Options, Oracle, Origin, float};
+use crate::{Counterexample, Effort, Flaw, Judgement, Options, Oracle, Origin, float};
 
 /// How often an input is drawn again because the function may be undefined on it.
 const ATTEMPTS: u32 = 4;
@@ -22,6 +22,9 @@ const SEARCHED_TRIALS: usize = 2;
 /// The most bytes of one object, and those after which a function gets no more trials.
 const MAX_OBJECT_BYTES: i64 = 1 << 19;
 const ENOUGH_BYTES: usize = 1 << 21;
+/// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
+/// anyway: the first trip counts, which include the edges of the longest vector loop.
+const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
 
 /// Where objects can lie while machine code runs: in slots with inaccessible memory on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,6 +133,7 @@ impl Oracle {
         }
         let (options, mut trials, mut sights, mut bytes) =
             (self.options, Vec::new(), Sights::default(), 0);
+        let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
         let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
         let count = if has_one_input(source) { count.min(1) } else { count };
         self.tester.each_defined_input(source, options, count, |tester| {
@@ -144,7 +148,8 @@ impl Oracle {
             let regions = scene.regions(source);
             bytes += regions.iter().map(|it| it.bytes.len()).sum::<usize>();
             trials.push(Trial { arguments: scene.values(), regions, scene, ordinal: trials.len() });
-            bytes < ENOUGH_BYTES
+            let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
+            bytes < ENOUGH_BYTES && !is_spent
         })?;
         if sights.is_blind(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
     }
