@@ -3,6 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: `fabs` of a `sqrt nnan nsz` is dropped, though `nsz` lets the root be -0
+; upstream: https://github.com/llvm/llvm-project/pull/207623
 ; input: -0.0
 ; expect: 0.0
 ; passes: llc -O0

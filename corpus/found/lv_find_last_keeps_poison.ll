@@ -1,0 +1,22 @@
+; run: opt -passes=loop-vectorize -mtriple=x86_64-linux-gnu -mcpu=haswell
+; bad: 22
+; good: 13 14 15 16 19
+; kind: more-poison
+; why: A search for the last match is poison if an earlier comparison was, though a later match overwrites it
+; needs: poison
+define i8 @lv_find_last_keeps_poison(i8 %a, ptr %b, i8 %c) {
+bb0:
+  br label %bb1
+bb1:
+  %v0 = phi i8 [ 0, %bb0 ], [ %v2, %bb1 ]
+  %v1 = phi i8 [ %a, %bb0 ], [ %v6, %bb1 ]
+  %v2 = add i8 %v0, 1
+  %v3 = getelementptr i8, ptr %b, i8 %v0
+  %v4 = load i8, ptr %v3, align 1
+  %v5 = icmp eq i8 %v4, %c
+  %v6 = select i1 %v5, i8 %v0, i8 %v1
+  %v7 = icmp eq i8 %v2, 2
+  br i1 %v7, label %bb2, label %bb1
+bb2:
+  ret i8 %v6
+}
