@@ -209,7 +209,8 @@ mod tests {
             least_vscale: Some(1),
             ..Aim::default()
         };
-        for &profile in Profile::ALL {
+        // It has another's column, and is meant to give up on what C cannot say.
+        for &profile in Profile::ALL.iter().filter(|&&it| it != Profile::Source) {
             let (style, dice) = (Style::new(profile, &aim), &mut Dice::seeded(1));
             for (row, recipe) in RECIPES
                 .iter()
