@@ -25,6 +25,8 @@ const ENOUGH_BYTES: usize = 1 << 21;
 /// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
 /// anyway: the first trip counts, which include the edges of the longest vector loop.
 const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
+/// The most lanes of outputs that a trial keeps.
+const MOST_KEPT_LANES: usize = 1 << 9;
 
 /// Where objects can lie while machine code runs: in slots with inaccessible memory on both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,14 +78,24 @@ impl Arena {
 }
 
 /// A fully defined input on which a function has no undefined behaviour.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Trial {
     scene: Scene,
     arguments: Vec<Vec<Lane>>,
     regions: Vec<Region>,
     /// How many trials came before it.
     ordinal: usize,
+    /// What the source gave, if it had to be run to find the input.
+    expected: Option<Outputs>,
 }
+
+impl PartialEq for Trial {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.scene, self.ordinal) == (&other.scene, other.ordinal)
+    }
+}
+
+impl Eq for Trial {}
 
 impl Trial {
     /// The lanes of each argument. Those of a pointer are addresses.
@@ -146,8 +158,17 @@ impl Oracle {
             }
             let scene = Scene::new(source, &tester.input, &tester.source.visits);
             let regions = scene.regions(source);
+            let outputs = &tester.source.outputs;
+            let expected = (is_run_first(source) && outputs.cells.len() <= MOST_KEPT_LANES)
+                .then(|| outputs.clone());
             bytes += regions.iter().map(|it| it.bytes.len()).sum::<usize>();
-            trials.push(Trial { arguments: scene.values(), regions, scene, ordinal: trials.len() });
+            trials.push(Trial {
+                arguments: scene.values(),
+                regions,
+                scene,
+                ordinal: trials.len(),
+                expected,
+            });
             let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
             bytes < ENOUGH_BYTES && !is_spent
         })?;
@@ -225,6 +246,17 @@ impl Oracle {
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         let misfit = || "what the run left behind does not fit the function".to_owned();
         (input.param_lanes() == source.interface.param_lanes).then_some(()).ok_or_else(misfit)?;
+        // Most runs give just what the source gave, which then need not be run again.
+        if let Some(expected) = &trial.expected {
+            let actual = &mut tester.target.outputs.cells;
+            let agrees = |(ours, theirs): (&Cell, &Cell)| ours.poison || ours.known == theirs.known;
+            if read_outputs(source, input, observed, expected, actual).is_some()
+                && expected.cells.iter().zip(&*actual).all(agrees)
+                && stray_store(trial, observed).is_none()
+            {
+                return Ok(None);
+            }
+        }
         let setting = Setting {
             input,
             source: function,
@@ -283,7 +315,7 @@ impl Tester {
         mut keep: impl FnMut(&Self) -> bool,
     ) -> Result<(), String> {
         self.prepare(source, None);
-        let must_run = source.uses(Uses::TRAPS | Uses::FLOAT_ARITHMETIC);
+        let must_run = is_run_first(source);
         let compares = source.function.nodes.iter().any(crate::search::is_comparison);
         let (mut found, mut barren, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
         for round in 0.. {
@@ -334,6 +366,11 @@ impl Tester {
             .try_for_each(|(slot, object)| arena.place(object, slot, turn))?;
         if source.uses(Uses::ADDRESSES) { self.run_source(source) } else { Ok(()) }
     }
+}
+
+/// Whether an input must be tried on the source before machine code gets it.
+fn is_run_first(source: Program<'_>) -> bool {
+    source.uses(Uses::TRAPS | Uses::FLOAT_ARITHMETIC)
 }
 
 fn has_one_input(source: Program<'_>) -> bool {
@@ -391,7 +428,12 @@ fn read_outputs(
         let (first, start) = ((offset - input.objects[object].extent.start) as usize, actual.len());
         let bytes = observed.buffers[object]
             .get(first..first + section.span.len() / source.interface.grains_per_byte())?;
-        let bytes: Vec<Cell> = bytes.iter().map(|&byte| Cell::defined(byte.into())).collect();
+        let bytes = bytes.iter().map(|&byte| Cell::defined(byte.into()));
+        if source.interface.grain == 8 {
+            actual.extend(bytes);
+            continue;
+        }
+        let bytes = Vec::from_iter(bytes);
         actual.resize(start + section.span.len(), Cell::POISON);
         regroup(
             &bytes,

@@ -152,6 +152,15 @@ pub(crate) fn regroup(
     let old = Packing { lanes: from.len(), width: from_width };
     let new = Packing { lanes: to.len(), width: to_width };
     if from.iter().all(Cell::is_defined) {
+        let is_whole =
+            !from.is_empty() && from.len() * from_width as usize == to.len() * to_width as usize;
+        if is_whole
+            && order == ByteOrder::Little
+            && (from_width == 8 || to_width == 8)
+            && (from_width | to_width).is_multiple_of(8)
+        {
+            return regroup_bytes(from, to);
+        }
         let mut bits = 0;
         for piece in pieces(old, new, order) {
             let part = &from[piece.from_lane];
@@ -184,6 +193,25 @@ pub(crate) fn regroup(
                 lane
             };
             (lane, is_surely_poison) = (Cell::defined(0), false);
+        }
+    }
+}
+
+/// Joins defined bytes into lanes, or splits such lanes, as nearly every access to memory does.
+#[inline]
+fn regroup_bytes(from: &[Cell], to: &mut [Cell]) {
+    if from.len() > to.len() {
+        let lanes = from.chunks_exact(from.len() / to.len());
+        for (lane, bytes) in to.iter_mut().zip(lanes) {
+            let bits = bytes.iter().rfold(0, |high, byte| high << 8 | byte.known.bits);
+            *lane = Cell { provenance: bytes[bytes.len() - 1].provenance, ..Cell::defined(bits) };
+        }
+    } else {
+        let lanes = to.chunks_exact_mut(to.len() / from.len());
+        for (lane, bytes) in from.iter().zip(lanes) {
+            for (byte, bits) in bytes.iter_mut().zip(lane.known.bits.to_le_bytes()) {
+                *byte = Cell { provenance: lane.provenance, ..Cell::defined(bits.into()) };
+            }
         }
     }
 }

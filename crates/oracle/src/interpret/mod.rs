@@ -49,7 +49,7 @@ pub(crate) enum Site {
     Memory { object: usize, offset: i64, call: Option<usize> },
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Section {
     pub(crate) site: Site,
     pub(crate) element: Element,
@@ -58,7 +58,7 @@ pub(crate) struct Section {
 }
 
 /// All that a run gave out.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Outputs {
     /// The lanes of the results, and then those of the sections.
     pub(crate) cells: Vec<Cell>,
