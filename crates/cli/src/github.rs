@@ -5,11 +5,12 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
+use ureq::http::Response;
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Body};
 
-use crate::curl::{self, Response};
 use crate::output::warn;
 
-const USER_AGENT: &str = concat!("User-Agent: laneproof/", env!("CARGO_PKG_VERSION"));
 /// The list is read back this many pages. Search covers older issues, but lags behind new ones.
 const LISTED_PAGES: usize = 30;
 /// A rate limit that ends sooner than this is waited out.
@@ -57,6 +58,7 @@ impl Matches {
 
 /// One repository's issues.
 pub(crate) struct Tracker {
+    agent: Agent,
     api: String,
     repository: String,
     token: String,
@@ -79,7 +81,16 @@ impl Tracker {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let token = variable("GITHUB_TOKEN").context("GITHUB_TOKEN is not set")?;
         let api = variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".into());
+        let provider = rustls::crypto::ring::default_provider().into();
+        let config = Agent::config_builder()
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(Duration::from_secs(60)))
+            .user_agent(concat!("laneproof/", env!("CARGO_PKG_VERSION")))
+            .accept("application/vnd.github+json");
         Ok(Self {
+            agent: config.build().into(),
             api: api.trim().trim_end_matches('/').into(),
             repository: repository.into(),
             token: token.trim().into(),
@@ -98,8 +109,8 @@ impl Tracker {
         let mut url = format!("{}?state=all&per_page=100", self.issues_url());
         let mut issues: Vec<Issue> = Vec::new();
         for _ in 0..LISTED_PAGES {
-            let response = self.request(&url, None)?;
-            issues = self.json(&response)?;
+            let mut response = self.request(&url, None)?;
+            issues = self.json(&mut response)?;
             match (holder(&issues), next_page(&response)) {
                 (None, Some(next)) => url = self.within_api(next, "the next page of issues")?,
                 (found, _) => return Ok(found),
@@ -111,7 +122,7 @@ impl Tracker {
         let (api, repository) = (&self.api, moved.as_ref().unwrap_or(&self.repository));
         let url =
             format!("{api}/search/issues?q={fingerprint}+repo:{repository}+is:issue&per_page=100");
-        let matches: Matches = self.json(&self.request(&url, None)?)?;
+        let matches: Matches = self.json(&mut self.request(&url, None)?)?;
         let found = holder(&matches.items);
         ensure!(
             found.is_some() || matches.is_complete(),
@@ -123,7 +134,7 @@ impl Tracker {
     /// Files an issue and returns its address.
     pub(crate) fn file(&self, title: &str, body: &str) -> Result<String> {
         let issue = serde_json::json!({ "title": title, "body": body }).to_string();
-        let filed: Issue = self.json(&self.request(&self.issues_url(), Some(&issue))?)?;
+        let filed: Issue = self.json(&mut self.request(&self.issues_url(), Some(&issue))?)?;
         Ok(self.redacted(&filed.html_url))
     }
 
@@ -133,11 +144,11 @@ impl Tracker {
 
     /// Only a redirect or a rate limit is tried again: after any other failure the issue may have
     /// been filed.
-    fn request(&self, url: &str, post: Option<&str>) -> Result<Response> {
+    fn request(&self, url: &str, post: Option<&str>) -> Result<Response<Body>> {
         let (mut url, mut redirects, mut waits) = (url.to_owned(), 0, 0);
         loop {
-            let response = self.send(&url, post)?;
-            if (200..300).contains(&response.status) {
+            let mut response = self.send(&url, post)?;
+            if response.status().is_success() {
                 return Ok(response);
             }
             if let Some(location) = redirect(&response) {
@@ -146,7 +157,7 @@ impl Tracker {
                 url = self.within_api(location, "the redirect's target")?;
                 continue;
             }
-            let reasons = reasons(&self.json(&response).unwrap_or_default());
+            let reasons = reasons(&self.json(&mut response).unwrap_or_default());
             match rate_limit(&response, &reasons, waits) {
                 Some(wait) if wait <= LONGEST_WAIT && waits < WAITS => {
                     warn(format_args!("GitHub's rate limit: waiting {} s", wait.as_secs()));
@@ -155,18 +166,23 @@ impl Tracker {
                 }
                 Some(wait) => bail!("GitHub's rate limit: try again in {} s", wait.as_secs()),
                 None => {
-                    bail!(self.redacted(&format!("GitHub answered {}: {reasons}", response.status)))
+                    bail!(
+                        self.redacted(&format!("GitHub answered {}: {reasons}", response.status()))
+                    )
                 }
             }
         }
     }
 
-    fn send(&self, url: &str, post: Option<&str>) -> Result<Response> {
-        let authorization = format!("Authorization: Bearer {}", self.token);
-        let mut headers = vec![&*authorization, USER_AGENT, "Accept: application/vnd.github+json"];
-        headers.extend(post.map(|_| "Content-Type: application/json"));
-        curl::request(url, &headers, post)
-            .or_else(|error| bail!(self.redacted(&format!("cannot reach {}: {error:#}", self.api))))
+    fn send(&self, url: &str, post: Option<&str>) -> Result<Response<Body>> {
+        let authorization = format!("Bearer {}", self.token);
+        let sent = match post {
+            None => self.agent.get(url).header("Authorization", &authorization).call(),
+            Some(json) => (self.agent.post(url).header("Authorization", &authorization))
+                .content_type("application/json")
+                .send(json),
+        };
+        sent.or_else(|error| bail!(self.redacted(&format!("cannot reach {}: {error}", self.api))))
     }
 
     /// The whole address of a link that the server gave, if the token may go there.
@@ -181,8 +197,10 @@ impl Tracker {
         Ok(url)
     }
 
-    fn json<T: for<'a> Deserialize<'a>>(&self, response: &Response) -> Result<T> {
-        serde_json::from_slice(&response.body).or_else(|error| {
+    fn json<T: for<'a> Deserialize<'a>>(&self, response: &mut Response<Body>) -> Result<T> {
+        // A page of a hundred issues can pass the reader's default limit of 10 MB.
+        let reader = response.body_mut().with_config().limit(64 << 20).reader();
+        serde_json::from_reader(std::io::BufReader::new(reader)).or_else(|error| {
             bail!(self.redacted(&format!("GitHub's answer is not what its API describes: {error}")))
         })
     }
@@ -193,15 +211,20 @@ impl Tracker {
     }
 }
 
-fn next_page(response: &Response) -> Option<&str> {
-    let link = response.header("link")?.split('<').find(|link| link.contains("rel=\"next\""))?;
+fn header<'a, B>(response: &'a Response<B>, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+fn next_page(response: &Response<Body>) -> Option<&str> {
+    let link = header(response, "link")?.split('<').find(|link| link.contains("rel=\"next\""))?;
     Some(link.split_once('>')?.0)
 }
 
 /// Where to repeat the request. GitHub asks for that after a 301 or 302 too, where an HTTP client
 /// would turn a POST into a GET.
-fn redirect(response: &Response) -> Option<&str> {
-    response.header("location").filter(|_| matches!(response.status, 301 | 302 | 307 | 308))
+fn redirect(response: &Response<Body>) -> Option<&str> {
+    header(response, "location")
+        .filter(|_| matches!(response.status().as_u16(), 301 | 302 | 307 | 308))
 }
 
 /// A refusal's message, with each entry of its `errors`: a text, or a field with a code or a message.
@@ -216,17 +239,17 @@ fn reasons(answer: &Value) -> String {
 }
 
 /// How long GitHub asks us to wait, if this answer is a rate limit and we have waited so often.
-fn rate_limit(response: &Response, reasons: &str, waits: u32) -> Option<Duration> {
-    let seconds = |name| response.header(name)?.parse().ok().map(Duration::from_secs);
+fn rate_limit<B>(response: &Response<B>, reasons: &str, waits: u32) -> Option<Duration> {
+    let seconds = |name| header(response, name)?.parse().ok().map(Duration::from_secs);
     let until_reset = || {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
-        let spent = response.header("x-ratelimit-remaining") == Some("0");
+        let spent = header(response, "x-ratelimit-remaining") == Some("0");
         let left = seconds("x-ratelimit-reset").filter(|_| spent)?.saturating_sub(now);
         Some(left.saturating_add(Duration::from_secs(1)))
     };
     let stated = seconds("retry-after").or_else(until_reset);
     let unstated = Some(UNSTATED_WAIT * (1 << waits));
-    match response.status {
+    match response.status().as_u16() {
         429 => stated.or(unstated),
         // Only its message tells a secondary limit from a want of permission.
         403 if reasons.to_lowercase().contains("rate limit") => stated.or(unstated),
@@ -242,7 +265,7 @@ mod tests {
     #[test]
     fn a_limit_that_states_no_time_takes_a_minute_and_then_twice_as_long() {
         for status in [403, 429] {
-            let response = Response { status, head: String::new(), body: Vec::new() };
+            let response = Response::builder().status(status).body(()).unwrap();
             let wait = |waits| rate_limit(&response, "a secondary rate limit", waits).unwrap();
             assert_eq!([0, 1, 2].map(wait), [60, 120, 240].map(Duration::from_secs));
         }

@@ -1,7 +1,6 @@
 //! The `laneproof` command.
 
 mod commands;
-mod curl;
 mod github;
 mod inputs;
 mod interrupt;

@@ -61,8 +61,6 @@ pub(crate) fn run(json: bool) -> Exit {
         }
     }
 
-    let curl = (!on_path("curl").is_empty()).then(|| "files issues for `send`".into());
-    show("curl", curl.ok_or("`send --yes` needs it: apt-get install curl".into()));
     let fuzz = Command::new("cargo-fuzz").arg("--version").output().ok();
     let fuzz = fuzz.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());
     show("cargo-fuzz", fuzz.ok_or("cargo install cargo-fuzz".into()));

@@ -10,7 +10,7 @@ use crate::output::{Exit, emit, say, warn};
 /// Show the GitHub issue for one finding; with --yes, file it unless its fingerprint is there
 #[derive(clap::Args)]
 #[command(after_help = "\
-The token comes from GITHUB_TOKEN, and the API's address from GITHUB_API_URL. Filing needs curl.
+The token comes from GITHUB_TOKEN, and the API's address from GITHUB_API_URL.
 Read a report before you send it to another project: LLVM wants a person behind each one.")]
 pub(crate) struct Send {
     /// The finding's folder

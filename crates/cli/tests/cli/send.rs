@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use crate::github::{Mock, TOKEN};
-use crate::support::{Desk, Said, WRONG, on_path};
+use crate::support::{Desk, Said, WRONG};
 
 struct Sender {
     desk: Desk,
@@ -59,7 +59,6 @@ fn nothing_is_sent_without_yes() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_finding_is_filed_once_even_when_its_issue_is_pages_back() {
     let sender = Sender::new();
     sender.send(0, "--yes").says("filed: http");
@@ -73,7 +72,6 @@ fn a_finding_is_filed_once_even_when_its_issue_is_pages_back() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_finding_that_is_set_aside_is_not_filed_and_a_pull_request_is_no_issue() {
     let sender = Sender::new();
     let name = sender.folder.strip_prefix("out/").unwrap();
@@ -86,7 +84,6 @@ fn a_finding_that_is_set_aside_is_not_filed_and_a_pull_request_is_no_issue() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_short_rate_limit_is_waited_out_and_a_long_one_is_reported() {
     let sender = Sender::new();
     sender.state().refusals.push((429, vec!["Retry-After: 3000".into()], json!({})));
@@ -96,7 +93,6 @@ fn a_short_rate_limit_is_waited_out_and_a_long_one_is_reported() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_failure_says_why_and_keeps_the_finding() {
     let sender = Sender::new();
     sender.state().refusals.push((401, vec![], json!({ "message": format!("Bad token {TOKEN}") })));
@@ -105,7 +101,6 @@ fn a_failure_says_why_and_keeps_the_finding() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_long_report_is_cut_and_keeps_its_fingerprint() {
     let sender = Sender::new();
     let report = format!("# Long\n\n```llvm\n{}```\n", "; a line\n".repeat(20_000));
@@ -116,7 +111,6 @@ fn a_long_report_is_cut_and_keeps_its_fingerprint() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn nothing_is_filed_after_a_search_that_is_incomplete() {
     let sender = Sender::new();
     sender.bury();
@@ -138,7 +132,6 @@ fn nothing_is_filed_after_a_search_that_is_incomplete() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_secondary_limit_with_no_time_is_waited_out_and_a_want_of_permission_is_not() {
     let sender = Sender::new();
     let refuse = |message: &str| {
@@ -158,7 +151,6 @@ fn a_secondary_limit_with_no_time_is_waited_out_and_a_want_of_permission_is_not(
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_moved_repository_is_listed_searched_and_filed_in() {
     let sender = Sender::new();
     sender.state().has_moved = true;
@@ -170,7 +162,6 @@ fn a_moved_repository_is_listed_searched_and_filed_in() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_redirected_post_stays_a_post_and_redirects_end() {
     let sender = Sender::new();
     let to_itself = |status| (status, vec!["Location: /repos/us/ours/issues".into()], json!({}));
@@ -182,7 +173,6 @@ fn a_redirected_post_stays_a_post_and_redirects_end() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn the_token_follows_no_redirect_or_link_to_another_server() {
     let (sender, other) = (Sender::new(), Mock::start());
     let (ours, theirs) = (&sender.mock.url, other.url.strip_prefix("http://").unwrap());
@@ -203,7 +193,6 @@ fn the_token_follows_no_redirect_or_link_to_another_server() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_failed_validation_shows_its_reasons() {
     let sender = Sender::new();
     let errors = json!([
@@ -218,7 +207,6 @@ fn a_failed_validation_shows_its_reasons() {
 }
 
 #[test]
-#[ignore = "needs curl"]
 fn a_finding_of_several_shards_is_filed_once_from_a_whole_folder() {
     let sender = Sender::new();
     let folders = ["shards/0", "shards/1", "shards/2"].map(|out| sender.desk.find(WRONG, out));
@@ -231,24 +219,4 @@ fn a_finding_of_several_shards_is_filed_once_from_a_whole_folder() {
     Said::by(&mut sender.at_the_mock(script), 1).says("the file is empty").says("filed: http");
     let state = sender.state();
     assert_eq!((state.issues.len(), state.requests), (1, 2));
-}
-
-#[test]
-#[ignore = "needs curl"]
-fn curl_gets_no_token_on_its_command_line_and_reads_no_settings() {
-    let sender = Sender::new();
-    let (desk, curl) = (&sender.desk, on_path("curl"));
-    desk.shell("mkdir bin");
-    let in_bin = || {
-        let mut command = sender.command("--yes");
-        command.env("PATH", desk.path("bin")).env("CURL_HOME", desk.path(""));
-        command
-    };
-    Said::by(&mut in_bin(), 2).says("apt-get install curl");
-    desk.install("bin/curl", &format!("#!/bin/sh\necho \"$@\" >> words\nexec '{curl}' \"$@\"\n"));
-    desk.write(".curlrc", "trace-ascii = trace\n");
-    Said::by(&mut in_bin(), 0).says("filed: http");
-    let words = desk.read("words");
-    assert!(words.contains("/repos/us/ours/issues") && !words.contains(TOKEN), "{words}");
-    assert!(!desk.path("trace").exists());
 }

@@ -8,7 +8,7 @@ use laneproof_ir::Function;
 
 use crate::case::Case;
 use crate::subject::{Care, OnValues, Subject, Supply, UserCode};
-use crate::triage::{Inquiry, REDUCTION_LIMIT, fingerprint, names, smallest_of};
+use crate::triage::{Inquiry, REDUCTION_LIMIT, alias, fingerprint, names, smallest_of};
 use crate::{
     Builtin, Closure, Error, Finding, Settings, Signature, Spec, Stored, ValuesFn, Verdict,
 };
@@ -105,7 +105,10 @@ impl<'a> Property<'a> {
         };
         let reduced = inquiry.confirm(steps)?;
         let (smallest, its_failure) = smallest_of(inquiry.case, &failure, reduced.as_ref());
-        let name = fingerprint(&inquiry.subject.scope(), smallest, its_failure);
+        // A user's program compares fingerprints itself, so they stay those of the first release.
+        let scope = inquiry.subject.scope();
+        let name = alias(&scope, smallest, its_failure)
+            .unwrap_or_else(|| fingerprint(&scope, smallest, its_failure));
         Ok(Some(inquiry.write_up(&name, &failure, reduced.as_ref()).0))
     }
 
