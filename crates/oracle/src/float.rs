@@ -333,6 +333,12 @@ impl FloatScalar {
                 let root = float(self.to, result);
                 !is_estimated && all_are_short() && u128::from((root * root).bits()) == operands[0]
             }
+            // A zero hides how large the other factors are, and together they may overflow.
+            Kind::Plain(Mul)
+                if flags.contains(Flags::REASSOC) && float(self.to, result).is_zero() =>
+            {
+                false
+            }
             Kind::Plain(Add | Sub | Mul | Fma | MulAdd | Truncate) => all_are_short(),
             _ => true,
         }

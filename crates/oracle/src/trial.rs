@@ -206,7 +206,13 @@ impl Oracle {
         tester.extra_steps = MAX_STEPS;
         tester.run_source(source).ok()?;
         let scene = Scene::new(source, &tester.input, &tester.source.visits);
-        Some(Trial { arguments: scene.values(), regions: Vec::new(), scene, ordinal: 0 })
+        Some(Trial {
+            arguments: scene.values(),
+            regions: Vec::new(),
+            scene,
+            ordinal: 0,
+            expected: None,
+        })
     }
 
     /// Fails if `function` may be undefined on every input tried.

@@ -105,6 +105,20 @@ fn flags_allow_what_they_say_and_no_more() {
 }
 
 #[test]
+fn a_zero_factor_does_not_hide_that_a_regrouped_product_overflows() {
+    let product = |[x, y, z, w]: [&str; 4]| {
+        format!(
+            "%s = fmul reassoc half {x}, {y} | %t = fmul reassoc half %s, {z} | %r = fmul reassoc half %t, {w}"
+        )
+    };
+    let plain = product(["100.0", "100.0", "100.0", "%a"]).replace("reassoc", "");
+    check(
+        "half (half noundef nofpclass(inf nan norm sub) %a)",
+        &[(&product(["%a", "100.0", "100.0", "100.0"]), &plain, Unsupported)],
+    );
+}
+
+#[test]
 fn subnormals_are_flushed_only_where_an_attribute_says_so() {
     let (tiny, zero) = ("%r = fmul float 0x3810000000000000, 0.5", "ret float 0.0");
     check("float ()", &[(tiny, zero, WrongValue)]);
