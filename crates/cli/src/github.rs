@@ -81,6 +81,7 @@ impl Tracker {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let token = variable("GITHUB_TOKEN").context("GITHUB_TOKEN is not set")?;
         let api = variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".into());
+        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds in seconds")]
         let provider = rustls::crypto::ring::default_provider().into();
         let config = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())

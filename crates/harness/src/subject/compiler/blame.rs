@@ -77,11 +77,10 @@ impl Build {
             explanation.clues.push((other, if is_shared { "fails too" } else { "passes" }.into()));
         }
         // One fault of legalisation shows with the optional passes on some cases, and without on others.
-        if failure.place.as_ref().is_none_or(|pass| pass.contains("Instruction Selection")) {
-            failure.place = Some(match failure.place {
-                None if is_shared => "a required pass that both selectors share".into(),
-                _ => format!("instruction selection ({own})"),
-            });
+        let selects =
+            |pass: &String| pass.contains("Instruction Selection") || pass.ends_with("-isel");
+        if failure.place.as_ref().is_none_or(selects) {
+            failure.place = Some(format!("instruction selection ({own})"));
         }
     }
 
