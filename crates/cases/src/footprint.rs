@@ -1,11 +1,10 @@
 //! What a reduced function still needs in order to fail.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
 use laneproof_ir::{BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp};
-
-use crate::pattern::straightened;
 
 /// The telling operations of a function, and what is unusual about its values. It leaves out names,
 /// order, lane counts, the usual widths, masks and the values of constants.
@@ -78,6 +77,10 @@ impl fmt::Display for Footprint {
         let operations = Vec::from_iter(self.operations.iter().map(String::as_str)).join(", ");
         write!(f, "{operations}; {}", Vec::from_iter(self.oddities.iter().copied()).join(", "))
     }
+}
+
+pub(crate) fn straightened(function: &Function) -> Cow<'_, Function> {
+    function.straight_line().unwrap_or(Cow::Borrowed(function))
 }
 
 /// The class of an element that only a corner of a compiler handles.

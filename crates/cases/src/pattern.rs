@@ -1,15 +1,10 @@
 //! Tells whether a function may hold a smaller one that is known to fail.
 
-use std::borrow::Cow;
 use std::mem::discriminant;
 
 use laneproof_ir::{Constant, Function, Lane, Node, Op, Value};
 
-use crate::footprint::unusual;
-
-pub(crate) fn straightened(function: &Function) -> Cow<'_, Function> {
-    function.straight_line().unwrap_or(Cow::Borrowed(function))
-}
+use crate::footprint::{straightened, unusual};
 
 fn has_hole(constant: &Constant) -> bool {
     constant.stored_lanes().iter().any(|lane| lane.bits().is_none())

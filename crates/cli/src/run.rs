@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use laneproof_harness::{Builtin, Error, Event, Filing, Harness, Known, Settings, Spec, Summary};
+use laneproof_harness::{
+    Builtin, Error, Event, Harness, Known, Settings, Spec, Summary, TriageOptions,
+};
 use laneproof_llvm::{Compiler, CompilerError, Options};
 
 use crate::inputs;
@@ -145,9 +147,9 @@ impl Run {
     ) -> Result<Exit> {
         let (started, mut settings) = (Instant::now(), self.execution.settings()?);
         settings.most_changed = self.changed.unwrap_or(0);
-        let mut filing = Filing::new(&self.out);
-        filing.reduce = !self.no_reduce;
-        filing.known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
+        let mut triage = TriageOptions::new(&self.out);
+        triage.reduce = !self.no_reduce;
+        triage.known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
         let specs = self.specs(&settings)?;
         let interrupt = Interrupt::watch(settings.stop.clone())?;
 
@@ -160,13 +162,13 @@ impl Run {
         let tell = |event: Event| match event {
             Event::Progress(cases) => progress.inc(cases),
             Event::Row(row) => rows.lock().unwrap_or_else(PoisonError::into_inner).add(row),
-            Event::Finding(sighting) => {
+            Event::Finding(bucket) => {
                 let mut findings = findings.lock().unwrap_or_else(PoisonError::into_inner);
                 *findings += 1;
                 progress.set_message(format!(", {}", output::counted(*findings, "finding")));
                 if cases != Cases::Files {
                     progress.suspend(|| {
-                        show_finding(sighting, json);
+                        show_finding(bucket, json);
                         output::flush();
                     });
                 }
@@ -175,7 +177,7 @@ impl Run {
             _ => {}
         };
         let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
-        let summary = Harness::new(specs, settings, filing, jobs, &tell).and_then(|it| drive(&it));
+        let summary = Harness::new(specs, settings, triage, jobs, &tell).and_then(|it| drive(&it));
         progress.finish_and_clear();
         let summary = match (summary, interrupt.exit()) {
             // The signal came while the compiler was still being tried out.
@@ -199,7 +201,7 @@ impl Run {
     }
 
     fn exit(&self, summary: &Summary, cases: Cases, interrupt: &Interrupt) -> Result<Exit> {
-        let compiled: u64 = summary.reach.not_executed().values().sum();
+        let compiled: u64 = summary.coverage.not_executed().values().sum();
         if summary.findings.iter().any(|finding| finding.fails_run()) {
             return Ok(Exit::Finding);
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 use laneproof_harness::markdown::{block, span};
-use laneproof_harness::{Change, Changed, Rank, Reasons, Sighting, Status, Summary, Tally};
+use laneproof_harness::{Bucket, Change, Changed, Rank, Reasons, Status, Summary, Tally};
 use serde_json::{Value, json};
 
 use crate::markdown;
@@ -25,38 +25,38 @@ pub(crate) fn status_name(status: Status) -> &'static str {
     STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, name)| name)
 }
 
-fn marks(sighting: &Sighting) -> String {
-    let marks = [sighting.change.map(Change::name), sighting.known.then_some("known")];
+fn marks(bucket: &Bucket) -> String {
+    let marks = [bucket.change.map(Change::name), bucket.known.then_some("known")];
     marks.into_iter().flatten().map(|mark| format!(" ({mark})")).collect()
 }
 
-fn location(sighting: &Sighting) -> String {
-    sighting.folder.as_ref().map_or("not stored".into(), |folder| folder.display().to_string())
+fn location(bucket: &Bucket) -> String {
+    bucket.folder.as_ref().map_or("not stored".into(), |folder| folder.display().to_string())
 }
 
 /// A campaign's finding at its first hit.
-pub(crate) fn show_finding(sighting: &Sighting, json: bool) {
-    let record = &sighting.finding.record;
+pub(crate) fn show_finding(bucket: &Bucket, json: bool) {
+    let record = &bucket.finding.record;
     if json {
         let mut row = json!({
-            "file": sighting.folder.as_ref().map(|it| it.join("repro.ll").display().to_string()),
+            "file": bucket.folder.as_ref().map(|it| it.join("repro.ll").display().to_string()),
             "function": record.function,
             "subject": record.subject,
             "verdict": record.verdict.name(),
             "fingerprint": record.fingerprint,
             "title": record.title,
-            "finding": sighting.folder.as_ref().map(|folder| folder.display().to_string()),
-            "known": sighting.known,
+            "finding": bucket.folder.as_ref().map(|folder| folder.display().to_string()),
+            "known": bucket.known,
             "evidence": record.evidence,
         });
-        if let Some(change) = sighting.change {
+        if let Some(change) = bucket.change {
             row["baseline"] = change.name().into();
         }
         return emit(&row);
     }
-    say(format_args!("{}{}: {}", record.verdict.name(), marks(sighting), record.title));
-    say(format_args!("{}\n\n{}", indented(&sighting.finding.repro), indented(&record.evidence)));
-    say(format_args!("    -> {}\n", location(sighting)));
+    say(format_args!("{}{}: {}", record.verdict.name(), marks(bucket), record.title));
+    say(format_args!("{}\n\n{}", indented(&bucket.finding.repro), indented(&record.evidence)));
+    say(format_args!("    -> {}\n", location(bucket)));
 }
 
 fn show_changed(changed: &Changed, json: bool) {
@@ -119,13 +119,13 @@ pub(crate) struct Closing {
 
 impl Closing {
     pub(crate) fn print(&self, summary: &Summary) {
-        for (reason, count) in summary.reach.not_executed() {
+        for (reason, count) in summary.coverage.not_executed() {
             let cases = counted(count, "case");
             warn(format_args!(
                 "NOT EXECUTED: {cases} checked for crashes and hangs only: {reason}"
             ));
         }
-        if let deaths @ 1.. = summary.reach.stray_deaths() {
+        if let deaths @ 1.. = summary.coverage.stray_deaths() {
             let times = counted(deaths, "time");
             warn(format_args!(
                 "warning: the child that runs code died {times}; its cases passed in a new one"
@@ -144,21 +144,21 @@ impl Closing {
         };
         let mut text = format!("### Laneproof {outcome}\n\n- {}\n", self.last_line(summary));
         text.extend(self.against_baseline(summary).map(|line| format!("- {line}\n")));
-        for (reason, count) in summary.reach.not_executed() {
+        for (reason, count) in summary.coverage.not_executed() {
             text +=
                 &format!("- {} compiled but not run: {}\n", counted(count, "case"), span(&reason));
         }
         if let Err(error) = exit {
             text += &format!("\n{}", block("text", &error.to_string()));
         }
-        let note = |it: &Sighting| counted(it.hits, "hit") + &marks(it);
+        let note = |it: &Bucket| counted(it.hits, "hit") + &marks(it);
         text += &markdown::findings(summary.findings.iter().map(|it| (&it.finding, note(it))));
         text + &markdown::changed(&summary.changed)
     }
 
     fn against_baseline(&self, summary: &Summary) -> Option<String> {
         let counts = changes(summary).map(|(change, count)| format!("{count} {}", change.name()));
-        let changed = counted(summary.reach.changed_outputs(), "function");
+        let changed = counted(summary.coverage.changed_outputs(), "function");
         let line =
             format!("against the baseline: {}; output changed for {changed}", counts.join(", "));
         self.has_baseline.then_some(line)
@@ -175,8 +175,8 @@ impl Closing {
         totals["failed"] = summary.tally.failed.into();
         totals["known"] = summary.findings.iter().filter(|it| it.known).count().into();
         totals["cpu_seconds"] = laneproof_exec::cpu_time().as_secs_f64().into();
-        totals["executed"] = json!(summary.reach.executed());
-        totals["not_executed"] = json!(summary.reach.not_executed());
+        totals["executed"] = json!(summary.coverage.executed());
+        totals["not_executed"] = json!(summary.coverage.not_executed());
         if let skipped @ [_, ..] = &summary.skipped_lines.commonest()[..] {
             totals["skipped_lines"] = json!(BTreeMap::from_iter(skipped.iter().copied()));
         }
@@ -184,18 +184,18 @@ impl Closing {
             for (change, count) in changes(summary) {
                 totals[change.name()] = count.into();
             }
-            totals["changed"] = summary.reach.changed_outputs().into();
+            totals["changed"] = summary.coverage.changed_outputs().into();
         }
         if let Some(seed) = self.seed {
             totals["seed"] = seed.into();
             totals["avoided"] = summary.avoided.into();
-            totals["reached"] = json!(BTreeMap::from(summary.reach.tables()));
+            totals["reached"] = json!(BTreeMap::from(summary.coverage.tables()));
         }
         emit(&json!({ "summary": totals }));
     }
 
     fn print_text(&self, summary: &Summary) {
-        let unlisted = summary.reach.changed_outputs() - summary.changed.len() as u64;
+        let unlisted = summary.coverage.changed_outputs() - summary.changed.len() as u64;
         if unlisted > 0 && !summary.changed.is_empty() {
             say(format_args!(
                 "{}; --changed=N lists more",
@@ -203,11 +203,12 @@ impl Closing {
             ));
         }
         if self.seed.is_some() {
-            let tables = summary.reach.tables().into_iter().filter(|(_, table)| !table.is_empty());
+            let tables =
+                summary.coverage.tables().into_iter().filter(|(_, table)| !table.is_empty());
             tables.for_each(|(name, table)| say(self.reached(name, table)));
         }
-        for (venue, count) in summary.reach.executed() {
-            say(format_args!("ran {venue}: {}", counted(count, "case")));
+        for (runner, count) in summary.coverage.executed() {
+            say(format_args!("ran {runner}: {}", counted(count, "case")));
         }
         for (reason, count) in summary.skipped_lines.commonest() {
             say(format_args!("skipped {}: {reason}", counted(count, "RUN line")));
@@ -219,13 +220,13 @@ impl Closing {
             ));
         }
         let mut last = None;
-        for sighting in &summary.findings {
-            let tier = Rank::of(&sighting.finding).tier;
+        for bucket in &summary.findings {
+            let tier = Rank::of(&bucket.finding).tier;
             if last.replace(tier) != Some(tier) {
                 say(format_args!("{}:", tier.heading()));
             }
-            let (hits, marks) = (counted(sighting.hits, "hit"), marks(sighting));
-            say(format_args!("{}{marks}: {hits}", location(sighting)));
+            let (hits, marks) = (counted(bucket.hits, "hit"), marks(bucket));
+            say(format_args!("{}{marks}: {hits}", location(bucket)));
         }
         self.against_baseline(summary).into_iter().for_each(say);
         say(self.last_line(summary));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::protocol::Batch;
 use crate::worker::Worker;
-use crate::{Arena, ExecError, Fault, Job, Outcome, Target, Venue};
+use crate::{Arena, ExecError, Fault, Job, Outcome, Runner, Target};
 
 /// An emulator keeps its translations of code that is long gone, so it is replaced after this much.
 const EMULATED_CODE_BYTES: usize = 2 << 20;
@@ -26,8 +26,8 @@ const EMULATED_CODE_BYTES: usize = 2 << 20;
 #[derive(Debug)]
 pub struct Executor {
     target: &'static Target,
-    venue: Venue,
-    runner: Vec<OsString>,
+    runner: Runner,
+    command: Vec<OsString>,
     vector_bits: u32,
     time_limit: Duration,
     worker: Option<Worker>,
@@ -44,7 +44,7 @@ impl Executor {
         Self::with_runner(target, &[], None)
     }
 
-    /// Runs code under `runner`, which gets the path of a static executable as its last argument
+    /// Runs code under `command`, which gets the path of a static executable as its last argument
     /// (for WebAssembly, of a script for Node.js) and must pass on standard input and output. An
     /// empty runner is [`Self::new`].
     ///
@@ -52,45 +52,45 @@ impl Executor {
     /// see [`Self::vector_bits`].
     pub fn with_runner(
         target: impl Into<&'static Target>,
-        runner: &[OsString],
+        command: &[OsString],
         vector_bits: Option<u32>,
     ) -> Result<Self, ExecError> {
         let target = target.into();
-        let under = |venue: Venue| {
-            let runner = venue.command().to_vec();
-            Self::start(target, venue, runner, vector_bits)
+        let under = |runner: Runner| {
+            let command = runner.command().to_vec();
+            Self::start(target, runner, command, vector_bits)
         };
-        if !runner.is_empty() {
-            return under(Venue::runner(target, runner)?);
+        if !command.is_empty() {
+            return under(Runner::custom(target, command)?);
         }
         if Target::host() != Some(target) {
             // The kernel may have been built without support for 32-bit programs.
             let is_kin =
                 Target::host().is_some_and(|host| Some(host.name) == target.also_native_on);
-            let native = is_kin.then(|| under(Venue::NATIVE)).and_then(Result::ok);
-            return native.map_or_else(|| under(Venue::emulator(target, vector_bits)?), Ok);
+            let native = is_kin.then(|| under(Runner::NATIVE)).and_then(Result::ok);
+            return native.map_or_else(|| under(Runner::emulator(target, vector_bits)?), Ok);
         }
-        let runner = env::var("LANEPROOF_HOST_RUNNER").unwrap_or_default();
-        let runner = runner.split_whitespace().map(OsString::from).collect();
-        let native = Self::start(target, Venue::NATIVE, runner, vector_bits)?;
+        let command = env::var("LANEPROOF_HOST_RUNNER").unwrap_or_default();
+        let command = command.split_whitespace().map(OsString::from).collect();
+        let native = Self::start(target, Runner::NATIVE, command, vector_bits)?;
         if vector_bits.is_none() || native.vector_bits() == vector_bits {
             return Ok(native);
         }
-        Venue::emulator(target, vector_bits).map_or(Ok(native), under)
+        Runner::emulator(target, vector_bits).map_or(Ok(native), under)
     }
 
     fn start(
         target: &'static Target,
-        venue: Venue,
-        runner: Vec<OsString>,
+        runner: Runner,
+        command: Vec<OsString>,
         vector_bits: Option<u32>,
     ) -> Result<Self, ExecError> {
         let time_limit = Duration::from_millis(500);
-        let worker = Worker::start(target, &runner, time_limit, vector_bits.unwrap_or(0))?;
+        let worker = Worker::start(target, &command, time_limit, vector_bits.unwrap_or(0))?;
         Ok(Self {
             target,
-            venue,
             runner,
+            command,
             vector_bits: worker.vector_bits,
             time_limit,
             worker: Some(worker),
@@ -115,8 +115,8 @@ impl Executor {
     }
 
     /// Where the code runs.
-    pub fn venue(&self) -> &Venue {
-        &self.venue
+    pub fn runner(&self) -> &Runner {
+        &self.runner
     }
 
     /// How many calls of [`Self::run`] lost a child, although each job then ran in a new one.
@@ -160,12 +160,12 @@ impl Executor {
             let mut worker = match self.worker.take() {
                 Some(worker) => worker,
                 None => {
-                    Worker::start(self.target, &self.runner, self.time_limit, self.vector_bits)?
+                    Worker::start(self.target, &self.command, self.time_limit, self.vector_bits)?
                 }
             };
             let is_fresh = worker.code_bytes == 0;
             if worker.exchange(&mut self.batch).is_ok() && self.batch.is_reply() {
-                let is_worn = self.venue != Venue::NATIVE
+                let is_worn = self.runner != Runner::NATIVE
                     && worker.code_bytes - self.batch.code.len() > EMULATED_CODE_BYTES;
                 let is_sound = self.collect(jobs, &mut outcomes);
                 self.worker = (is_sound && !is_worn).then_some(worker);
@@ -211,7 +211,7 @@ impl Executor {
         };
         let is_past_slot =
             Arena::slot_at(address.saturating_sub(64)).is_some_and(|slot| slot.end <= address);
-        let instruction = (is_past_slot && self.venue.version().is_some())
+        let instruction = (is_past_slot && self.runner.version().is_some())
             .then(|| (self.target.emulator.overreads)(&job.code.bytes()[at..]));
         instruction.flatten().map_or(outcome, Outcome::DoubtfulLoad)
     }

@@ -14,9 +14,9 @@ mod link;
 mod memory;
 mod process;
 mod protocol;
+mod runner;
 mod stub;
 mod target;
-mod venue;
 mod window;
 mod worker;
 
@@ -29,5 +29,5 @@ pub use job::{Code, Fault, Job, Outcome};
 pub use link::{Image, Object, Symbol, find_linker};
 pub use memory::{Arena, Segment};
 pub use process::{Exit, Process, Signal, cpu_time, memory_file};
+pub use runner::Runner;
 pub use target::{Format, Passing, Scalable, SystemCall, Target};
-pub use venue::Venue;

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use arbitrary::Unstructured;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use laneproof_cases::{Aim, Generator, Profile};
-use laneproof_harness::{Builtin, Campaign, Filing, Harness, Settings, Spec};
+use laneproof_harness::{Builtin, Campaign, Harness, Settings, Spec, TriageOptions};
 use laneproof_ir::{Function, Module, Pointers, Printer};
 use laneproof_lower::{Budget, Target, lower};
 use laneproof_oracle::{Effort, Options, Oracle};
@@ -91,8 +91,8 @@ fn campaigns(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(20_000)).sample_size(10);
     let alone = Builtin::defaults().map(|subject| (subject.name(), vec![Spec::from(subject)]));
     for (name, specs) in alone.chain([("default", Builtin::defaults().map(Spec::from).collect())]) {
-        let (settings, filing) = (Settings::default(), Filing::new(out.path()));
-        let harness = Harness::new(specs, settings, filing, NonZeroUsize::MIN, &|_| {}).unwrap();
+        let (settings, triage) = (Settings::default(), TriageOptions::new(out.path()));
+        let harness = Harness::new(specs, settings, triage, NonZeroUsize::MIN, &|_| {}).unwrap();
         group.bench_function(name, |bencher| bencher.iter(|| harness.fuzz(&campaign).unwrap()));
     }
 }

@@ -5,16 +5,17 @@
 //! at a time for a fuzzer or a property test. Most programs want the `laneproof` crate instead.
 
 mod case;
+mod coverage;
 mod drivers;
 mod error;
 mod finding;
 mod panics;
-mod reach;
 mod subject;
 mod text;
 mod triage;
 mod verdict;
 
+pub use coverage::Coverage;
 pub use drivers::{
     CFlags, Campaign, Changed, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source,
     Summary, Tally, replay,
@@ -24,10 +25,9 @@ pub use finding::{
     Drawing, Finding, Known, Rank, Record, Status, Stored, Tier, markdown, pass_of, printable,
     target_of,
 };
-pub use reach::Reach;
 pub use subject::{
     Builtin, Closure, Registers, Settings, Signature, Spec, ValuesFn, intrinsics, vscales,
 };
 pub use text::decode;
-pub use triage::{Filing, Sighting};
+pub use triage::{Bucket, TriageOptions};
 pub use verdict::{Change, Failure, Kind, Verdict};

@@ -1,6 +1,6 @@
 //! What is said of one case.
 
-use laneproof_exec::Venue;
+use laneproof_exec::Runner;
 use laneproof_ir::Lane;
 use laneproof_oracle::{Counterexample, Flaw, Judgement, Mismatch, Region};
 use laneproof_source::Form;
@@ -173,7 +173,7 @@ pub struct Failure {
     /// What the subject made: a language for the fence, and the text.
     pub(crate) output: Option<(&'static str, String)>,
     /// Where llc's output ran.
-    pub(crate) venue: Option<Venue>,
+    pub(crate) runner: Option<Runner>,
     /// The length of scalable vectors at which the code fails, if it uses any.
     pub(crate) vector_bits: Option<u32>,
     /// The form in which the case was written for a compiler of source.
@@ -199,7 +199,7 @@ impl Failure {
             essence: None,
             place: None,
             output: None,
-            venue: None,
+            runner: None,
             vector_bits: None,
             form: None,
             needs_harness: false,

@@ -1,70 +1,20 @@
 //! A compiler, as its user names it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use std::{env, fmt, fs};
 
 use laneproof_exec::Target;
 use laneproof_ir::{ByteOrder, Pointers};
 
-use crate::CompilerError;
 use crate::call::Support;
 use crate::flags::Flags;
 use crate::probe::{Probe, probe};
 use crate::run::Invocation;
 use crate::support::Sampled;
-
-/// Which program a compiler is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tool {
-    /// It turns IR into IR.
-    Opt,
-    /// It turns IR into machine code.
-    Llc,
-    /// It turns C into machine code.
-    Gcc,
-    /// So does this.
-    Clang,
-    /// It turns Rust into machine code.
-    Rustc,
-}
-
-impl fmt::Display for Tool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl Tool {
-    /// Every tool.
-    pub const ALL: [Self; 5] = [Self::Opt, Self::Llc, Self::Gcc, Self::Clang, Self::Rustc];
-
-    /// The usual name of its program.
-    pub fn name(self) -> &'static str {
-        ["opt", "llc", "gcc", "clang", "rustc"][self as usize]
-    }
-}
-
-/// How a compiler is run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The CPU time after which one function is a hang.
-    pub timeout: Duration,
-    /// Once this is set, runs end at once with [`CompilerError::Stopped`]. The terminal's Ctrl-C
-    /// does not reach the compiler itself.
-    pub stop: Arc<AtomicBool>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { timeout: Duration::from_secs(5), stop: Arc::default() }
-    }
-}
+use crate::{CompilerError, Options, Tool, releases_on_path};
 
 /// A compiler with its flags, known to work. Clones are cheap, and share what it has learned.
 #[derive(Clone, Debug)]
@@ -213,23 +163,4 @@ impl Compiler {
         releases.retain(|name| Some(name.as_os_str()) != own);
         releases
     }
-}
-
-/// The programs on `PATH` that are named like `tool-19`, from the oldest.
-pub fn releases_on_path(tool: &str) -> Vec<PathBuf> {
-    numbered_on_path(tool, 13)
-}
-
-pub(crate) fn numbered_on_path(tool: &str, least: u32) -> Vec<PathBuf> {
-    let mut releases = BTreeMap::new();
-    let path = env::var_os("PATH").unwrap_or_default();
-    for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
-        let name = entry.file_name();
-        let major =
-            name.to_str().and_then(|it| it.strip_prefix(tool)?.strip_prefix('-')?.parse().ok());
-        if let Some(major) = major.filter(|&it: &u32| it >= least && entry.path().is_file()) {
-            releases.insert(major, PathBuf::from(name));
-        }
-    }
-    releases.into_values().collect()
 }

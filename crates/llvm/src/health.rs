@@ -1,16 +1,12 @@
 //! Tells a tool that is broken from a compiler that is wrong about a function.
 
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use object::{BinaryFormat, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 use crate::diagnosis;
 use crate::run::{End, Run};
+use crate::stamps::loader_message;
 
 /// Linux's `SIGXFSZ`: a limit on the size of files was reached.
 const FILE_TOO_LARGE: i32 = 25;
@@ -18,15 +14,6 @@ const FILE_TOO_LARGE: i32 = 25;
 const FULL_DISK: &[&str] = &["No space left on device", "Disk quota exceeded", "File too large"];
 /// How the objects start that are not looked into: SPIR-V in both byte orders, DXContainer and GOFF.
 const OTHER_OBJECTS: &[&[u8]] = &[b"\x03\x02\x23\x07", b"\x07\x23\x02\x03", b"DXBC", b"\x03\xf0\0"];
-
-/// Makes the GNU C library's loader name each program and library that it starts, on standard error.
-pub(crate) const LIST_LOADED: (&str, &str) = ("LD_DEBUG", "libs");
-
-/// What the loader says in this line, if the line is its own.
-fn loader_message(line: &str) -> Option<&str> {
-    let (process, message) = line.split_once(":\t")?;
-    process.trim().parse::<u32>().is_ok().then_some(message)
-}
 
 /// Why a run says nothing about its functions. A script may go on after a full disk, and succeed.
 pub(crate) fn breakdown(run: &Run) -> Option<String> {
@@ -78,42 +65,4 @@ fn are_wasm_sections(mut bytes: &[u8]) -> bool {
         bytes = next;
     }
     true
-}
-
-/// The files that a command runs, as they were when it was first tried.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stamps(Vec<(PathBuf, Option<Stamp>)>);
-
-/// A file's inode, size and time of last change.
-type Stamp = (u64, u64, i64, i64);
-
-impl Stamps {
-    /// Of those words that name a file, directly or on `PATH`.
-    pub(crate) fn of<'a>(words: impl Iterator<Item = &'a OsStr>) -> Self {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let file = |word: &OsStr| {
-            let is_bare = !word.as_encoded_bytes().contains(&b'/');
-            let on_path = env::split_paths(&path).filter(|_| is_bare).map(|it| it.join(word));
-            on_path.chain([word.into()]).find(|file| file.is_file())
-        };
-        Self(words.filter_map(file).map(|file| (file.clone(), stamp(&file))).collect())
-    }
-
-    /// Adds what a run under [`LIST_LOADED`] started: the compiler behind a script, and its shared
-    /// libraries.
-    pub(crate) fn add_loaded(&mut self, log: &str) {
-        let files = log.lines().filter_map(loader_message).filter_map(|message| {
-            message.strip_prefix("calling init: ").or(message.strip_prefix("initialize program: "))
-        });
-        self.0.extend(Self::of(BTreeSet::from_iter(files).into_iter().map(OsStr::new)).0);
-    }
-
-    /// A file that has been rebuilt, replaced or removed since.
-    pub(crate) fn changed(&self) -> Option<&Path> {
-        self.0.iter().find(|(file, before)| stamp(file) != *before).map(|(file, _)| &**file)
-    }
-}
-
-fn stamp(file: &Path) -> Option<Stamp> {
-    fs::metadata(file).ok().map(|it| (it.ino(), it.size(), it.mtime(), it.mtime_nsec()))
 }

@@ -8,9 +8,9 @@ use laneproof_exec::{Object, Target};
 use laneproof_ir::{ByteOrder, Module};
 
 use crate::flags::Flags;
-use crate::health::{self, Stamps};
 use crate::run::{End, Invocation, Limits, Run};
-use crate::{CompilerError, Options, Tool, diagnosis, source, target};
+use crate::stamps::{LIST_LOADED, Stamps};
+use crate::{CompilerError, Options, Tool, diagnosis, health, source, target};
 
 /// Makes llc write an object file.
 pub(crate) const OBJECT: &str = "-filetype=obj";
@@ -57,7 +57,7 @@ pub(crate) fn probe(
     };
 
     let mut ask = Command::new(program);
-    ask.args(leading).arg("--version").envs([health::LIST_LOADED]);
+    ask.args(leading).arg("--version").envs([LIST_LOADED]);
     let answer = invocation.execute(ask, "", limits)?;
     invocation.stamps.add_loaded(&answer.stderr);
     let about = String::from_utf8_lossy(&answer.stdout).into_owned();

@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::unix::fs::FileExt;
 use std::process::{Command, ExitStatus};
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use laneproof_exec::{Exit, Process, Signal, memory_file};
 
 use crate::flags::Flags;
-use crate::health::{self, Stamps};
 use crate::source::Reader;
-use crate::{CompilerError, Options, diagnosis, tokens};
+use crate::stamps::Stamps;
+use crate::{CompilerError, diagnosis, health, tokens};
 
 /// The wall time between two looks at a running compiler.
 const LOOK: Duration = Duration::from_millis(20);
@@ -21,6 +22,23 @@ const LOOK: Duration = Duration::from_millis(20);
 const LOG_BYTES: u64 = 256 << 10;
 /// A compiler that has written this much is not going to stop.
 const RUNAWAY_BYTES: u64 = 1 << 30;
+
+/// How a compiler is run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The CPU time after which one function is a hang.
+    pub timeout: Duration,
+    /// Once this is set, runs end at once with [`CompilerError::Stopped`]. The terminal's Ctrl-C
+    /// does not reach the compiler itself.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { timeout: Duration::from_secs(5), stop: Arc::default() }
+    }
+}
 
 /// A program and its flags.
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use crate::back::code::{Code, Step};
 use crate::back::intrinsics;
-use crate::back::machine::Machine;
 use crate::back::schedule::Schedule;
 use crate::back::signature::Signature;
+use crate::back::simulator::Simulator;
 use crate::dialect::Language;
 use crate::target::Target;
 
@@ -112,8 +112,8 @@ impl Lowered {
     /// If `frame` is shorter than the function's [`Frame`](laneproof_ir::Frame).
     pub fn run_model(&self, frame: &mut [u8]) {
         let frame = &mut frame[..self.signature.frame_bytes];
-        let mut machine = Machine::new(self.target.isa(), &self.code.constants, frame);
-        self.call(|step| machine.run(step));
+        let mut simulator = Simulator::new(self.target.isa(), &self.code.constants, frame);
+        self.call(|step| simulator.run(step));
     }
 
     /// The steps of a whole call on a frame.

@@ -5,7 +5,7 @@ use std::process::Command;
 use laneproof_exec::{Arch, Executor, Job, Outcome};
 
 use crate::back::code::{Address, Base, Code, Operation, Step};
-use crate::back::machine::Machine;
+use crate::back::simulator::Simulator;
 use crate::effect::Effect;
 use crate::graph::positions;
 use crate::row::{Row, Widths};
@@ -107,8 +107,8 @@ fn disagreements(target: Target, row: &'static Row, executor: &mut Executor) -> 
     let differs = |steps: &[Step], outcome| {
         let mut modelled = frames.clone();
         for frame in modelled.chunks_mut(FRAME_BYTES) {
-            let mut machine = Machine::new(isa, &[], frame);
-            steps.iter().for_each(|step| machine.run(step));
+            let mut simulator = Simulator::new(isa, &[], frame);
+            steps.iter().for_each(|step| simulator.run(step));
         }
         !matches!(outcome, Outcome::Returned { frames: real, .. } if real == modelled)
     };

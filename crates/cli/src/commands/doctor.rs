@@ -72,8 +72,9 @@ pub(crate) fn run(json: bool) -> Exit {
 /// How a target's code runs here, and the flags with which llc makes vector code for it.
 fn way_to_run(target: &'static Target) -> Result<String, ExecError> {
     let executor = Executor::new(target)?;
-    let venue = executor.venue();
-    let mut way = venue.version().map_or(format!("runs {venue}"), |it| format!("runs under {it}"));
+    let runner = executor.runner();
+    let mut way =
+        runner.version().map_or(format!("runs {runner}"), |it| format!("runs under {it}"));
     if target.needs_linker() {
         way += &format!(" with {}", find_linker(target)?);
     }

@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use laneproof_harness::{Event, Filing, Harness, Row, Settings, Spec, Summary, Verdict};
+use laneproof_harness::{Event, Harness, Row, Settings, Spec, Summary, TriageOptions, Verdict};
 use laneproof_warp::{Argument, FaultKind, Launch, Run, WarpError, WarpSize, run_kernel};
 use serde_json::{Value, json};
 
@@ -90,7 +90,8 @@ impl Warp {
                 _ => {}
             };
             let jobs = std::thread::available_parallelism()?;
-            let harness = Harness::new(vec![opt], settings, Filing::new(self.out), jobs, &tell)?;
+            let harness =
+                Harness::new(vec![opt], settings, TriageOptions::new(self.out), jobs, &tell)?;
             let Summary { findings, tally, .. } = harness.check(&sources)?;
             has_finding |= !findings.is_empty();
             let is_compared = has_finding || tally.cases() > tally.unsupported;

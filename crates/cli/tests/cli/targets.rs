@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use laneproof_exec::{Executor, Target, Venue};
+use laneproof_exec::{Executor, Runner, Target};
 
 use crate::support::{Desk, Said, corpus, on_path};
 
@@ -53,7 +53,7 @@ fn a_wrong_operation_is_caught_and_shown_without_laneproof_on_every_target() {
             format!("check case.ll --no-reduce --out {target} -- ./edited-llc {}", flags(target));
         Said::by(desk.command(&words).env("PATH", desk.path("bin")), 1).says("wrong-value");
         let report = desk.read(format!("{}/report.md", desk.findings(target.name)[0]));
-        let is_native = *Executor::new(target).unwrap().venue() == Venue::NATIVE;
+        let is_native = *Executor::new(target).unwrap().runner() == Runner::NATIVE;
         assert_eq!(report.contains("), which may itself be at fault"), !is_native, "{report}");
         desk.write("repro.ll", blocks(&report, "llvm").concat());
         let steps = blocks(&report, "sh")[0];
@@ -88,7 +88,8 @@ fn code_runs_at_the_lengths_that_it_allows() {
         desk.write("case.ll", wide.replace(") {", &format!(") {attribute} {{")));
         let summary =
             desk.run(0, &format!("check case.ll --json {options} -- llc-22 {flags}")).summary();
-        let length = |venue: &String| venue.strip_suffix(" bits")?.rsplit(' ').next()?.parse().ok();
+        let length =
+            |runner: &String| runner.strip_suffix(" bits")?.rsplit(' ').next()?.parse().ok();
         let mut found: Vec<u32> =
             summary["executed"].as_object().unwrap().keys().filter_map(length).collect();
         found.sort_unstable();
@@ -221,7 +222,7 @@ fn doctor_lists_every_target() {
     let (here, bare) = (desk.run(0, "doctor"), Said::by(desk.command("doctor").env("PATH", ""), 0));
     for target in Target::ALL {
         here.says(&format!("ok      {target} code"));
-        if *Executor::new(target).unwrap().venue() != Venue::NATIVE {
+        if *Executor::new(target).unwrap().runner() != Runner::NATIVE {
             bare.says(&format!("missing {target} code"));
         }
     }

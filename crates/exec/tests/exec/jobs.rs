@@ -1,9 +1,9 @@
-//! One suite of jobs for every architecture and venue.
+//! One suite of jobs for every architecture and runner.
 
 use std::time::Duration;
 
 use laneproof_exec::{
-    Arch, Arena, ExecError, Executor, Fault, Job, Outcome, Segment, Signal, Venue,
+    Arch, Arena, ExecError, Executor, Fault, Job, Outcome, Runner, Segment, Signal,
 };
 
 /// Programs that misbehave only when the frame's first byte is not zero.
@@ -178,7 +178,7 @@ fn host() -> Executor {
 
 #[test]
 fn natively() {
-    assert_eq!(*host().venue(), Venue::NATIVE);
+    assert_eq!(*host().runner(), Runner::NATIVE);
     suite(host());
 }
 

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::worker::Worker;
 use super::{Harness, Summary};
 use crate::case::Case;
-use crate::subject::{Care, Supply};
+use crate::subject::{Phase, Supply};
 use crate::{Error, Spec};
 
 /// Above this share of the time in spoilt batches, cases like those that spoil them are left out.
@@ -129,7 +129,7 @@ impl Harness<'_> {
             Hand::Kernels(module) => {
                 let mut cases = Case::all_of(&module);
                 cases.retain(|case| case.definition().is_some_and(|it| !it.is_internal()));
-                return worker.judge(subject, &cases, Care::Campaign, origin).map(drop);
+                return worker.judge(subject, &cases, Phase::Campaign, origin).map(drop);
             }
         };
         if worker.lost > worker.started.elapsed().mul_f64(MOST_LOST) {
@@ -138,8 +138,8 @@ impl Harness<'_> {
             worker.summary.avoided += (before - functions.len()) as u64;
         }
         let cases: Vec<_> = functions.iter().map(Case::Built).collect();
-        let done = worker.judge(subject, &cases, Care::Campaign, origin)?.len();
-        functions[..done].iter().for_each(|function| worker.summary.reach.note_input(function));
+        let done = worker.judge(subject, &cases, Phase::Campaign, origin)?.len();
+        functions[..done].iter().for_each(|function| worker.summary.coverage.note_input(function));
         Ok(())
     }
 
@@ -156,7 +156,7 @@ impl Harness<'_> {
             let cases: Vec<_> = functions.iter().map(Case::Built).collect();
             (0..self.specs.len()).try_for_each(|subject| {
                 worker
-                    .judge(subject, &cases, Care::Confirm, &|| format!("a sweep of {ty}"))
+                    .judge(subject, &cases, Phase::Confirm, &|| format!("a sweep of {ty}"))
                     .map(drop)
             })
         })

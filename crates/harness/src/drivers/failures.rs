@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use super::Event;
 use super::worker::Worker;
 use crate::case::Case;
-use crate::subject::Care;
+use crate::subject::Phase;
 use crate::triage::{
-    Filed, Inquiry, Ledger, Likeness, REDUCTION_LIMIT, Reduced, alias, fingerprint, names,
+    Filed, Investigation, Ledger, Likeness, REDUCTION_LIMIT, Reduced, alias, fingerprint, names,
     smallest_of, unreduced_alias,
 };
 use crate::{Error, Failure, Harness};
@@ -30,14 +30,14 @@ impl Worker<'_> {
         subject: usize,
         case: Case,
         failure: &Failure,
-        care: Care,
+        phase: Phase,
         origin: &str,
     ) -> Result<Option<String>, Error> {
         let (harness, scope) = (self.harness, &self.subjects[subject].scope());
         let hit = Likeness { scope, failure, function: case.body().ok() };
         let (elapsed, now) = (self.started.elapsed(), Instant::now());
         let is_late = self.deadline.is_some_and(|deadline| now > deadline);
-        let trusts_likeness = care == Care::Campaign
+        let trusts_likeness = phase == Phase::Campaign
             && (is_late || self.triage_time > elapsed.mul_f64(SECOND_LOOK_SHARE));
         let mut ledger = harness.ledger();
         let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
@@ -54,11 +54,11 @@ impl Worker<'_> {
             return Ok(None);
         }
         let (subject, settings) = (&mut *self.subjects[subject], &harness.settings);
-        let mut inquiry = Inquiry { subject, settings, case, origin, reduces };
-        let Some(failure) = inquiry.certain(failure)? else { return Ok(None) };
+        let mut investigation = Investigation { subject, settings, case, origin, reduces };
+        let Some(failure) = investigation.certain(failure)? else { return Ok(None) };
         let limit = Instant::now() + REDUCTION_LIMIT;
         let limit = self.deadline.map_or(limit, |deadline| limit.min(deadline + GRACE));
-        let steps = if reduces { inquiry.reduce(&failure, limit)? } else { Vec::new() };
+        let steps = if reduces { investigation.reduce(&failure, limit)? } else { Vec::new() };
 
         // Evidence costs seconds, so it is not gathered where it is sure or likely to be the same.
         if let Some(last) = steps.last() {
@@ -77,8 +77,8 @@ impl Worker<'_> {
                 return Ok(Some(ledger.hit(seen)));
             }
         }
-        let reduced = inquiry.confirm(steps)?;
-        harness.file(&mut inquiry, &failure, reduced.as_ref(), listed).map(Some)
+        let reduced = investigation.confirm(steps)?;
+        harness.file(&mut investigation, &failure, reduced.as_ref(), listed).map(Some)
     }
 }
 
@@ -87,16 +87,17 @@ impl Harness<'_> {
     /// the name under which a list of known findings has its unreduced case.
     fn file(
         &self,
-        inquiry: &mut Inquiry,
+        investigation: &mut Investigation,
         first: &Failure,
         reduced: Option<&Reduced>,
         listed: Option<String>,
     ) -> Result<String, Error> {
-        let scope = &inquiry.subject.scope();
-        let (case, failure) = smallest_of(inquiry.case, first, reduced);
+        let scope = &investigation.subject.scope();
+        let (case, failure) = smallest_of(investigation.case, first, reduced);
         let own = listed.unwrap_or_else(|| fingerprint(scope, case, failure));
-        let (written, cause) = inquiry.write_up(&own, first, reduced);
-        let weighs_evidence = failure.identity.is_none() && inquiry.reduces && case.body().is_ok();
+        let (written, cause) = investigation.write_up(&own, first, reduced);
+        let weighs_evidence =
+            failure.identity.is_none() && investigation.reduces && case.body().is_ok();
         let cause = Some(cause).filter(|_| weighs_evidence);
         let hit =
             Likeness { scope, failure, function: case.body().ok().filter(|_| weighs_evidence) };
@@ -126,7 +127,7 @@ impl Harness<'_> {
             let filed = match earlier {
                 _ if is_taken => None,
                 Some(earlier) => {
-                    let again = match earlier.finding.failure_in(inquiry.subject) {
+                    let again = match earlier.finding.failure_in(investigation.subject) {
                         // After a stop there is no telling, and a second reproducer loses nothing.
                         Err(error) if error.is_stop() => None,
                         again => again?,
@@ -148,10 +149,10 @@ impl Harness<'_> {
             if let Some(counted) = count(&mut ledger) {
                 return Ok(counted);
             } else if !ledger.has_given(&name)
-                && let Some((sighting, stored)) =
+                && let Some((bucket, stored)) =
                     ledger.add((&own, &aliases), filed, (&hit, cause.clone()))
             {
-                (self.tell)(Event::Finding(sighting));
+                (self.tell)(Event::Finding(bucket));
                 if let Err(error) = stored {
                     (self.tell)(Event::Warning(error));
                 }

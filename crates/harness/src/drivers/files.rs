@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Event, Harness, Row, Source, Summary};
 use crate::case::Case;
-use crate::subject::Care;
+use crate::subject::Phase;
 use crate::{Error, Spec};
 
 /// A batch of a file's functions may be this many times a campaign's, since there is no deadline
@@ -40,7 +40,7 @@ impl Harness<'_> {
             }
             for subject in (0..self.specs.len()).filter(|_| takes_flags) {
                 let verdicts =
-                    worker.judge(subject, &cases, Care::Confirm, &|| source.name.clone())?;
+                    worker.judge(subject, &cases, Phase::Confirm, &|| source.name.clone())?;
                 columns.push((worker.subjects[subject].name().to_owned(), verdicts));
             }
 

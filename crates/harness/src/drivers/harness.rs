@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::Summary;
 use super::worker::Worker;
 use crate::triage::Ledger;
-use crate::{Error, Filing, Rank, Settings, Sighting, Spec, Verdict};
+use crate::{Bucket, Error, Rank, Settings, Spec, TriageOptions, Verdict};
 
 /// The verdict on one function of a file.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ pub enum Event<'a> {
     /// A function of a file has its verdict. Rows come in the order of the files.
     Row(Row<'a>),
     /// A distinct finding has its first hit.
-    Finding(&'a Sighting),
+    Finding(&'a Bucket),
     /// A finding is damaged, or could not be stored.
     Warning(Error),
 }
@@ -65,14 +65,14 @@ impl<'a> Harness<'a> {
     pub fn new(
         specs: Vec<Spec>,
         settings: Settings,
-        filing: Filing,
+        triage: TriageOptions,
         jobs: NonZeroUsize,
         tell: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
         if specs.is_empty() {
             return Err(Error::Usage("there is no subject to test".into()));
         }
-        let ledger = Ledger::open(filing, &|damage| tell(Event::Warning(damage)))?.into();
+        let ledger = Ledger::open(triage, &|damage| tell(Event::Warning(damage)))?.into();
         let [has_failed, has_begun] = Default::default();
         Ok(Self {
             specs,
@@ -130,7 +130,7 @@ impl<'a> Harness<'a> {
         });
 
         self.save_hits();
-        let mut summary = Summary { findings: self.ledger().sightings(), ..Summary::default() };
+        let mut summary = Summary { findings: self.ledger().buckets(), ..Summary::default() };
         for part in parts {
             summary.merge(part?);
         }

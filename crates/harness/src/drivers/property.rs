@@ -7,8 +7,8 @@ use laneproof_cases::{Aim, Generator, Profile};
 use laneproof_ir::Function;
 
 use crate::case::Case;
-use crate::subject::{Care, OnValues, Subject, Supply, UserCode};
-use crate::triage::{Inquiry, REDUCTION_LIMIT, alias, fingerprint, names, smallest_of};
+use crate::subject::{OnValues, Phase, Subject, Supply, UserCode};
+use crate::triage::{Investigation, REDUCTION_LIMIT, alias, fingerprint, names, smallest_of};
 use crate::{
     Builtin, Closure, Error, Finding, Settings, Signature, Spec, Stored, ValuesFn, Verdict,
 };
@@ -82,7 +82,7 @@ impl<'a> Property<'a> {
 
     /// Puts one function through the subject.
     pub fn judge(&mut self, function: &Function) -> Result<Verdict, Error> {
-        self.cases.subject().judge_one(Case::Built(function), Care::Confirm)
+        self.cases.subject().judge_one(Case::Built(function), Phase::Confirm)
     }
 
     /// If the function fails: its finding, reduced and written up as a campaign's would be.
@@ -97,19 +97,19 @@ impl<'a> Property<'a> {
             Cases::Inputs(subject) => (subject.shrink(failure), true),
         };
         let (subject, settings) = (self.cases.subject(), &self.settings);
-        let mut inquiry =
-            Inquiry { subject, settings, case: Case::Built(function), origin, reduces: true };
+        let mut investigation =
+            Investigation { subject, settings, case: Case::Built(function), origin, reduces: true };
         let steps = match is_smallest {
             true => Vec::new(),
-            false => inquiry.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?,
+            false => investigation.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?,
         };
-        let reduced = inquiry.confirm(steps)?;
-        let (smallest, its_failure) = smallest_of(inquiry.case, &failure, reduced.as_ref());
+        let reduced = investigation.confirm(steps)?;
+        let (smallest, its_failure) = smallest_of(investigation.case, &failure, reduced.as_ref());
         // A user's program compares fingerprints itself, so they stay those of the first release.
-        let scope = inquiry.subject.scope();
+        let scope = investigation.subject.scope();
         let name = alias(&scope, smallest, its_failure)
             .unwrap_or_else(|| fingerprint(&scope, smallest, its_failure));
-        Ok(Some(inquiry.write_up(&name, &failure, reduced.as_ref()).0))
+        Ok(Some(investigation.write_up(&name, &failure, reduced.as_ref()).0))
     }
 
     /// Stores one of its findings as a campaign would: it counts toward an earlier one only if that

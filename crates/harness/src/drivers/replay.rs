@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use laneproof_llvm::{Compiler, Tool};
 
-use crate::subject::{Care, means_no_output};
+use crate::subject::{Phase, means_no_output};
 use crate::{Builtin, Error, Failure, Settings, Spec, Stored, Verdict};
 
 /// What became of a finding.
@@ -62,7 +62,7 @@ pub fn replay(
     };
 
     let mut subject = spec.start(&settings)?;
-    let verdict = stored.finding.with_case(|case| subject.judge_one(case, Care::Confirm));
+    let verdict = stored.finding.with_case(|case| subject.judge_one(case, Phase::Confirm));
     Ok(match verdict.map_err(Error::at(&repro))?? {
         Verdict::Failed(failure) => Replayed::Fails(failure),
         Verdict::Proved | Verdict::Tested | Verdict::PartlyTested(_) => Replayed::Passes,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Changed;
-use crate::{Reach, Sighting, Verdict};
+use crate::{Bucket, Coverage, Verdict};
 
 /// How many cases got each verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,11 +83,11 @@ pub struct Summary {
     /// Whether a stop or the deadline left cases undone.
     pub is_cut_short: bool,
     /// The distinct findings, by [rank](crate::Rank), with those that fail the run first.
-    pub findings: Vec<Sighting>,
+    pub findings: Vec<Bucket>,
     /// Some of the functions whose output changed, as many as the settings ask for.
     pub changed: Vec<Changed>,
     /// What was reached.
-    pub reach: Reach,
+    pub coverage: Coverage,
     /// Generated cases that were left out, because they resemble a hang or a crash that was eating the time.
     pub avoided: u64,
 }
@@ -104,6 +104,6 @@ impl Summary {
         self.is_cut_short |= other.is_cut_short;
         self.changed.extend(other.changed);
         self.avoided += other.avoided;
-        self.reach.merge(other.reach);
+        self.coverage.merge(other.coverage);
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::pace::Pace;
 use super::{Changed, Event, Harness, Summary};
 use crate::case::Case;
-use crate::subject::{Care, Subject};
+use crate::subject::{Phase, Subject};
 use crate::{Error, Kind, Verdict};
 
 /// A compiler that is at work at the deadline has this long to finish.
@@ -82,13 +82,13 @@ impl<'a> Worker<'a> {
         &mut self,
         subject: usize,
         cases: &[Case],
-        care: Care,
+        phase: Phase,
         origin: &dyn Fn() -> String,
     ) -> Result<Vec<Judged>, Error> {
         let mut rows = Vec::with_capacity(cases.len());
         while rows.len() < cases.len() && !self.ends_early() {
             let slice = self.paces[subject].slice(&cases[rows.len()..]);
-            match self.judge_slice(subject, slice, care, origin, &mut rows) {
+            match self.judge_slice(subject, slice, phase, origin, &mut rows) {
                 Err(error) if error.is_stop() => self.summary.is_cut_short = true,
                 result => result?,
             }
@@ -104,18 +104,18 @@ impl<'a> Worker<'a> {
         &mut self,
         subject: usize,
         cases: &[Case],
-        care: Care,
+        phase: Phase,
         origin: &dyn Fn() -> String,
         rows: &mut Vec<Judged>,
     ) -> Result<(), Error> {
         let (began, limit) = (Instant::now(), self.binding_deadline().map(|it| it + OVERTIME));
         self.subjects[subject].stop_at(limit);
-        let verdicts = self.subjects[subject].judge(cases, care, &mut self.summary.reach);
+        let verdicts = self.subjects[subject].judge(cases, phase, &mut self.summary.coverage);
         self.subjects[subject].stop_at(None);
         self.paces[subject].learn(cases, began.elapsed());
-        self.summary.reach.changed += self.summary.reach.changed_cases.len() as u64;
+        self.summary.coverage.changed += self.summary.coverage.changed_cases.len() as u64;
         let room = self.harness.settings.most_changed - self.summary.changed.len();
-        let changed = self.summary.reach.changed_cases.drain(..).take(room);
+        let changed = self.summary.coverage.changed_cases.drain(..).take(room);
         let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());
         self.summary.changed.extend(changed.filter_map(describe));
         for (&case, mut verdict) in cases.iter().zip(verdicts?) {
@@ -127,7 +127,7 @@ impl<'a> Worker<'a> {
                     _ => Duration::ZERO,
                 };
                 let began = Instant::now();
-                finding = self.triage(subject, case, failure, care, &origin())?;
+                finding = self.triage(subject, case, failure, phase, &origin())?;
                 self.triage_time += began.elapsed();
                 if finding.is_none() {
                     verdict = Verdict::Unsupported("slow to compile, but not shown to hang".into());

@@ -122,9 +122,9 @@ impl Draft<'_> {
         }
         facts
             .extend(self.command("repro.ll").map(|command| format!("Command: {}", span(&command))));
-        if let Some(venue) = failure.venue.as_ref().filter(|it| !it.command().is_empty()) {
-            let command = span(&venue.command().join(" ".as_ref()).to_string_lossy());
-            let version = venue.version().map(|it| format!(" ({})", span(it))).unwrap_or_default();
+        if let Some(runner) = failure.runner.as_ref().filter(|it| !it.command().is_empty()) {
+            let command = span(&runner.command().join(" ".as_ref()).to_string_lossy());
+            let version = runner.version().map(|it| format!(" ({})", span(it))).unwrap_or_default();
             facts.push(format!("Run under: {command}{version}, which may itself be at fault"));
         }
         let form = explanation.source.as_ref().and_then(|it| it.form.as_ref());

@@ -6,10 +6,9 @@ use laneproof_lower::{Budget, Target};
 use laneproof_oracle::evaluate;
 
 use super::lowering::{Lowering, Ready};
-use super::machine::settle;
-use super::{Care, Settings, Subject};
+use super::{Phase, Settings, Subject, settle};
 use crate::case::Case;
-use crate::{Error, Failure, Kind, Reach, Verdict};
+use crate::{Coverage, Error, Failure, Kind, Verdict};
 
 pub(super) struct BothTargets([Lowering; 2]);
 
@@ -25,18 +24,23 @@ impl Subject for BothTargets {
         "avx2-neon"
     }
 
-    fn judge(&mut self, cases: &[Case], _: Care, reach: &mut Reach) -> Result<Vec<Verdict>, Error> {
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        _: Phase,
+        coverage: &mut Coverage,
+    ) -> Result<Vec<Verdict>, Error> {
         let [avx2, neon] = &mut self.0;
         let mut prepare = |&case| {
             Ok([
-                avx2.prepare(case, Budget::Quick, reach)?,
-                neon.prepare(case, Budget::Quick, reach)?,
+                avx2.prepare(case, Budget::Quick, coverage)?,
+                neon.prepare(case, Budget::Quick, coverage)?,
             ])
         };
         let open: Vec<Result<_, Verdict>> = cases.iter().map(&mut prepare).collect();
         let side = |index: usize| Vec::from_iter(open.iter().flatten().map(|pair| &pair[index]));
         let outcomes =
-            avx2.execute(&side(0), reach)?.into_iter().zip(neon.execute(&side(1), reach)?);
+            avx2.execute(&side(0), coverage)?.into_iter().zip(neon.execute(&side(1), coverage)?);
         let verdicts = (open.iter().flatten().zip(outcomes))
             .map(|([first, second], (x86, arm))| {
                 let both = frames(first, &x86).zip(frames(second, &arm));

@@ -4,20 +4,21 @@ use laneproof_cranelift::{CompileError, Options, X86Level, clif, compile_with, d
 use laneproof_exec::Arch;
 use laneproof_oracle::{Effort, Oracle};
 
-use super::machine::{Machine, Trials, settle};
-use super::{Care, Settings, Subject};
+use super::testbed::Testbed;
+use super::trials::Trials;
+use super::{Phase, Settings, Subject, settle};
 use crate::case::Case;
-use crate::{Error, Failure, Kind, Reach, Verdict, panics};
+use crate::{Coverage, Error, Failure, Kind, Verdict, panics};
 
 pub(super) fn start(arch: Arch, settings: &Settings) -> Result<Box<dyn Subject>, Error> {
-    let (machine, oracle) = (Machine::new(arch, settings)?, settings.oracle(Effort::Quick, None));
-    Ok(Box::new(Cranelift { name: format!("cranelift-{arch}"), arch, machine, oracle }))
+    let (testbed, oracle) = (Testbed::new(arch, settings)?, settings.oracle(Effort::Quick, None));
+    Ok(Box::new(Cranelift { name: format!("cranelift-{arch}"), arch, testbed, oracle }))
 }
 
 struct Cranelift {
     name: String,
     arch: Arch,
-    machine: Machine,
+    testbed: Testbed,
     oracle: Oracle,
 }
 
@@ -38,7 +39,7 @@ impl Cranelift {
         &mut self,
         cases: &[Case],
         options: impl Fn(usize) -> Options,
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let prepare = |(index, &case): (usize, &_)| {
             let function = Case::function(case).map_err(Verdict::Unsupported)?;
@@ -52,7 +53,7 @@ impl Cranelift {
             (trials, laneproof_exec::Job { memory: &trials.memory, ..code.job(&trials.frames) })
         });
         let verdicts =
-            self.machine.judge(&self.name, &mut self.oracle, &Vec::from_iter(runs), reach)?;
+            self.testbed.judge(&self.name, &mut self.oracle, &Vec::from_iter(runs), coverage)?;
 
         let describe = |((index, case), verdict): ((usize, &Case), Verdict)| {
             verdict.annotated(|failure| {
@@ -85,20 +86,20 @@ impl Subject for Cranelift {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let configurations = self.configurations();
-        if care == Care::Campaign {
+        if phase == Phase::Campaign {
             return self.judge_with(
                 cases,
                 |index| configurations[cases[index].lot(configurations.len())],
-                reach,
+                coverage,
             );
         }
-        let mut verdicts = self.judge_with(cases, |_| configurations[0], reach)?;
+        let mut verdicts = self.judge_with(cases, |_| configurations[0], coverage)?;
         for &options in &configurations[1..] {
-            let more = self.judge_with(cases, |_| options, &mut Reach::default())?;
+            let more = self.judge_with(cases, |_| options, &mut Coverage::default())?;
             verdicts = verdicts.into_iter().zip(more).map(|(one, other)| one.and(other)).collect();
         }
         Ok(verdicts)

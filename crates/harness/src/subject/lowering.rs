@@ -5,10 +5,11 @@ use laneproof_ir::Frame;
 use laneproof_lower::{Budget, Lowered, Target, lower};
 use laneproof_oracle::{Effort, Oracle};
 
-use super::machine::{Machine, Trials, settle};
-use super::{Care, Settings, Subject};
+use super::testbed::Testbed;
+use super::trials::Trials;
+use super::{Phase, Settings, Subject, settle};
 use crate::case::Case;
-use crate::{Error, Kind, Reach, Verdict, panics};
+use crate::{Coverage, Error, Kind, Verdict, panics};
 
 /// In a campaign, one case in this many gets the full search, which costs as much as the others.
 const FULL_SEARCH_EVERY: usize = 64;
@@ -19,7 +20,7 @@ pub(super) struct Lowering {
     target: Target,
     name: String,
     oracle: Oracle,
-    machine: Machine,
+    testbed: Testbed,
 }
 
 /// A lowered case that the model has run.
@@ -33,26 +34,26 @@ pub(super) struct Ready<'a> {
 impl Lowering {
     pub(super) fn new(target: Target, settings: &Settings) -> Result<Self, Error> {
         let arch = if target == Target::Avx2 { Arch::X86_64 } else { Arch::Aarch64 };
-        let mut machine = Machine::new(arch, settings)?;
-        if target == Target::Avx2 && lacks_avx2(&mut machine)? {
-            machine = Machine::with(Err("this CPU or emulator has no AVX2".into()), settings)?;
+        let mut testbed = Testbed::new(arch, settings)?;
+        if target == Target::Avx2 && lacks_avx2(&mut testbed)? {
+            testbed = Testbed::with(Err("this CPU or emulator has no AVX2".into()), settings)?;
         }
         let (name, oracle) =
             (format!("lower-{}", target.name()), settings.oracle(Effort::Quick, None));
-        Ok(Self { target, name, oracle, machine })
+        Ok(Self { target, name, oracle, testbed })
     }
 
     pub(super) fn prepare<'a>(
         &mut self,
         case: Case<'a>,
         budget: Budget,
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Ready<'a>, Verdict> {
         let function = case.function().map_err(Verdict::Unsupported)?;
         let lowered = panics::catch(|| lower(function, self.target, budget))
             .map_err(Verdict::Failed)?
             .map_err(|reason| Verdict::Unsupported(reason.to_string()))?;
-        lowered.mnemonics().for_each(|row| reach.rows.add((self.target.name(), row), 1));
+        lowered.mnemonics().for_each(|row| coverage.rows.add((self.target.name(), row), 1));
         let trials = Trials::new(&mut self.oracle, (case, function), Frame::of(function))
             .map_err(Verdict::Unsupported)?;
         let mut modelled = trials.frames.clone();
@@ -68,14 +69,14 @@ impl Lowering {
     pub(super) fn execute(
         &mut self,
         ready: &[&Ready],
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Option<Outcome>>, Error> {
         let jobs: Vec<_> = ready.iter().map(|it| it.trials.job((&it.code.0, it.code.1))).collect();
-        Ok(match self.machine.run(&self.name, &jobs, reach)? {
+        Ok(match self.testbed.run(&self.name, &jobs, coverage)? {
             Ok(outcomes) => outcomes.into_iter().map(Some).collect(),
             Err(reason) => {
-                let venue = format!("{} in the model only ({reason})", self.name);
-                reach.venues.add(venue, jobs.len() as u64);
+                let runner = format!("{} in the model only ({reason})", self.name);
+                coverage.executed.add(runner, jobs.len() as u64);
                 jobs.iter().map(|_| None).collect()
             }
         })
@@ -108,13 +109,14 @@ impl Lowering {
         &mut self,
         cases: &[Case],
         budget: impl Fn(Case) -> Budget,
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let mut verdicts = Vec::with_capacity(cases.len());
         for cases in cases.chunks(RUNS_AT_ONCE) {
-            let open = Vec::from_iter(cases.iter().map(|&it| self.prepare(it, budget(it), reach)));
+            let open =
+                Vec::from_iter(cases.iter().map(|&it| self.prepare(it, budget(it), coverage)));
             let ready: Vec<_> = open.iter().flatten().collect();
-            let runs = ready.iter().zip(self.execute(&ready, reach)?);
+            let runs = ready.iter().zip(self.execute(&ready, coverage)?);
             let judged = runs.map(|(ready, outcome)| self.verdict(ready, outcome)).collect();
             verdicts.extend(settle(open, judged));
         }
@@ -122,11 +124,11 @@ impl Lowering {
     }
 }
 
-fn lacks_avx2(machine: &mut Machine) -> Result<bool, Error> {
+fn lacks_avx2(testbed: &mut Testbed) -> Result<bool, Error> {
     // vpaddb ymm0, ymm0, ymm0; vzeroupper; ret
     let code = &[0xc5, 0xfd, 0xfc, 0xc0, 0xc5, 0xf8, 0x77, 0xc3];
     let job = Job::new(code, 0, &[0], 1);
-    let outcomes = machine.run("", &[job], &mut Reach::default())?;
+    let outcomes = testbed.run("", &[job], &mut Coverage::default())?;
     Ok(matches!(outcomes.as_deref(), Ok([Outcome::MissingInstruction { .. }])))
 }
 
@@ -138,17 +140,17 @@ impl Subject for Lowering {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
-        self.target.instructions().for_each(|row| reach.rows.add((self.target.name(), row), 0));
-        if care == Care::Campaign {
+        self.target.instructions().for_each(|row| coverage.rows.add((self.target.name(), row), 0));
+        if phase == Phase::Campaign {
             let is_searched = |case: Case| case.lot(FULL_SEARCH_EVERY) == 0;
             let budget = |case: Case| if is_searched(case) { Budget::Full } else { Budget::Quick };
-            return self.judge_with(cases, budget, reach);
+            return self.judge_with(cases, budget, coverage);
         }
-        let quick = self.judge_with(cases, |_| Budget::Quick, &mut Reach::default())?;
-        let full = self.judge_with(cases, |_| Budget::Full, reach)?;
+        let quick = self.judge_with(cases, |_| Budget::Quick, &mut Coverage::default())?;
+        let full = self.judge_with(cases, |_| Budget::Full, coverage)?;
         Ok(quick.into_iter().zip(full).map(|(quick, full)| quick.and(full)).collect())
     }
 }

@@ -7,9 +7,10 @@ mod compiler;
 #[cfg(feature = "cranelift")]
 mod cranelift;
 mod lowering;
-mod machine;
 mod rewrites;
 mod spec;
+mod testbed;
+mod trials;
 mod warp;
 
 use std::ffi::OsString;
@@ -30,7 +31,7 @@ pub use self::spec::Spec;
 pub(crate) use self::spec::Supply;
 use crate::case::Case;
 use crate::finding::CompilerRecord;
-use crate::{Error, Failure, Reach, Verdict};
+use crate::{Coverage, Error, Failure, Verdict};
 
 /// How the reason starts for a function that a compiler declines to read.
 const REJECTED: &str = "the compiler does not take it";
@@ -100,9 +101,9 @@ impl Settings {
     }
 }
 
-/// How much time a case is worth.
+/// The phase of a run in which a case is judged, which decides how much time it is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Care {
+pub(crate) enum Phase {
     /// One of millions: the cheapest judgement that is sound.
     Campaign,
     /// A candidate of the reducer: judged nearly in full, and a stall is taken for a hang.
@@ -195,8 +196,8 @@ pub(crate) trait Subject {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error>;
 
     /// The first of a reducer's candidates that fails as `like` does.
@@ -218,8 +219,8 @@ pub(crate) trait Subject {
     }
 
     /// The verdict on one case, apart from any run's counts.
-    fn judge_one(&mut self, case: Case, care: Care) -> Result<Verdict, Error> {
-        Ok(self.judge(&[case], care, &mut Reach::default())?.remove(0))
+    fn judge_one(&mut self, case: Case, phase: Phase) -> Result<Verdict, Error> {
+        Ok(self.judge(&[case], phase, &mut Coverage::default())?.remove(0))
     }
 }
 
@@ -235,7 +236,7 @@ fn judge_until_alike(
     let (mut tried, mut size) = (0, 24);
     while tried < candidates.len() {
         let run = &candidates[tried..candidates.len().min(tried + size)];
-        let verdicts = subject.judge(run, Care::Reduce, &mut Reach::default())?;
+        let verdicts = subject.judge(run, Phase::Reduce, &mut Coverage::default())?;
         let failures =
             (tried..).zip(verdicts).filter_map(|(at, it)| Some((at, it.into_failure()?)));
         if let Some(alike) = failures.into_iter().find(|(_, failure)| like.resembles(failure)) {
@@ -256,4 +257,10 @@ fn each_function<'a>(
         Err(reason) => Verdict::Unsupported(reason),
     };
     cases.iter().map(verdict).collect()
+}
+
+/// Fills in the verdicts of the cases that are still open, in order, from one batched step.
+fn settle<T>(open: Vec<Result<T, Verdict>>, verdicts: Vec<Verdict>) -> Vec<Verdict> {
+    let mut verdicts = verdicts.into_iter();
+    open.into_iter().filter_map(|case| case.err().or_else(|| verdicts.next())).collect()
 }

@@ -6,9 +6,9 @@ use laneproof_oracle::{Effort, Judgement, Oracle};
 use laneproof_rewrite::{Pass, Rewritten};
 
 use super::lowering::Lowering;
-use super::{Care, Settings, Subject, each_function};
+use super::{Phase, Settings, Subject, each_function};
 use crate::case::Case;
-use crate::{Error, Failure, Kind, Reach, Verdict, panics};
+use crate::{Coverage, Error, Failure, Kind, Verdict, panics};
 
 /// A quick oracle for campaigns and a thorough one for the rest.
 struct Judges([Oracle; 2]);
@@ -23,15 +23,15 @@ impl Judges {
         &mut self,
         pass: Pass,
         (case, function): (Case, &Function),
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> (Verdict, Option<Function>) {
         let Rewritten { function: after, fired } = match panics::catch(|| pass.run(function)) {
             Ok(rewritten) => rewritten,
             Err(crash) => return (Verdict::Failed(crash), None),
         };
-        fired.iter().for_each(|(rule, count)| reach.rules.add(rule.name(), count.into()));
-        let oracle = &mut self.0[usize::from(care != Care::Campaign)];
+        fired.iter().for_each(|(rule, count)| coverage.rules.add(rule.name(), count.into()));
+        let oracle = &mut self.0[usize::from(phase != Phase::Campaign)];
         let mut failure = match judge(oracle, function, &after) {
             Ok(Judgement::Refuted(example)) => Failure::refuted(*example, &case.param_names()),
             Ok(judgement) => return (Verdict::of(judgement, &[]), Some(after)),
@@ -87,12 +87,12 @@ impl Subject for Rewrites {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
-        self.pass.rules().iter().for_each(|rule| reach.rules.add(rule.name(), 0));
+        self.pass.rules().iter().for_each(|rule| coverage.rules.add(rule.name(), 0));
         let rewrite =
-            |case, function| self.judges.rewrite(self.pass, (case, function), care, reach).0;
+            |case, function| self.judges.rewrite(self.pass, (case, function), phase, coverage).0;
         Ok(each_function(cases, rewrite))
     }
 }
@@ -125,14 +125,14 @@ impl Subject for Chain {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let mut finals = Vec::new();
         let mut verdicts = each_function(cases, |case, function| {
             let (mut verdict, mut current) = (Verdict::Proved, function.clone());
             for pass in Self::PASSES {
-                let (step, after) = self.judges.rewrite(pass, (case, &current), care, reach);
+                let (step, after) = self.judges.rewrite(pass, (case, &current), phase, coverage);
                 let (Verdict::Proved | Verdict::Tested, Some(after)) = (&step, after) else {
                     return step;
                 };
@@ -144,7 +144,7 @@ impl Subject for Chain {
         let finals: Vec<_> = finals.iter().map(Case::Built).collect();
         let passed =
             verdicts.iter_mut().filter(|it| matches!(it, Verdict::Proved | Verdict::Tested));
-        for (verdict, lowered) in passed.zip(self.lowering.judge(&finals, care, reach)?) {
+        for (verdict, lowered) in passed.zip(self.lowering.judge(&finals, phase, coverage)?) {
             *verdict = verdict.clone().and(lowered);
         }
         Ok(verdicts)

@@ -8,10 +8,10 @@ use laneproof_oracle::{Effort, Oracle};
 use laneproof_warp::{Comparison, Difference, Launch, Platform, compare_kernels, run_on_warp};
 
 use super::compiler::{compile, introduce, own_failure};
-use super::machine::check_model;
-use super::{Care, Explanation, Settings, Subject, each_function};
+use super::trials::check_model;
+use super::{Explanation, Phase, Settings, Subject, each_function};
 use crate::case::Case;
-use crate::{Error, Failure, Kind, Reach, Verdict, panics};
+use crate::{Coverage, Error, Failure, Kind, Verdict, panics};
 
 /// A shuffle of 32 or 64 lanes, through CUDA's and HIP's lowerings in the instructions' models.
 pub(super) struct WarpShuffles(Oracle);
@@ -27,7 +27,12 @@ impl Subject for WarpShuffles {
         "warp"
     }
 
-    fn judge(&mut self, cases: &[Case], _: Care, reach: &mut Reach) -> Result<Vec<Verdict>, Error> {
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        _: Phase,
+        coverage: &mut Coverage,
+    ) -> Result<Vec<Verdict>, Error> {
         let verdicts = each_function(cases, |case, function| {
             // Most functions of a file are no warp shuffle, and need no trials to be told so.
             if !function.result_types().any(|ty| matches!(ty.lanes(), 32 | 64)) {
@@ -49,7 +54,7 @@ impl Subject for WarpShuffles {
         });
         let ran = verdicts.iter().filter(|verdict| !matches!(verdict, Verdict::Unsupported(_)));
         if let ran @ 1.. = ran.count() {
-            reach.venues.add("warp in the model".into(), ran as u64);
+            coverage.executed.add("warp in the model".into(), ran as u64);
         }
         Ok(verdicts)
     }
@@ -114,8 +119,13 @@ impl Subject for Kernels {
         self.opt = self.opt.until(deadline);
     }
 
-    fn judge(&mut self, cases: &[Case], care: Care, _: &mut Reach) -> Result<Vec<Verdict>, Error> {
-        let outcomes = compile(&self.opt, cases, Pointers::Opaque, care)?;
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        phase: Phase,
+        _: &mut Coverage,
+    ) -> Result<Vec<Verdict>, Error> {
+        let outcomes = compile(&self.opt, cases, Pointers::Opaque, phase)?;
         let verdict = |(&case, outcome): (&Case, &Outcome)| match outcome {
             Outcome::Optimized(output) => {
                 self.compare(case, output).unwrap_or_else(Verdict::Unsupported)

@@ -16,7 +16,7 @@ const MOST_PATTERNS: usize = 16;
 /// What becomes of failures.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Filing {
+pub struct TriageOptions {
     /// The folder of findings. It is made when the first one is stored.
     pub out: PathBuf,
     /// Whether failing cases are reduced.
@@ -25,7 +25,7 @@ pub struct Filing {
     pub known: Known,
 }
 
-impl Filing {
+impl TriageOptions {
     /// Reduces failures and stores them in `out`.
     pub fn new(out: impl Into<PathBuf>) -> Self {
         Self { out: out.into(), reduce: true, known: Known::default() }
@@ -35,7 +35,7 @@ impl Filing {
 /// A distinct finding that a run has hit.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Sighting {
+pub struct Bucket {
     /// The finding.
     pub finding: Finding,
     /// Its folder, unless it could not be stored.
@@ -48,7 +48,7 @@ pub struct Sighting {
     pub hits: u64,
 }
 
-impl Sighting {
+impl Bucket {
     /// Whether it fails the run: it is neither known nor in the baseline.
     pub fn fails_run(&self) -> bool {
         !self.known && self.change.is_none_or(|change| change == Change::New)
@@ -69,7 +69,7 @@ pub(crate) enum Filed {
 }
 
 struct Entry {
-    sighting: Sighting,
+    bucket: Bucket,
     scope: String,
     kind: Kind,
     /// The evidence on its first hit, unless that is a rule or a crash's signature.
@@ -81,7 +81,7 @@ struct Entry {
 }
 
 pub(crate) struct Ledger {
-    filing: Filing,
+    triage: TriageOptions,
     /// What other runs stored, by fingerprint.
     earlier: HashMap<String, Stored>,
     entries: Vec<Entry>,
@@ -90,11 +90,11 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// Opens the folder, and names each damaged finding in it.
-    pub(crate) fn open(filing: Filing, damaged: &dyn Fn(Error)) -> Result<Self, Error> {
+    pub(crate) fn open(triage: TriageOptions, damaged: &dyn Fn(Error)) -> Result<Self, Error> {
         let mut earlier = HashMap::new();
-        if filing.out.exists() {
-            sweep_drafts(&filing.out);
-            for stored in Stored::open_all(&filing.out)? {
+        if triage.out.exists() {
+            sweep_drafts(&triage.out);
+            for stored in Stored::open_all(&triage.out)? {
                 match stored {
                     Ok(stored) => {
                         _ = earlier.insert(stored.finding.record.fingerprint.clone(), stored)
@@ -103,15 +103,15 @@ impl Ledger {
                 }
             }
         }
-        Ok(Self { filing, earlier, entries: Vec::new(), by_fingerprint: HashMap::new() })
+        Ok(Self { triage, earlier, entries: Vec::new(), by_fingerprint: HashMap::new() })
     }
 
     pub(crate) fn reduces(&self) -> bool {
-        self.filing.reduce
+        self.triage.reduce
     }
 
     pub(crate) fn knows(&self, fingerprint: &str) -> bool {
-        self.filing.known.contains(fingerprint)
+        self.triage.known.contains(fingerprint)
     }
 
     /// The entry of this run with this fingerprint.
@@ -123,7 +123,7 @@ impl Ledger {
     pub(crate) fn find_alike(&self, hit: &Likeness) -> Option<usize> {
         let function = hit.function.filter(|_| hit.failure.identity.is_none())?;
         let alike = self.entries.iter().enumerate().filter(|(_, entry)| {
-            (entry.kind, entry.sighting.change) == (hit.failure.kind, hit.failure.change)
+            (entry.kind, entry.bucket.change) == (hit.failure.kind, hit.failure.change)
                 && entry.scope == hit.scope
         });
         let patterns =
@@ -135,7 +135,7 @@ impl Ledger {
     /// The entry whose evidence is like this. It learns the hit's reduced function as a pattern.
     pub(crate) fn find_by_cause(&mut self, hit: &Likeness, cause: &Cause) -> Option<usize> {
         let index = self.entries.iter().position(|entry| {
-            (entry.sighting.change, &*entry.scope) == (hit.failure.change, hit.scope)
+            (entry.bucket.change, &*entry.scope) == (hit.failure.change, hit.scope)
                 && entry.cause.as_ref().is_some_and(|it| it.is_same(cause))
         })?;
         let patterns = &mut self.entries[index].patterns;
@@ -150,7 +150,7 @@ impl Ledger {
     pub(crate) fn find_identical(&self, hit: &Likeness) -> Option<usize> {
         let function = hit.function?;
         self.entries.iter().position(|entry| {
-            (entry.kind, entry.sighting.change, &*entry.scope)
+            (entry.kind, entry.bucket.change, &*entry.scope)
                 == (hit.failure.kind, hit.failure.change, hit.scope)
                 && entry.patterns.iter().any(|it| {
                     (&it.nodes, &it.results, &it.blocks)
@@ -161,13 +161,13 @@ impl Ledger {
 
     /// Whether this run has given a finding this fingerprint.
     pub(crate) fn has_given(&self, fingerprint: &str) -> bool {
-        self.entries.iter().any(|it| it.sighting.finding.record.fingerprint == fingerprint)
+        self.entries.iter().any(|it| it.bucket.finding.record.fingerprint == fingerprint)
     }
 
     /// The reduced cases of the hangs and the unnamed crashes that keep being hit.
     pub(crate) fn spoilers(&self) -> Vec<Function> {
         let frequent =
-            self.entries.iter().filter(|it| !it.kind.is_miscompile() && it.sighting.hits > 3);
+            self.entries.iter().filter(|it| !it.kind.is_miscompile() && it.bucket.hits > 3);
         frequent.flat_map(|entry| entry.patterns.clone()).collect()
     }
 
@@ -192,9 +192,9 @@ impl Ledger {
     /// Counts a hit, and returns the finding's fingerprint.
     pub(crate) fn hit(&mut self, index: usize) -> String {
         let entry = &mut self.entries[index];
-        entry.sighting.hits += 1;
+        entry.bucket.hits += 1;
         entry.unsaved += 1;
-        entry.sighting.finding.record.fingerprint.clone()
+        entry.bucket.finding.record.fingerprint.clone()
     }
 
     /// Adds a finding with its first hit and stores it. It counts even if it cannot be stored. There
@@ -204,12 +204,12 @@ impl Ledger {
         (fingerprint, aliases): (&str, &[String]),
         filed: Filed,
         (hit, cause): (&Likeness, Option<Cause>),
-    ) -> Option<(&Sighting, Result<(), Error>)> {
+    ) -> Option<(&Bucket, Result<(), Error>)> {
         let (finding, folder, unsaved) = match filed {
             Filed::Before(stored) => (stored.finding, Ok(stored.folder), 1),
             Filed::Now(mut finding) => {
                 finding.record.hits = 1;
-                match Stored::add(&self.filing.out, &finding) {
+                match Stored::add(&self.triage.out, &finding) {
                     Ok((other, false)) => {
                         self.earlier.insert(finding.record.fingerprint, other);
                         return None;
@@ -225,7 +225,7 @@ impl Ledger {
         let change = hit.failure.change;
         self.by_fingerprint.entry((fingerprint.into(), change)).or_insert(self.entries.len());
         self.entries.push(Entry {
-            sighting: Sighting { finding, folder, change, known, hits: 1 },
+            bucket: Bucket { finding, folder, change, known, hits: 1 },
             scope: hit.scope.into(),
             kind: hit.failure.kind,
             cause,
@@ -237,7 +237,7 @@ impl Ledger {
                 .collect(),
             unsaved,
         });
-        Some((&self.entries[self.entries.len() - 1].sighting, stored))
+        Some((&self.entries[self.entries.len() - 1].bucket, stored))
     }
 
     /// Writes the hits since the last call to the findings' folders. Those that cannot be written
@@ -245,8 +245,8 @@ impl Ledger {
     pub(crate) fn save_hits(&mut self) -> Result<(), Error> {
         let mut result = Ok(());
         for entry in self.entries.iter_mut().filter(|entry| entry.unsaved > 0) {
-            let Some(folder) = &entry.sighting.folder else { continue };
-            let (hits, change) = (entry.unsaved, entry.sighting.change);
+            let Some(folder) = &entry.bucket.folder else { continue };
+            let (hits, change) = (entry.unsaved, entry.bucket.change);
             let saved = Stored::open(folder).and_then(|mut stored| {
                 stored.update(|record| {
                     (record.hits, record.baseline) = (record.hits.saturating_add(hits), change);
@@ -260,7 +260,7 @@ impl Ledger {
         result
     }
 
-    pub(crate) fn sightings(&self) -> Vec<Sighting> {
-        self.entries.iter().map(|entry| entry.sighting.clone()).collect()
+    pub(crate) fn buckets(&self) -> Vec<Bucket> {
+        self.entries.iter().map(|entry| entry.bucket.clone()).collect()
     }
 }

@@ -12,20 +12,20 @@ use laneproof_cases::Footprint;
 
 pub(crate) use self::cause::Cause;
 pub(crate) use self::first_release::{alias, unreduced_alias};
+pub use self::ledger::{Bucket, TriageOptions};
 pub(crate) use self::ledger::{Filed, Ledger, Likeness};
-pub use self::ledger::{Filing, Sighting};
 pub(crate) use self::reduction::Reduced;
 pub(crate) use self::succession::names;
 use crate::case::Case;
 use crate::finding::Draft;
-use crate::subject::{Care, Settings, Subject};
+use crate::subject::{Phase, Settings, Subject};
 use crate::{Error, Failure, Finding, Verdict};
 
 /// The longest that one failure is reduced.
 pub(crate) const REDUCTION_LIMIT: Duration = Duration::from_secs(75);
 
 /// A failing case on its way to a finding.
-pub(crate) struct Inquiry<'a> {
+pub(crate) struct Investigation<'a> {
     pub(crate) subject: &'a mut dyn Subject,
     pub(crate) settings: &'a Settings,
     pub(crate) case: Case<'a>,
@@ -35,7 +35,7 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) reduces: bool,
 }
 
-impl Inquiry<'_> {
+impl Investigation<'_> {
     /// Ever smaller cases that fail alike, as many as are found by `deadline`.
     pub(crate) fn reduce(
         &mut self,
@@ -49,7 +49,7 @@ impl Inquiry<'_> {
     /// reducer takes a slow candidate for one that hangs.
     pub(crate) fn confirm(&mut self, steps: Vec<Reduced>) -> Result<Option<Reduced>, Error> {
         for mut step in steps.into_iter().rev() {
-            match self.subject.judge_one(step.case(), Care::Confirm) {
+            match self.subject.judge_one(step.case(), Phase::Confirm) {
                 Ok(Verdict::Failed(failure)) if step.failure.resembles(&failure) => {
                     step.failure = *failure;
                     return Ok(Some(step));
@@ -64,7 +64,7 @@ impl Inquiry<'_> {
     /// Gives a stall its whole timeout; other failures are certain already.
     pub(crate) fn certain(&mut self, failure: &Failure) -> Result<Option<Failure>, Error> {
         match failure.suspected {
-            true => Ok(self.subject.judge_one(self.case, Care::Confirm)?.into_failure()),
+            true => Ok(self.subject.judge_one(self.case, Phase::Confirm)?.into_failure()),
             false => Ok(Some(failure.clone())),
         }
     }

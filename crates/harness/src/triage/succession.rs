@@ -6,7 +6,7 @@
 use laneproof_ir::Module;
 
 use crate::case::Case;
-use crate::subject::{Care, Subject};
+use crate::subject::{Phase, Subject};
 use crate::{Error, Failure, Finding};
 
 /// The names for findings with this fingerprint, starting with itself.
@@ -25,7 +25,7 @@ impl Finding {
 
     /// How the reproducer fails in `subject`, if it does.
     pub(crate) fn failure_in(&self, subject: &mut dyn Subject) -> Result<Option<Failure>, Error> {
-        match self.with_case(|case| subject.judge_one(case, Care::Confirm)) {
+        match self.with_case(|case| subject.judge_one(case, Phase::Confirm)) {
             Ok(Ok(verdict)) => Ok(verdict.into_failure()),
             Ok(Err(Error::NotExecuted(_))) | Err(_) => Ok(None),
             Ok(Err(error)) => Err(error),

@@ -3,7 +3,7 @@
 use laneproof_exec::Passing;
 use laneproof_ir::{Element, Extension, Frame, Pointers, Shape, Type};
 
-use super::signature::{Machine, Passed, Prototype, keyword, leaves, spell, stored};
+use super::signature::{Passed, Prototype, Subtarget, keyword, leaves, spell, stored};
 
 /// All that a caller depends on. A caller costs half as much as a function, so many share one.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -15,14 +15,14 @@ pub(super) struct Call {
 
 /// One type for all that travel alike: in the same registers or stack slots, as the same bytes.
 /// It may be larger than `ty`, but not than its slot in the frame.
-fn representative(ty: Type, extension: Option<Extension>, machine: Machine) -> Type {
+fn representative(ty: Type, extension: Option<Extension>, subtarget: Subtarget) -> Type {
     let words = |bits: usize| Type::vector(Element::Int(64), bits / 64);
     let is_plain =
         matches!(ty.element(), Element::Int(8 | 16 | 32 | 64) | Element::Float | Element::Double);
     if !is_plain
         || ty.is_scalable()
         || extension.is_some()
-        || machine.target.passing == Passing::Exact
+        || subtarget.target.passing == Passing::Exact
     {
         return ty;
     }
@@ -30,22 +30,22 @@ fn representative(ty: Type, extension: Option<Extension>, machine: Machine) -> T
         return if ty.element().is_int() { Type::int(64) } else { ty };
     }
     match ty.bits() {
-        _ if !machine.has_vectors || ty.lanes() == 1 || !ty.lanes().is_power_of_two() => ty,
+        _ if !subtarget.has_vectors || ty.lanes() == 1 || !ty.lanes().is_power_of_two() => ty,
         bits @ 128.. => words(bits),
-        _ if machine.target.passing == Passing::Padded => words(128),
+        _ if subtarget.target.passing == Passing::Padded => words(128),
         64 => Type::vector(Element::Int(32), 2),
         _ => ty,
     }
 }
 
 impl Call {
-    pub(super) fn new(mut prototype: Prototype, machine: Machine, frame: &Frame) -> Self {
+    pub(super) fn new(mut prototype: Prototype, subtarget: Subtarget, frame: &Frame) -> Self {
         for param in &mut prototype.params {
-            param.ty = representative(param.ty, param.extension, machine);
+            param.ty = representative(param.ty, param.extension, subtarget);
         }
         // An aggregate may be returned in memory, where its members' own sizes count.
         if let Shape::Leaf(ty) = &mut prototype.result {
-            *ty = representative(*ty, prototype.result_extension, machine);
+            *ty = representative(*ty, prototype.result_extension, subtarget);
         }
         let offsets =
             frame.params().iter().chain(frame.results()).map(|slot| slot.offset).collect();

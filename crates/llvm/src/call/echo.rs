@@ -22,10 +22,10 @@ pub(super) struct Echo {
 
 impl Echo {
     pub(super) fn new(executable: &Executable) -> Self {
-        let Signature { prototype, machine, .. } = &*executable.signature;
+        let Signature { prototype, subtarget, .. } = &*executable.signature;
         let params = prototype.params.iter().map(|param| param.ty);
         let results = leaves(&prototype.result).into_iter().map(|(_, ty)| ty);
-        let buffer = layout(machine.target, results, params);
+        let buffer = layout(subtarget.target, results, params);
         let mut prototype = prototype.clone();
         prototype.params.push(Passed {
             ty: Type::POINTER,
@@ -33,7 +33,7 @@ impl Echo {
             is_sret: false,
             in_register: false,
         });
-        Self { signature: Signature::new(prototype, *machine).into(), buffer }
+        Self { signature: Signature::new(prototype, *subtarget).into(), buffer }
     }
 
     /// The parameters of the original.

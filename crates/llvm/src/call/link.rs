@@ -6,7 +6,7 @@ use std::sync::Arc;
 use laneproof_exec::{ExecError, Image, Object, Symbol, find_linker};
 
 use super::helpers::Helper;
-use super::signature::{Machine, Signature};
+use super::signature::{Signature, Subtarget};
 use super::support::{Piece, Preamble};
 use super::{Executable, Source, lengths};
 use crate::{Compiler, CompilerError, Unit};
@@ -99,13 +99,13 @@ fn signature(
     let has_vectors = attributes.is_empty()
         && function.attributes().convention.is_empty()
         && !flags.disables_features();
-    let machine = Machine { target: object.target(), has_vectors };
+    let subtarget = Subtarget { target: object.target(), has_vectors };
     // It decides how fixed vectors are passed.
     if let Some(range) = &function.attributes().vscale_range {
         let most = if *range.end() == u32::MAX { 0 } else { *range.end() };
         attributes += &format!(" vscale_range({},{most})", range.start());
     }
-    Ok(Signature::of(function, machine, attributes, &source.preamble).into())
+    Ok(Signature::of(function, subtarget, attributes, &source.preamble).into())
 }
 
 /// The calling conventions of functions that C's may call, and that return to it.

@@ -46,7 +46,7 @@ impl Prototype {
 
 /// The target of a call.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Machine {
+pub(super) struct Subtarget {
     pub(super) target: &'static Target,
     /// Whether nothing has turned off SSE2 or NEON.
     pub(super) has_vectors: bool,
@@ -56,7 +56,7 @@ pub(super) struct Machine {
 #[derive(Debug)]
 pub(super) struct Signature {
     pub(super) prototype: Prototype,
-    pub(super) machine: Machine,
+    pub(super) subtarget: Subtarget,
     pub(super) frame: Frame,
     pub(super) call: Arc<Call>,
 }
@@ -64,11 +64,11 @@ pub(super) struct Signature {
 impl Signature {
     pub(super) fn of(
         function: &Function,
-        machine: Machine,
+        subtarget: Subtarget,
         attributes: String,
         preamble: &Preamble,
     ) -> Self {
-        Self::new(Self::prototype(function, attributes, preamble), machine)
+        Self::new(Self::prototype(function, attributes, preamble), subtarget)
     }
 
     pub(super) fn prototype(
@@ -100,17 +100,17 @@ impl Signature {
         }
     }
 
-    pub(super) fn new(prototype: Prototype, machine: Machine) -> Self {
+    pub(super) fn new(prototype: Prototype, subtarget: Subtarget) -> Self {
         let mut called = prototype.clone();
         if let Some((_, ty)) = prototype.extended_result() {
-            let bits = ty.lane_bits().max(machine.target.extended_bits);
+            let bits = ty.lane_bits().max(subtarget.target.extended_bits);
             (called.result, called.result_extension) = (Shape::Leaf(Type::int(bits as u8)), None);
         }
         let params = called.params.iter().map(|param| param.ty);
         let frame =
-            layout(machine.target, params, leaves(&called.result).into_iter().map(|it| it.1));
-        let call = Call::new(called, machine, &frame).into();
-        Self { prototype, machine, frame, call }
+            layout(subtarget.target, params, leaves(&called.result).into_iter().map(|it| it.1));
+        let call = Call::new(called, subtarget, &frame).into();
+        Self { prototype, subtarget, frame, call }
     }
 }
 

@@ -8,7 +8,7 @@ use laneproof_source::global_symbols;
 
 use super::Executable;
 use super::link::Linked;
-use super::signature::{Machine, Signature, layout};
+use super::signature::{Signature, Subtarget, layout};
 use crate::{Compiler, CompilerError};
 
 /// The frame of a function that is written as source.
@@ -29,11 +29,11 @@ pub(crate) fn link_written(
     };
     let executable = |(name, function, caller): (&str, &Function, Option<String>)| {
         let (object, image) = linked.clone()?;
-        let machine = Machine { target: object.target(), has_vectors: true };
+        let subtarget = Subtarget { target: object.target(), has_vectors: true };
         // Source has no way to promise an extension.
         let mut prototype = Signature::prototype(function, String::new(), &preamble);
         prototype.result_extension = None;
-        let signature = Signature::new(prototype, machine).into();
+        let signature = Signature::new(prototype, subtarget).into();
         let caller = (object, caller.as_deref().unwrap_or_default());
         Ok(Executable {
             vector_bits: compiler.invocation.flags.source_vector_bits(object.least_vector_bits()),

@@ -9,9 +9,9 @@ use laneproof_ir::{ByteOrder, Function};
 use laneproof_source::Dialect;
 
 use super::Reader;
-use crate::compiler::numbered_on_path;
 use crate::probe::{Probe, refused};
 use crate::run::{End, Invocation, Limits};
+use crate::tool::numbered_on_path;
 use crate::{Compiler, CompilerError, Tool, health};
 
 /// The first release of GCC that has `__builtin_shufflevector`.

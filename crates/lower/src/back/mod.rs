@@ -3,6 +3,6 @@
 pub(crate) mod allocate;
 pub(crate) mod code;
 pub(crate) mod intrinsics;
-pub(crate) mod machine;
 pub(crate) mod schedule;
 pub(crate) mod signature;
+pub(crate) mod simulator;

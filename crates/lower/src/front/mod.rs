@@ -188,15 +188,15 @@ impl Translator<'_> {
     fn finish(mut self, signature: &Signature) -> Results {
         let map = &mut self.bytes[self.places[self.function.results[0].index()].clone()];
         // A frozen byte that is seen only once is as free as poison.
-        let mut sightings = FxHashMap::<u32, u32>::default();
+        let mut uses = FxHashMap::<u32, u32>::default();
         for byte in map.iter() {
             if let Byte::Frozen(number) = *byte {
-                *sightings.entry(number).or_default() += 1;
+                *uses.entry(number).or_default() += 1;
             }
         }
         for byte in map.iter_mut() {
             if let Byte::Frozen(number) = *byte {
-                let is_free = sightings[&number] == 1 && !self.pinned.contains(&number);
+                let is_free = uses[&number] == 1 && !self.pinned.contains(&number);
                 *byte = if is_free { Byte::Any } else { Byte::Constant(0) };
             }
         }

@@ -1,5 +1,6 @@
 //! What one register should hold, in terms of at most four others.
 
+use super::ledger::Score;
 use crate::graph::{Id, positions};
 use crate::model::{BLOCK, MAX_WIDTH};
 
@@ -122,4 +123,14 @@ impl Goal {
         let [a, b, c, d] = self.sources;
         Self::new(picks, &[a, b, c, d, helper])
     }
+}
+
+/// What the search has learnt about a goal.
+#[derive(Clone, Copy)]
+pub(super) struct Knowledge {
+    pub(super) best: Option<(Id, Score)>,
+    /// No search could do better than `best`.
+    pub(super) settled: bool,
+    /// Nothing better than `best` and below this limit was found with this many levels.
+    pub(super) searched: (u8, Score),
 }

@@ -7,8 +7,8 @@
 use std::sync::OnceLock;
 
 use super::goal::{ZERO, position_of, source_of};
+use super::ledger::{Score, UNIT};
 use super::patterns::{Pattern, Patterns};
-use super::score::{Score, UNIT};
 use super::{Byte, Selector, Wanted, sources_of};
 use crate::graph::Id;
 use crate::isa::Isa;

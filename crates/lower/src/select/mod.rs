@@ -3,6 +3,7 @@
 mod direct;
 mod goal;
 mod joint;
+mod ledger;
 mod moves;
 mod patterns;
 mod scalars;
@@ -12,10 +13,9 @@ mod search;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::goal::{ANY, Goal, MAX_SOURCES, ZERO, pick};
+use self::goal::{ANY, Goal, Knowledge, MAX_SOURCES, ZERO, pick};
+use self::ledger::Ledger;
 use self::patterns::Patterns;
-use self::score::Ledger;
-use self::search::Knowledge;
 use crate::back::signature::{Place, Signature};
 use crate::effect::Effect;
 use crate::graph::{Graph, Id, Literal, Node};
@@ -93,11 +93,11 @@ impl Selector {
             return pieces.map(|piece| self.register(piece)).collect();
         }
         let wanted: Vec<_> = pieces.map(padded).collect();
-        let mark = self.mark();
+        let mark = self.ledger.mark();
         let joint = if wanted.len() > 1 { self.jointly(&wanted) } else { None };
-        let joint_score = self.refund(mark);
+        let joint_score = self.ledger.refund(mark);
         let apart = self.one_by_one(&wanted);
-        let apart_score = self.refund(mark);
+        let apart_score = self.ledger.refund(mark);
         let ids = joint.filter(|_| joint_score < apart_score).unwrap_or(apart);
         ids.iter().for_each(|&id| self.pay(id));
         ids.into()

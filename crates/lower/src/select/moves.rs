@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::Selector;
 use super::goal::{ANY, Bytes, Goal, Picks, ZERO, pick, position_of, source_of};
+use super::ledger::{Score, UNIT};
 use super::patterns::{Origin, Pattern, Query, Spot, Then};
-use super::score::{Score, UNIT};
 use super::search::Attempt;
 use crate::effect::Effect;
 use crate::graph::{Id, positions};

@@ -4,24 +4,14 @@
 //! move of [`super::moves`], and meets the goals that a move leaves one level down.
 
 use super::Selector;
-use super::goal::Goal;
-use super::score::{Score, UNIT};
+use super::goal::{Goal, Knowledge};
+use super::ledger::{Score, UNIT};
 use crate::graph::Id;
 
 /// The goals that the search may look at for one register.
 const STEPS_PER_REGISTER: u32 = 700;
 const MAX_DEPTH: u8 = 3;
 const UNBOUNDED: Score = Score::MAX / 2;
-
-/// What the search has learnt about a goal.
-#[derive(Clone, Copy)]
-pub(super) struct Knowledge {
-    best: Option<(Id, Score)>,
-    /// No search could do better than `best`.
-    settled: bool,
-    /// Nothing better than `best` and below this limit was found with this many levels.
-    searched: (u8, Score),
-}
 
 /// The search for one goal at one depth.
 pub(super) struct Attempt<'a> {

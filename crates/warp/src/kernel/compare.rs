@@ -5,10 +5,10 @@ use laneproof_oracle::Flaw;
 use laneproof_oracle::threads::{Behaviour, Room, Word};
 
 use super::launch::Launch;
-use super::machine::{Machine, Stored};
 use super::program::Program;
 use super::races::Address;
 use super::report::{describe_arguments, show};
+use super::warp::{Stored, Warp};
 use crate::{LaneSet, WarpError, unsupported};
 
 /// The documented input, and then drawn ones.
@@ -85,15 +85,15 @@ fn compare(
     let [old_room, new_room] = &mut <[Room; 2]>::default();
     for number in 0..INPUTS {
         let input = launch.input(source, size, number)?;
-        let mut old = Machine::run(source, old_room, &input, Behaviour::Every)?;
+        let mut old = Warp::run(source, old_room, &input, Behaviour::Every)?;
         if let Some(reason) = old.caveat().or_else(|| old.possible_fault()) {
             // An input on which the source is surely undefined is no gap in the comparison.
-            let plain = Machine::run(source, new_room, &input, Behaviour::Plain)?;
+            let plain = Warp::run(source, new_room, &input, Behaviour::Plain)?;
             caveat = caveat.or(plain.faults.list().is_empty().then_some(reason));
             continue;
         }
         let mut new =
-            Machine::run(target, new_room, &input, Behaviour::Drawn(number)).map_err(afterwards)?;
+            Warp::run(target, new_room, &input, Behaviour::Drawn(number)).map_err(afterwards)?;
         if let Some(reason) = new.cut_short.as_ref().or(new.doubt.as_ref()) {
             return unsupported(reason).map_err(afterwards);
         }
@@ -122,17 +122,17 @@ fn compare(
 type Found = Option<(Difference, LaneSet, String)>;
 
 /// How the first word that `source` does not allow differs from it.
-fn difference(source: &Machine<'_>, old: &[Word], new: &[Word]) -> Option<Difference> {
+fn difference(source: &Warp<'_>, old: &[Word], new: &[Word]) -> Option<Difference> {
     let flaw = old.iter().zip(new).find_map(|(&old, &new)| source.threads.flaw(old, new))?;
     Some(if flaw == Flaw::WrongValue { Difference::WrongValue } else { Difference::MorePoison })
 }
 
-fn change(old: &[Word], new: &[Word], ty: Type, target: &Machine<'_>) -> String {
+fn change(old: &[Word], new: &[Word], ty: Type, target: &Warp<'_>) -> String {
     let from = Word::worst(new.iter().copied()).map(|it| format!(", from {}", target.describe(it)));
     format!("was {} and is now {}{}", show(old, ty), show(new, ty), from.unwrap_or_default())
 }
 
-fn in_results(old: &Machine<'_>, new: &Machine<'_>) -> Found {
+fn in_results(old: &Warp<'_>, new: &Warp<'_>) -> Found {
     old.program.kernel.result_types().enumerate().find_map(|(index, ty)| {
         let words = |lane| old.result(lane, index).zip(new.result(lane, index));
         let differs = |lane| words(lane).and_then(|(before, after)| difference(old, before, after));
@@ -145,7 +145,7 @@ fn in_results(old: &Machine<'_>, new: &Machine<'_>) -> Found {
     })
 }
 
-fn in_memory(old: &mut Machine<'_>, new: &mut Machine<'_>) -> Result<Found, &'static str> {
+fn in_memory(old: &mut Warp<'_>, new: &mut Warp<'_>) -> Result<Found, &'static str> {
     let mut writers = new.races.writers.clone();
     writers.extend(&old.races.writers);
     let (mut first, mut lanes) = (None, LaneSet::default());

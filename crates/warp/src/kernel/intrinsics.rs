@@ -4,8 +4,8 @@ use laneproof_ir::{Lane, Type};
 use laneproof_oracle::threads::{Behaviour, Origin, Word};
 
 use super::faults::FaultKind;
-use super::machine::Machine;
 use super::ones;
+use super::warp::Warp;
 use crate::instructions::{ds_bpermute_source, shfl_sync_source};
 use crate::{LaneSet, Mode, WarpError, WarpSize, unsupported};
 
@@ -36,7 +36,7 @@ pub(super) struct Call<'a> {
     pub(super) active: LaneSet,
 }
 
-impl Machine<'_> {
+impl Warp<'_> {
     /// Answers a call with a register for each of its results.
     pub(super) fn intrinsic(&mut self, call: &Call<'_>) -> Result<Vec<Register>, WarpError> {
         let (name, mut types) = (call.name, call.types.iter().chain(&call.results));

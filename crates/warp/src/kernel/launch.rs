@@ -6,9 +6,9 @@ use fastrand::Rng;
 use laneproof_ir::{Element, Lane, Node, Op};
 use laneproof_oracle::threads::{Behaviour, Room};
 
-use super::machine::Machine;
 use super::ones;
 use super::program::Program;
+use super::warp::Warp;
 use crate::{WarpError, WarpSize, unsupported};
 
 /// How a kernel is run.
@@ -121,7 +121,7 @@ impl Launch {
         // Nothing but all ones is a safe guess at a member mask.
         if program.may_take_masks {
             let room = &mut Room::default();
-            let masks = Machine::run(program, room, &input, Behaviour::Plain)?.mask_arguments;
+            let masks = Warp::run(program, room, &input, Behaviour::Plain)?.mask_arguments;
             for index in masks.into_iter().filter(|&index| given(index).is_none()) {
                 let all = Lane::Bits(params[index].ty.element().all_ones());
                 input.arguments[index] = with_elements(&params[index], &vec![all; size.lanes()]);

@@ -9,10 +9,10 @@ mod convergence;
 mod faults;
 mod intrinsics;
 mod launch;
-mod machine;
 mod program;
 mod races;
 mod report;
+mod warp;
 
 pub use compare::{Comparison, Difference, compare_kernels};
 pub use faults::{Fault, FaultKind};

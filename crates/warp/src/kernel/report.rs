@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::faults::Fault;
 use super::launch::{Input, Launch};
-use super::machine::{Machine, Stored};
 use super::program::Program;
+use super::warp::{Stored, Warp};
 use crate::{LaneSet, WarpError, unsupported};
 
 /// What a kernel did across one warp. It prints as a table, with its faults below.
@@ -61,12 +61,12 @@ pub fn run_kernel(module: &Module, kernel: &Definition, launch: &Launch) -> Resu
     let program = Program::new(module, kernel)?;
     let input = launch.input(&program, launch.size_for(&[&program])?, 0)?;
     let [plain_room, every_room] = &mut <[Room; 2]>::default();
-    let shown = Machine::run(&program, plain_room, &input, Behaviour::Plain)?;
+    let shown = Warp::run(&program, plain_room, &input, Behaviour::Plain)?;
     if let Some(reason) = &shown.cut_short {
         return unsupported(reason);
     }
     // A second run finds out what else each value could have been.
-    let every = Machine::run(&program, every_room, &input, Behaviour::Every)?;
+    let every = Warp::run(&program, every_room, &input, Behaviour::Every)?;
     let lane_output = |lane, ty: Type, words: &[Word], others: Option<&[Word]>| LaneOutput {
         lane,
         offset: None,
@@ -109,9 +109,9 @@ pub fn run_kernel(module: &Module, kernel: &Definition, launch: &Launch) -> Resu
     })
 }
 
-fn why(machine: &Machine<'_>, words: &[Word]) -> Option<String> {
+fn why(warp: &Warp<'_>, words: &[Word]) -> Option<String> {
     let worst = Word::worst(words.iter().copied())?;
-    Some(format!("{}, from {}", undefined_name(worst), machine.describe(worst)))
+    Some(format!("{}, from {}", undefined_name(worst), warp.describe(worst)))
 }
 
 /// What to call a word that has not just one value.

@@ -13,10 +13,11 @@ pub use self::registers::Registers;
 pub use self::specification::Signature;
 pub(crate) use self::values::OnValues;
 pub use self::values::ValuesFn;
-use super::machine::{Machine, Trials, check_model};
-use super::{Care, Settings, Subject, rewrites};
+use super::testbed::Testbed;
+use super::trials::{Trials, check_model};
+use super::{Phase, Settings, Subject, rewrites};
 use crate::case::Case;
-use crate::{Error, Failure, Kind, Reach, Verdict, panics};
+use crate::{Coverage, Error, Failure, Kind, Verdict, panics};
 
 type ShuffleFn<'a> = dyn FnMut(&Mask, &[u128], &[u128]) -> Option<Vec<u128>> + 'a;
 type RewriteFn<'a> = dyn FnMut(&Function) -> Option<Function> + 'a;
@@ -45,7 +46,7 @@ pub(crate) struct UserCode<'a> {
     closure: Closure<'a>,
     aim: Aim,
     oracle: Oracle,
-    machine: Option<Machine>,
+    testbed: Option<Testbed>,
 }
 
 /// The type tells apart most of the reasons that a closure can have.
@@ -60,26 +61,26 @@ impl<'a> UserCode<'a> {
         aim: Aim,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let machine = match closure {
+        let testbed = match closure {
             Closure::MachineCode { arch: Arch::Aarch64Be, .. } => {
                 return Err(Error::Usage("machine code from a closure is little-endian".into()));
             }
-            Closure::MachineCode { arch, .. } => Some(Machine::new(arch, settings)?),
+            Closure::MachineCode { arch, .. } => Some(Testbed::new(arch, settings)?),
             _ => None,
         };
         let oracle = settings.oracle(Effort::Thorough, None);
-        Ok(Self { name: name.into(), closure, aim, oracle, machine })
+        Ok(Self { name: name.into(), closure, aim, oracle, testbed })
     }
 
     fn verdict(
         &mut self,
         case: Case,
         function: &Function,
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Verdict, Error> {
         let oracle = &mut self.oracle;
         let declined = || declined("a function that gives", function.result_types().next());
-        Ok(match (&mut self.closure, &mut self.machine) {
+        Ok(match (&mut self.closure, &mut self.testbed) {
             (Closure::Shuffle(shuffle), _) => check_model(oracle, (case, function), |input| {
                 run_shuffles(shuffle, function, input)
             }),
@@ -92,7 +93,7 @@ impl<'a> UserCode<'a> {
                         .annotated(|failure| failure.output = Some(("llvm", after.to_string()))),
                 },
             },
-            (Closure::MachineCode { arch, vary_registers, compile }, Some(machine)) => {
+            (Closure::MachineCode { arch, vary_registers, compile }, Some(testbed)) => {
                 let mut verdict =
                     Verdict::Unsupported("its values do not each fit a register".into());
                 for registers in Registers::assignments(function, *arch, *vary_registers) {
@@ -105,7 +106,7 @@ impl<'a> UserCode<'a> {
                             let (image, entry) = registers.wrap(&code, *arch, trials.frame());
                             let runs = [(&trials, trials.job((&image, entry)))];
                             let verdict =
-                                machine.judge(&self.name, oracle, &runs, reach)?.remove(0);
+                                testbed.judge(&self.name, oracle, &runs, coverage)?.remove(0);
                             verdict.annotated(|it| {
                                 it.output = Some(("asm", disassemble(*arch, &code)))
                             })
@@ -173,9 +174,14 @@ impl Subject for UserCode<'_> {
         self.aim.clone()
     }
 
-    fn judge(&mut self, cases: &[Case], _: Care, reach: &mut Reach) -> Result<Vec<Verdict>, Error> {
+    fn judge(
+        &mut self,
+        cases: &[Case],
+        _: Phase,
+        coverage: &mut Coverage,
+    ) -> Result<Vec<Verdict>, Error> {
         let verdict = |&case: &Case| match case.function() {
-            Ok(function) => self.verdict(case, function, reach),
+            Ok(function) => self.verdict(case, function, coverage),
             Err(reason) => Ok(Verdict::Unsupported(reason)),
         };
         cases.iter().map(verdict).collect()

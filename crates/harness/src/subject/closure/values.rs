@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Signature;
 use crate::case::Case;
-use crate::subject::{Care, Settings, Subject};
-use crate::{Error, Failure, Reach, Verdict, panics};
+use crate::subject::{Phase, Settings, Subject};
+use crate::{Coverage, Error, Failure, Verdict, panics};
 
 /// From the lanes of all parameters, in order, to those of each result.
 pub type ValuesFn<'a> = dyn FnMut(&[u128]) -> Option<Vec<Vec<u128>>> + 'a;
@@ -135,7 +135,7 @@ impl Subject for OnValues<'_> {
     }
 
     /// The closure computes one function, so the verdict is that on the input in hand.
-    fn judge(&mut self, cases: &[Case], _: Care, _: &mut Reach) -> Result<Vec<Verdict>, Error> {
+    fn judge(&mut self, cases: &[Case], _: Phase, _: &mut Coverage) -> Result<Vec<Verdict>, Error> {
         Ok(cases.iter().map(|_| self.verdict()).collect())
     }
 }

@@ -4,7 +4,7 @@ use laneproof_ir::{Pointers, Printer};
 use laneproof_llvm::{Compiler, Hangs, Outcome, Unit};
 
 use crate::case::Case;
-use crate::subject::{Alike, Care, REJECTED};
+use crate::subject::{Alike, Phase, REJECTED};
 use crate::{Error, Failure, Kind, Verdict};
 
 /// Gives `run` the cases as units, and the way to write a module of some of them.
@@ -36,9 +36,9 @@ pub(in crate::subject) fn compile(
     compiler: &Compiler,
     cases: &[Case],
     pointers: Pointers,
-    care: Care,
+    phase: Phase,
 ) -> Result<Vec<Outcome>, Error> {
-    let hangs = if care == Care::Confirm { Hangs::Confirm } else { Hangs::Suspect };
+    let hangs = if phase == Phase::Confirm { Hangs::Confirm } else { Hangs::Suspect };
     Ok(with_units(cases, pointers, |units, render| compiler.compile(units, render, hangs))?)
 }
 

@@ -12,9 +12,9 @@ use laneproof_oracle::{Effort, Oracle, Vscales};
 use super::batch::own_failure;
 use super::execution::{Execution, Run};
 use crate::case::Case;
-use crate::subject::machine::{not_run, settle};
-use crate::subject::{Care, Settings};
-use crate::{Error, Reach, Verdict};
+use crate::subject::testbed::not_run;
+use crate::subject::{Phase, Settings, settle};
+use crate::{Coverage, Error, Verdict};
 
 /// The bits that `vscale` counts where no target says.
 const BITS_PER_VSCALE: u32 = 128;
@@ -64,7 +64,7 @@ impl Build {
         let mut execution = Execution::new(settings);
         // A runner or an executor that is required has to fail before the first case does.
         if let Some(target) = compiler.target().filter(|_| compiler.tool() != Tool::Opt) {
-            execution.machine(target, None)?;
+            execution.testbed(target, None)?;
         }
         Ok(Self {
             compiler: compiler.clone(),
@@ -84,11 +84,11 @@ impl Build {
         &mut self,
         cases: &[Case],
         outcomes: &[Outcome],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         self.oracle.options_mut().effort =
-            if care == Care::Confirm { Effort::Thorough } else { Effort::Brisk };
+            if phase == Phase::Confirm { Effort::Thorough } else { Effort::Brisk };
         let (mut open, mut runs) = (Vec::new(), Vec::new());
         for (&case, outcome) in cases.iter().zip(outcomes) {
             open.push(match outcome {
@@ -96,14 +96,14 @@ impl Build {
                     Err(self.refinement(case, output).unwrap_or_else(Verdict::Unsupported))
                 }
                 Outcome::Compiled(output) => {
-                    self.runnable(case, output, reach)?.map(|run| runs.push(run))
+                    self.runnable(case, output, coverage)?.map(|run| runs.push(run))
                 }
                 _ => Err(own_failure(outcome)),
             });
         }
         Ok(settle(
             open,
-            self.execution.judge((&self.compiler, &mut self.oracle), &runs, care, reach)?,
+            self.execution.judge((&self.compiler, &mut self.oracle), &runs, phase, coverage)?,
         ))
     }
 
@@ -119,7 +119,7 @@ impl Build {
         &self,
         case: Case<'a>,
         output: &'a Compiled,
-        reach: &mut Reach,
+        coverage: &mut Coverage,
     ) -> Result<Result<Run<'a>, Verdict>, Error> {
         Ok(match (case.body(), output.executable()) {
             (Err(reason), _) => Err(Verdict::Unsupported(reason)),
@@ -127,7 +127,7 @@ impl Build {
             (Ok(_), Err(reason)) => {
                 let is_own = OWN_OBSTACLES.iter().any(|it| reason.starts_with(it));
                 let required = self.settings.require_execution && !is_own;
-                Err(not_run(reason, required, reach)?)
+                Err(not_run(reason, required, coverage)?)
             }
         })
     }

@@ -6,15 +6,16 @@ use laneproof_llvm::Executable;
 use laneproof_oracle::{Environment, Oracle};
 
 use crate::finding::DEPARTURE;
-use crate::subject::machine::{Machine, Trials};
-use crate::{Error, Failure, Reach, Verdict};
+use crate::subject::testbed::Testbed;
+use crate::subject::trials::Trials;
+use crate::{Coverage, Error, Failure, Verdict};
 
 /// The verdict on code that was run on `trials`, once more with its machine's departure allowed.
 pub(super) fn look_past(
     verdict: Verdict,
     trials: &Trials,
     executable: &Executable,
-    (machine, oracle): (&mut Machine, &mut Oracle),
+    (testbed, oracle): (&mut Testbed, &mut Oracle),
 ) -> Result<Verdict, Error> {
     let is_float = |node: &Node| node.ty.element().is_float();
     let has_floats =
@@ -22,7 +23,7 @@ pub(super) fn look_past(
     if !has_floats || verdict.failure().is_none() {
         return Ok(verdict);
     }
-    let emulator = machine.executor().and_then(|it| it.venue().version());
+    let emulator = testbed.executor().and_then(|it| it.runner().version());
     if let Some((instruction, emulator)) = executable.rounded_twice().zip(emulator)
         && converts_wide_integer(trials.function())
     {
@@ -40,7 +41,7 @@ pub(super) fn look_past(
     let again =
         Trials::for_llc(oracle, (trials.case(), trials.function()), executable).map(|trials| {
             let job = executable.job(&trials.frames, &trials.memory);
-            machine.judge("llc", oracle, &[(&trials, job)], &mut Reach::default())
+            testbed.judge("llc", oracle, &[(&trials, job)], &mut Coverage::default())
         });
     oracle.options_mut().floats = strict;
     Ok(match again.ok().transpose()?.and_then(|mut verdicts| verdicts.pop()) {

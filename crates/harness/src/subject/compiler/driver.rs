@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use laneproof_exec::{Format, Target, Venue, find_linker};
+use laneproof_exec::{Format, Runner, Target, find_linker};
 use laneproof_ir::{Element, Extension, Function, Lane, Pointers, Type, Value};
 use laneproof_llvm::Executable;
 use laneproof_oracle::{Owner, Place, Region};
@@ -17,13 +17,13 @@ pub(super) fn for_failure(
     failure: &Failure,
     pointers: Pointers,
 ) -> Option<Driver> {
-    let venue = failure.venue.as_ref().filter(|_| !failure.needs_harness)?;
+    let runner = failure.runner.as_ref().filter(|_| !failure.needs_harness)?;
     let mut text = main_for(function, executable.attributes(), failure, pointers)?;
-    if *venue == Venue::NATIVE && Target::host() == Some(executable.target()) {
+    if *runner == Runner::NATIVE && Target::host() == Some(executable.target()) {
         return Some(Driver { text, commands: None });
     }
     let target = executable.target();
-    let run = |file: &str| shell_line(&[venue.command(), &[file.into()]].concat());
+    let run = |file: &str| shell_line(&[runner.command(), &[file.into()]].concat());
     let linker = find_linker(target).unwrap_or("ld.lld".into());
     let mut commands = String::new();
     if let helpers @ [_, ..] = &Vec::from_iter(executable.helpers())[..] {

@@ -11,9 +11,10 @@ use laneproof_oracle::Oracle;
 
 use super::{departures, finite};
 use crate::case::Case;
-use crate::subject::machine::{Machine, Trials, not_run};
-use crate::subject::{Care, Settings};
-use crate::{Error, Reach, Verdict};
+use crate::subject::testbed::{Testbed, not_run};
+use crate::subject::trials::Trials;
+use crate::subject::{Phase, Settings};
+use crate::{Coverage, Error, Verdict};
 
 /// The [size](Case::size) of the cases whose trials are in memory at once: about a hundred usual
 /// ones. A run can be stopped between two such groups.
@@ -71,22 +72,22 @@ type Length = Option<u32>;
 pub(super) struct Execution {
     settings: Settings,
     /// A file's own `target triple` can ask for another target than the flags do.
-    machines: HashMap<(&'static Target, Length), Machine>,
+    testbeds: HashMap<(&'static Target, Length), Testbed>,
 }
 
 impl Execution {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), machines: HashMap::new() }
+        Self { settings: settings.clone(), testbeds: HashMap::new() }
     }
 
-    pub(super) fn machine(
+    pub(super) fn testbed(
         &mut self,
         target: &'static Target,
         length: Length,
-    ) -> Result<&mut Machine, Error> {
-        Ok(match self.machines.entry((target, length)) {
-            Entry::Occupied(machine) => machine.into_mut(),
-            Entry::Vacant(place) => place.insert(Machine::at(target, length, &self.settings)?),
+    ) -> Result<&mut Testbed, Error> {
+        Ok(match self.testbeds.entry((target, length)) {
+            Entry::Occupied(testbed) => testbed.into_mut(),
+            Entry::Vacant(place) => place.insert(Testbed::at(target, length, &self.settings)?),
         })
     }
 
@@ -100,7 +101,7 @@ impl Execution {
         if allows_any && !function.is_scalable() && !executable.uses_scalable_vectors()
             || asked.is_empty()
                 && has_runner
-                && self.machine(target, None)?.vector_bits().is_some_and(|it| allowed.contains(&it))
+                && self.testbed(target, None)?.vector_bits().is_some_and(|it| allowed.contains(&it))
         {
             return Ok(vec![None]);
         }
@@ -121,8 +122,8 @@ impl Execution {
         &mut self,
         (compiler, oracle): (&Compiler, &mut Oracle),
         runs: &[Run],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let mut verdicts = Vec::new();
         let mut size = 0;
@@ -139,7 +140,7 @@ impl Execution {
             for run in runs {
                 lengths.push(self.lengths(run)?);
                 verdicts.push(match lengths.last().is_some_and(Vec::is_empty) {
-                    true => not_run(NO_LENGTH, self.settings.require_execution, reach)?,
+                    true => not_run(NO_LENGTH, self.settings.require_execution, coverage)?,
                     false => Verdict::Tested,
                 });
             }
@@ -150,7 +151,7 @@ impl Execution {
                 });
                 let open = Vec::from_iter(open.map(|((run, _), verdict)| (run, verdict)));
                 compiler.may_go_on()?;
-                self.judge_at(length, (compiler, oracle), open, care, reach)?;
+                self.judge_at(length, (compiler, oracle), open, phase, coverage)?;
             }
         }
         Ok(verdicts)
@@ -161,14 +162,14 @@ impl Execution {
         length: Length,
         (compiler, oracle): (&Compiler, &mut Oracle),
         open: Vec<(&Run, &mut Verdict)>,
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<(), Error> {
         let Some(target) = open.first().map(|(run, _)| run.executable.target()) else {
             return Ok(());
         };
-        let machine = self.machine(target, length)?;
-        let bits = machine.vector_bits();
+        let testbed = self.testbed(target, length)?;
+        let bits = testbed.vector_bits();
         let vscale = bits.zip(target.scalable).map(|(bits, it)| bits / it.bits_per_vscale);
         let mut sources = Vec::new();
         for (run, _) in &open {
@@ -187,16 +188,17 @@ impl Execution {
             }
         }
         let jobs = prepared.iter().map(|(code, it, _)| (it, code.job(&it.frames, &it.memory)));
-        let judged = machine.judge(compiler.tool().name(), oracle, &Vec::from_iter(jobs), reach)?;
+        let judged =
+            testbed.judge(compiler.tool().name(), oracle, &Vec::from_iter(jobs), coverage)?;
 
         let mut checks_calls = true;
         for ((executable, trials, verdict), judged) in prepared.into_iter().zip(judged) {
-            *verdict = departures::look_past(judged, &trials, executable, (machine, oracle))?;
-            let (Verdict::Failed(failure), Some(executor)) = (&mut *verdict, machine.executor())
+            *verdict = departures::look_past(judged, &trials, executable, (testbed, oracle))?;
+            let (Verdict::Failed(failure), Some(executor)) = (&mut *verdict, testbed.executor())
             else {
                 continue;
             };
-            failure.venue = Some(executor.venue().clone());
+            failure.runner = Some(executor.runner().clone());
             failure.vector_bits = length.or(bits.filter(|_| executable.uses_scalable_vectors()));
             if let Some(bits) = failure.vector_bits {
                 failure.evidence += &format!("\nwith scalable vectors of {bits} bits");
@@ -207,7 +209,7 @@ impl Execution {
             match compiler.fault_in_call(executable, executor)? {
                 Some(reason) => *verdict = Verdict::Unsupported(reason),
                 // The reducer takes the first failure, and each check costs runs of llc.
-                None => checks_calls = care != Care::Reduce,
+                None => checks_calls = phase != Phase::Reduce,
             }
         }
         Ok(())

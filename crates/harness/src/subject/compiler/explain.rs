@@ -12,8 +12,8 @@ use super::build::Build;
 use super::driver;
 use crate::case::Case;
 use crate::finding::CompilerRecord;
-use crate::subject::{Care, Explanation, Release, means_no_output};
-use crate::{Failure, Kind, Reach, Verdict};
+use crate::subject::{Explanation, Phase, Release, means_no_output};
+use crate::{Coverage, Failure, Kind, Verdict};
 
 /// Another release gets this long, so that a hang does not cost a timeout for each.
 const OTHER_RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -80,8 +80,8 @@ impl Build {
                 let verdicts = self.judge(
                     &[case],
                     std::slice::from_ref(outcome),
-                    Care::Reduce,
-                    &mut Reach::default(),
+                    Phase::Reduce,
+                    &mut Coverage::default(),
                 );
                 verdicts.is_ok_and(|verdicts| verdicts[0].failure().is_some())
             };
@@ -95,7 +95,7 @@ impl Build {
         }
         let function = case.body().ok().filter(|_| is_llc && failure.kind.is_miscompile());
         let driver = function.and_then(|function| {
-            let outcome = compile(&compiler, &[case], pointers, Care::Reduce).ok()?.pop()?;
+            let outcome = compile(&compiler, &[case], pointers, Phase::Reduce).ok()?.pop()?;
             let Outcome::Compiled(compiled) = outcome else { return None };
             driver::for_failure((function, compiled.executable().ok()?), failure, pointers)
         });
@@ -153,9 +153,9 @@ impl Build {
     /// The verdict on the case with another release, or other flags.
     pub(super) fn verdict_of(&self, other: &Compiler, case: Case) -> Option<Verdict> {
         let other = &other.with_timeout(self.settings.timeout.min(OTHER_RELEASE_TIMEOUT));
-        let outcomes = compile(other, &[case], Pointers::Typed, Care::Confirm).ok()?;
+        let outcomes = compile(other, &[case], Pointers::Typed, Phase::Confirm).ok()?;
         let mut build = Build::new(other, &self.settings).ok()?;
-        build.judge(&[case], &outcomes, Care::Confirm, &mut Reach::default()).ok()?.pop()
+        build.judge(&[case], &outcomes, Phase::Confirm, &mut Coverage::default()).ok()?.pop()
     }
 }
 

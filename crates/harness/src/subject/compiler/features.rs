@@ -11,7 +11,7 @@ use laneproof_llvm::{Compiler, Outcome, Tool};
 use super::compile;
 use crate::Error;
 use crate::case::Case;
-use crate::subject::Care;
+use crate::subject::Phase;
 
 /// Before this release, llc fails on a tenth of the functions with scalable vectors.
 const FIRST_SCALABLE_LLC: u32 = 16;
@@ -67,7 +67,7 @@ pub(in crate::subject) fn within_reach(
             break;
         }
         let cases: Vec<_> = probes.values().map(Case::Built).collect();
-        let mut outcomes = compile(llc, &cases, Pointers::Typed, Care::Reduce)?.into_iter();
+        let mut outcomes = compile(llc, &cases, Pointers::Typed, Phase::Reduce)?.into_iter();
         probes.retain(|_, _| matches!(outcomes.next(), Some(Outcome::Compiled(_))));
     }
     aim.features = probes.into_keys().map(String::from).collect();
@@ -153,7 +153,7 @@ fn all_compile<'a>(
     probe: &Function,
 ) -> Result<bool, Error> {
     builds.try_fold(true, |so_far, llc| {
-        let outcomes = compile(llc, &[Case::Built(probe)], Pointers::Typed, Care::Reduce)?;
+        let outcomes = compile(llc, &[Case::Built(probe)], Pointers::Typed, Phase::Reduce)?;
         Ok(so_far && matches!(outcomes[..], [Outcome::Compiled(_)]))
     })
 }

@@ -9,8 +9,8 @@ use laneproof_llvm::Compiler;
 use super::Compilers;
 use super::batch::unit;
 use crate::case::Case;
-use crate::subject::{Alike, Care, Explanation, Settings, Subject};
-use crate::{Error, Failure, Reach, Verdict};
+use crate::subject::{Alike, Explanation, Phase, Settings, Subject};
+use crate::{Coverage, Error, Failure, Verdict};
 
 /// The compilers for each form. There is at least one.
 pub(in crate::subject) struct Forms(Vec<Compilers>);
@@ -55,8 +55,8 @@ impl Subject for Forms {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let (compiler, pointers) = (self.0[0].main.compiler.clone(), self.pointers());
         let mut verdicts = vec![Verdict::Proved; cases.len()];
@@ -71,13 +71,13 @@ impl Subject for Forms {
             open.retain(|&at| verdicts[at].failure().is_none());
             let (form, batch) =
                 (compilers.main.compiler.form(), Vec::from_iter(open.iter().map(|&at| cases[at])));
-            for (&at, verdict) in open.iter().zip(compilers.judge(&batch, care, reach)?) {
+            for (&at, verdict) in open.iter().zip(compilers.judge(&batch, phase, coverage)?) {
                 let verdict = verdict.annotated(|failure| failure.form = form);
                 verdicts[at] = std::mem::replace(&mut verdicts[at], Verdict::Proved).and(verdict);
             }
-            changed.extend(reach.changed_cases.drain(..).map(|position| open[position]));
+            changed.extend(coverage.changed_cases.drain(..).map(|position| open[position]));
         }
-        reach.changed_cases.extend(changed);
+        coverage.changed_cases.extend(changed);
         Ok(verdicts)
     }
 

@@ -27,9 +27,9 @@ pub(super) use self::features::within_reach;
 pub(super) use self::forms::Forms;
 pub(crate) use self::intrinsics::Catalogue;
 pub use self::intrinsics::intrinsics;
-use super::{Alike, Care, Explanation, Settings, Subject, judge_until_alike, means_no_output};
+use super::{Alike, Explanation, Phase, Settings, Subject, judge_until_alike, means_no_output};
 use crate::case::Case;
-use crate::{Change, Error, Failure, Reach, Verdict};
+use crate::{Change, Coverage, Error, Failure, Verdict};
 
 /// How the reason starts for a function whose caller llc fails on.
 const NO_CALLER: &str = "llc cannot compile a call";
@@ -46,7 +46,7 @@ pub(super) fn require_calls(compiler: &Compiler) -> Result<(), Error> {
     let mut plain = Function::new("plain");
     let value = plain.add_param(Type::int(32));
     plain.results.push(value);
-    match &compile(compiler, &[Case::Built(&plain)], compiler.pointers(), Care::Confirm)?[..] {
+    match &compile(compiler, &[Case::Built(&plain)], compiler.pointers(), Phase::Confirm)?[..] {
         [Outcome::Compiled(code)]
             if code.executable().is_err_and(|it| it.starts_with(NO_CALLER)) =>
         {
@@ -117,20 +117,20 @@ impl Subject for Compilers {
     fn judge(
         &mut self,
         cases: &[Case],
-        care: Care,
-        reach: &mut Reach,
+        phase: Phase,
+        coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
         let pointers = self.pointers();
-        let outcomes = compile(&self.main.compiler, cases, pointers, care)?;
-        let verdicts = self.main.judge(cases, &outcomes, care, reach)?;
+        let outcomes = compile(&self.main.compiler, cases, pointers, phase)?;
+        let verdicts = self.main.judge(cases, &outcomes, phase, coverage)?;
         let Some(baseline) = &mut self.baseline else { return Ok(verdicts) };
 
-        let earlier = compile(&baseline.compiler, cases, pointers, care)?;
+        let earlier = compile(&baseline.compiler, cases, pointers, phase)?;
         let digests =
             outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
         let changed = digests.enumerate().filter(|(_, it)| it.is_some_and(|(new, old)| new != old));
-        reach.changed_cases = changed.map(|(position, _)| position).collect();
-        let earlier = baseline.judge(cases, &earlier, care, &mut Reach::default())?;
+        coverage.changed_cases = changed.map(|(position, _)| position).collect();
+        let earlier = baseline.judge(cases, &earlier, phase, &mut Coverage::default())?;
         Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
     }
 

@@ -64,7 +64,7 @@ impl Build {
         let name = format!("repro.{}", program.language.extension());
         let mut commands = shell_line(&compiler.command_for(&program, &name));
         if program.has_main {
-            let emulator = failure.venue.as_ref().map_or(&[][..], |it| it.command());
+            let emulator = failure.runner.as_ref().map_or(&[][..], |it| it.command());
             commands += &format!("\n{}", shell_line(&[emulator, &["./repro".into()]].concat()));
             note = Some(match failure.mismatch.is_none() && failure.kind == Kind::WrongValue {
                 true => "It makes the call, but does not look at the bytes that go wrong.",

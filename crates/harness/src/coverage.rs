@@ -39,7 +39,7 @@ impl<K: Eq + Hash> Counts<K> {
 
 /// Counts of what a run reached.
 #[derive(Clone, Debug, Default)]
-pub struct Reach {
+pub struct Coverage {
     operations: Counts<&'static str>,
     masks: Counts<&'static str>,
     /// The families of recent masks, by the masks' hashes.
@@ -49,7 +49,7 @@ pub struct Reach {
     /// Rows of our own tables, by target.
     pub(crate) rows: Counts<(&'static str, &'static str)>,
     /// Cases by subject and by where their code ran.
-    pub(crate) venues: Counts<String>,
+    pub(crate) executed: Counts<String>,
     /// Cases that were compiled but that this machine cannot run, by the reason.
     pub(crate) not_run: Counts<String>,
     /// Cases for which a compiler and its baseline gave different output.
@@ -59,7 +59,7 @@ pub struct Reach {
     pub(crate) stray_deaths: u64,
 }
 
-impl Reach {
+impl Coverage {
     pub(crate) fn note_input(&mut self, function: &Function) {
         for node in function.instructions() {
             self.operations.add(node.op.name(), 1);
@@ -88,7 +88,7 @@ impl Reach {
         self.types.merge(other.types);
         self.rules.merge(other.rules);
         self.rows.merge(other.rows);
-        self.venues.merge(other.venues);
+        self.executed.merge(other.executed);
         self.not_run.merge(other.not_run);
         self.changed += other.changed;
         self.stray_deaths += other.stray_deaths;
@@ -108,7 +108,7 @@ impl Reach {
 
     /// How many cases ran where, under keys such as `lower-neon under qemu`.
     pub fn executed(&self) -> BTreeMap<String, u64> {
-        self.venues.named(Clone::clone)
+        self.executed.named(Clone::clone)
     }
 
     /// How many cases were only compiled, by the reason that this machine cannot run them.

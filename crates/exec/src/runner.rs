@@ -11,9 +11,9 @@ use std::{env, fmt};
 
 use crate::{ExecError, Process, Target, memory_file};
 
-/// Where an [`Executor`](crate::Executor)'s code runs.
+/// What runs an [`Executor`](crate::Executor)'s code: this CPU, an emulator, or the user's command.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Venue {
+pub struct Runner {
     /// Nothing natively.
     command: Vec<OsString>,
     /// What the summary calls it.
@@ -21,7 +21,7 @@ pub struct Venue {
     version: Option<String>,
 }
 
-impl Venue {
+impl Runner {
     /// On this CPU.
     pub const NATIVE: Self = Self { command: Vec::new(), name: None, version: None };
 
@@ -53,7 +53,7 @@ impl Venue {
     }
 
     /// The user's own command, which is not empty.
-    pub(crate) fn runner(target: &'static Target, words: &[OsString]) -> Result<Self, ExecError> {
+    pub(crate) fn custom(target: &'static Target, words: &[OsString]) -> Result<Self, ExecError> {
         Self::under(target, words.to_vec(), words.join(OsStr::new(" ")).to_string_lossy().into())
     }
 
@@ -75,7 +75,7 @@ impl Venue {
     }
 }
 
-impl fmt::Display for Venue {
+impl fmt::Display for Runner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.name {
             None => f.write_str("natively"),

@@ -6,7 +6,7 @@ use crate::model::{self, BLOCK, MAX_WIDTH, Register};
 
 const SCALAR_BYTES: u8 = 8;
 
-pub(crate) struct Machine<'a> {
+pub(crate) struct Simulator<'a> {
     isa: &'static Isa,
     vectors: [Register; 32],
     scalars: [Register; 16],
@@ -18,7 +18,7 @@ pub(crate) struct Machine<'a> {
     stack: Vec<u8>,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Simulator<'a> {
     pub(crate) fn new(isa: &'static Isa, constants: &'a [u8], frame: &'a mut [u8]) -> Self {
         let (vectors, scalars) = ([[0; MAX_WIDTH]; 32], [[0; MAX_WIDTH]; 16]);
         Self { isa, vectors, scalars, constants, frame, result: 0, stack: Vec::new() }

@@ -35,7 +35,7 @@ pub(super) struct Store {
     pub(super) lanes: Vec<Stored>,
 }
 
-pub(super) struct Machine<'p> {
+pub(super) struct Warp<'p> {
     pub(super) program: &'p Program<'p>,
     pub(super) size: WarpSize,
     pub(super) thread_block: [u64; 3],
@@ -56,7 +56,7 @@ pub(super) struct Machine<'p> {
     pub(super) mask_arguments: BTreeSet<usize>,
 }
 
-impl<'p> Machine<'p> {
+impl<'p> Warp<'p> {
     pub(super) fn run(
         program: &'p Program<'p>,
         room: &'p mut Room,
@@ -66,7 +66,7 @@ impl<'p> Machine<'p> {
         let lanes = input.size.all().iter();
         let arguments: Vec<_> = lanes.clone().map(|lane| input.of_lane(lane)).collect();
         let threads = Threads::start(&program.code, room, behaviour, &arguments, input.contents());
-        let mut machine = Self {
+        let mut warp = Self {
             program,
             size: input.size,
             thread_block: program.block(input.size)?,
@@ -81,14 +81,14 @@ impl<'p> Machine<'p> {
             doubt: None,
             mask_arguments: BTreeSet::new(),
         };
-        lanes.for_each(|lane| machine.run_alone(lane));
-        while machine.cut_short.is_none()
-            && let Some((point, active)) = machine.waiting.pop_first()
+        lanes.for_each(|lane| warp.run_alone(lane));
+        while warp.cut_short.is_none()
+            && let Some((point, active)) = warp.waiting.pop_first()
         {
-            machine.run_together(point, active)?.iter().for_each(|lane| machine.run_alone(lane));
+            warp.run_together(point, active)?.iter().for_each(|lane| warp.run_alone(lane));
         }
-        machine.barrier_for_all();
-        Ok(machine)
+        warp.barrier_for_all();
+        Ok(warp)
     }
 
     /// Runs a lane until it has to wait for the others, or ends.
