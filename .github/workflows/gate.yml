@@ -18,5 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add rustfmt clippy
-      - run: apt-get update && apt-get install -y python3-pip
-      - run: ci/test
+      # GCC 16 comes from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: ci/test --skip-nothing

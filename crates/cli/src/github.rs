@@ -98,11 +98,15 @@ impl Tracker {
         })
     }
 
-    /// The address of an issue, open or closed, that holds this fingerprint.
-    pub(crate) fn find(&self, fingerprint: &str) -> Result<Option<String>> {
+    /// The address of an issue, open or closed, that holds one of these fingerprints.
+    pub(crate) fn find(&self, fingerprints: &[&str]) -> Result<Option<String>> {
+        // They go into a query, and a finding may be somebody else's.
+        let is_hex = |it: &&str| it.len() == 16 && it.bytes().all(|it| it.is_ascii_hexdigit());
+        ensure!(fingerprints.iter().all(is_hex), "its fingerprint is not 16 hex digits");
         let holder = |issues: &[Issue]| {
             let holds = |issue: &&Issue| {
-                [&issue.title, &issue.body].into_iter().flatten().any(|it| it.contains(fingerprint))
+                let mut texts = [&issue.title, &issue.body].into_iter().flatten();
+                texts.any(|text| fingerprints.iter().any(|it| text.contains(it)))
             };
             let issue = issues.iter().filter(|it| it.pull_request.is_none()).find(holds)?;
             Some(self.redacted(&issue.html_url))
@@ -121,15 +125,20 @@ impl Tracker {
         // A search is not redirected, so it needs the name that the repository has now.
         let moved = issues.first().and_then(Issue::repository);
         let (api, repository) = (&self.api, moved.as_ref().unwrap_or(&self.repository));
-        let url =
-            format!("{api}/search/issues?q={fingerprint}+repo:{repository}+is:issue&per_page=100");
-        let matches: Matches = self.json(&mut self.request(&url, None)?)?;
-        let found = holder(&matches.items);
-        ensure!(
-            found.is_some() || matches.is_complete(),
-            "GitHub's search was incomplete, so the issue may be there already: try again"
-        );
-        Ok(found)
+        for fingerprint in fingerprints {
+            let url = format!(
+                "{api}/search/issues?q={fingerprint}+repo:{repository}+is:issue&per_page=100"
+            );
+            let matches: Matches = self.json(&mut self.request(&url, None)?)?;
+            if let Some(issue) = holder(&matches.items) {
+                return Ok(Some(issue));
+            }
+            ensure!(
+                matches.is_complete(),
+                "GitHub's search was incomplete, so the issue may be there already: try again"
+            );
+        }
+        Ok(None)
     }
 
     /// Files an issue and returns its address.

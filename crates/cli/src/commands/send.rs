@@ -29,8 +29,8 @@ pub(crate) struct Send {
 impl Send {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let mut stored = Stored::open(&self.finding)?;
-        let (fingerprint, (title, body)) =
-            (stored.finding.record.fingerprint.clone(), stored.finding.issue());
+        let (title, body) = stored.finding.issue();
+        let fingerprints = Vec::from_iter(stored.finding.record.fingerprints());
         let known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
         let report = |result: &str, issue: Option<&str>| match json {
             true => {
@@ -38,7 +38,7 @@ impl Send {
             }
             false => say([result].into_iter().chain(issue).collect::<Vec<_>>().join(": ")),
         };
-        if known.contains(&fingerprint) {
+        if fingerprints.iter().any(|it| known.contains(it)) {
             report("known, so not filed", None);
             return Ok(Exit::Clean);
         }
@@ -56,7 +56,7 @@ impl Send {
 
         let file = || {
             let tracker = Tracker::from_environment(&self.github)?;
-            anyhow::Ok(match tracker.find(&fingerprint)? {
+            anyhow::Ok(match tracker.find(&fingerprints)? {
                 Some(issue) => ("already filed", issue),
                 None => ("filed", tracker.file(&title, &body)?),
             })

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use crate::github::{Mock, TOKEN};
-use crate::support::{Desk, Said, WRONG};
+use crate::support::{Desk, Said, WRONG, corpus};
 
 struct Sender {
     desk: Desk,
@@ -69,6 +69,25 @@ fn a_finding_is_filed_once_even_when_its_issue_is_pages_back() {
     sender.state().issues.extend(vec![other; 250]);
     sender.send(0, "--yes").says("already filed");
     assert_eq!(sender.state().issues.len(), 251);
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn what_the_first_release_listed_or_filed_is_not_filed_again() {
+    const OLD: &str = "a419da85d9956ca3";
+    let (desk, repro) = (Desk::new(), corpus(&format!("formats/1/opt-wrong-value-{OLD}/repro.ll")));
+    let opt = "opt-22 -passes=vector-combine -mtriple=x86_64-linux-gnu -mattr=+avx2";
+    desk.run(1, &format!("check '{repro}' --out out -- {opt}"));
+    let [folder] = desk.findings("out").try_into().unwrap();
+    assert!(!folder.contains(OLD));
+    desk.write("known.txt", OLD);
+    let sender = Sender { desk, folder, mock: Mock::start() };
+    sender.send(0, "--yes --known known.txt").says("known, so not filed");
+
+    sender.state().issues.push(json!({ "html_url": "old", "title": "wrong lane", "body": OLD }));
+    sender.send(0, "--yes").says("already filed: old");
+    sender.bury();
+    sender.send(0, "--yes").says("already filed: old");
 }
 
 #[test]

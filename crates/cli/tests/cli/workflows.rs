@@ -9,8 +9,18 @@ fn settings(workflow: &str, key: &str) -> Vec<String> {
 
 #[test]
 fn shards_are_downloaded_into_folders_of_their_own() {
-    assert_eq!(settings("fuzz.yml", "pattern"), ["findings-*"]);
-    assert_eq!(settings("fuzz.yml", "merge-multiple"), [""; 0]);
+    for workflow in ["fuzz.yml", "compilers.yml"] {
+        assert_eq!(settings(workflow, "pattern"), ["findings-*"]);
+        assert_eq!(settings(workflow, "merge-multiple"), [""; 0]);
+    }
+}
+
+#[test]
+fn every_target_has_a_shard() {
+    let shards = settings("compilers.yml", "- { name").join("\n");
+    for target in laneproof_exec::Target::ALL {
+        assert!(shards.contains(&format!("-mtriple={}", target.triple)), "{target}");
+    }
 }
 
 #[test]

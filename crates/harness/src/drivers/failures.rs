@@ -95,7 +95,7 @@ impl Harness<'_> {
         let scope = &investigation.subject.scope();
         let (case, failure) = smallest_of(investigation.case, first, reduced);
         let own = listed.unwrap_or_else(|| fingerprint(scope, case, failure));
-        let (written, cause) = investigation.write_up(&own, first, reduced);
+        let (mut written, cause) = investigation.write_up(&own, first, reduced);
         let weighs_evidence =
             failure.identity.is_none() && investigation.reduces && case.body().is_ok();
         let cause = Some(cause).filter(|_| weighs_evidence);
@@ -112,6 +112,7 @@ impl Harness<'_> {
         let ledger = self.ledger();
         let fingerprints = [Some(own.clone()), alias(scope, case, failure)].into_iter().flatten();
         let aliases = Vec::from_iter(fingerprints.map(|it| ledger.name_for(&it, failure.change)));
+        written.record.alias = aliases.get(1).filter(|it| **it != aliases[0]).cloned();
         // What the first release stored under its own name is met again there.
         let stored_before = aliases[1..].iter().filter(|it| ledger.earlier(it).is_some());
         let mut names =

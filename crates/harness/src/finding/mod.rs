@@ -83,6 +83,9 @@ pub struct Record {
     format: u32,
     /// The same for all hits of one cause, as near as can be told.
     pub fingerprint: String,
+    /// The fingerprint that the first release gave it, if that is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) alias: Option<String>,
     /// One line of Markdown.
     pub title: String,
     /// The subject's name.
@@ -129,6 +132,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// The fingerprints under which a list or a tracker may know it, from the newest.
+    pub fn fingerprints(&self) -> impl Iterator<Item = &str> {
+        [Some(&self.fingerprint), self.alias.as_ref()].into_iter().flatten().map(String::as_str)
+    }
+
     /// Where it stands in triage.
     pub fn status(&self) -> Status {
         match (&self.fixed, &self.set_aside, &self.issue) {

@@ -43,6 +43,7 @@ impl Draft<'_> {
         let record = Record {
             format: FORMAT,
             fingerprint: self.fingerprint.into(),
+            alias: None,
             subject: self.subject.into(),
             verdict: self.failure.kind,
             function: self.name.into(),

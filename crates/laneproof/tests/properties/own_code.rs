@@ -57,6 +57,13 @@ fn instruction_variants_and_warp_models() {
 }
 
 #[test]
+fn floats_loops_and_scalable_vectors() {
+    for (target, cases) in [("floats", 1500), ("loops", 100), ("scalable", 500)] {
+        for_any_bytes(cases, |bytes| own::fuzz(target, bytes));
+    }
+}
+
+#[test]
 fn the_reader_takes_damaged_text() {
     for_any_bytes(3000, |bytes| {
         let source = &mut arbitrary::Unstructured::new(bytes);
