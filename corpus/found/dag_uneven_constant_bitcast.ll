@@ -5,7 +5,7 @@
 ; why: The lanes of a constant are copied, not repacked, in a bitcast from `i8` to `i7` lanes
 ; needs: odd widths
 ; expect: <1, 2, 4, 8, 16, 32, 64, 0>
-; passes: none
+; passes: llc-15 -O2 -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v
 define <8 x i7> @dag_uneven_constant_bitcast() {
   %v0 = bitcast <7 x i8> <i8 1, i8 1, i8 1, i8 1, i8 1, i8 1, i8 1> to <8 x i7>
   ret <8 x i7> %v0
