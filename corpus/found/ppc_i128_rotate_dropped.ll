@@ -2,7 +2,7 @@
 ; bad: 13 14 15 16 19 22
 ; good:
 ; kind: wrong-value
-; why: A rotation of `i128` lanes by one bit is dropped
+; why: The amount of a rotation of `i128` lanes is misread: one by 1 is dropped, and one by 8 or by a variable crashes
 ; needs: odd widths
 ; input: <2, 4>
 ; expect: <1, 2>
