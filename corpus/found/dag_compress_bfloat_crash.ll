@@ -1,5 +1,5 @@
 ; run: llc -O2 -mtriple=i686-linux-gnu -mcpu=haswell
-; bad: 13 14 15 16 19 22
+; bad: 19 22
 ; good:
 ; kind: crash
 ; why: `vector.compress` of `bfloat` cannot be promoted

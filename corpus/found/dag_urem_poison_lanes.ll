@@ -2,7 +2,7 @@
 ; bad: 13 14 15 16 19 22
 ; good:
 ; kind: wrong-value
-; why: A `urem` by 2 is dropped beside a `urem` by all ones
+; why: Two `urem` by constants are both dropped when a shuffle with poison lanes joins them
 ; needs: poison
 ; input: <0x4030201, 0x8070605, 0xc0b0a09, 0x100f0e0d>; <0x14131211, 0x18171615>
 ; expect: <0x4030201, _, _, 1>

@@ -1,5 +1,5 @@
 ; run: llc -O2 -mtriple=powerpc64le-linux-gnu -mcpu=pwr8
-; bad: 13 14 15 16 19 22
+; bad: 16 19 22
 ; good:
 ; kind: crash
 ; why: No conversion of `bfloat` can be selected, here or on z

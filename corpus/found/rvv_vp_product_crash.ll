@@ -1,5 +1,5 @@
 ; run: llc -O2 -mtriple=riscv32-linux-gnu -mattr=+m,+f,+d,+v
-; bad: 14 15 16 19 22
+; bad: 19 22
 ; good:
 ; kind: crash
 ; why: `vp.reduce.fmul` cannot be selected

@@ -1,5 +1,5 @@
 ; run: llc -O2 -mtriple=aarch64-linux-gnu -mattr=+sve2
-; bad: 13 14 15 16 19 22
+; bad: 15 16 19 22
 ; good:
 ; kind: crash
 ; why: `vector.splice` of `<vscale x 1 x i1>` leaves a load that cannot be selected

@@ -1,5 +1,5 @@
 ; run: opt -passes=vector-combine -mtriple=x86_64-linux-gnu -mcpu=haswell
-; bad: 13 14 15 16 19 22
+; bad: 22
 ; good:
 ; kind: wrong-value
 ; why: A shuffle moves across a bitcast from `i12` to `i8` lanes as if they were as wide

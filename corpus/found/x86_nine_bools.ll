@@ -4,8 +4,8 @@
 ; kind: wrong-value
 ; why: Lane 8 of an `i9` cast to `<9 x i1>` is taken from bit 0
 ; needs: odd widths
-; input: 1
-; expect: <1, 0, 0, 0, 0, 0, 0, 0, 0>
+; input: 256
+; expect: <0, 0, 0, 0, 0, 0, 0, 0, 1>
 ; passes: llc -O2 -mtriple=aarch64-linux-gnu
 define <9 x i8> @x86_nine_bools(i9 %a) {
   %v0 = bitcast i9 %a to <9 x i1>

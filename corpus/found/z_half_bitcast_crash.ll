@@ -1,5 +1,5 @@
 ; run: llc -O2 -mtriple=s390x-linux-gnu -mcpu=z15
-; bad: 13 14 15 16 19 22
+; bad: 22
 ; good:
 ; kind: crash
 ; why: A bitcast from `i16` to `half` that scalarizing leaves cannot be selected
