@@ -3,6 +3,7 @@
 ; good: 13 14 15 16 19
 ; kind: wrong-value
 ; why: A byte loaded into lane 0 of a zero vector is then read from the other half of the register
+; upstream: https://github.com/llvm/llvm-project/issues/225436
 ; input: i8 <0, 65>
 ; expect: 65
 ; passes: llc-19 -O2 -mtriple=aarch64_be-linux-gnu

@@ -4,6 +4,7 @@
 ; kind: wrong-value
 ; why: `fptoui.sat` clamps with a maximum and a minimum, which give the upper bound for a signalling NaN
 ; needs: NaN bits
+; upstream: https://github.com/llvm/llvm-project/issues/179221 https://github.com/llvm/llvm-project/pull/180178
 ; input: 0xffbdd098
 ; expect: 0
 ; passes: llc-19 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx

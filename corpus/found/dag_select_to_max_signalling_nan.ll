@@ -4,6 +4,7 @@
 ; kind: wrong-value
 ; why: A compare and select becomes a maximum, which gives a quiet NaN, neither arm, for a signalling one
 ; needs: NaN bits
+; upstream: https://github.com/llvm/llvm-project/issues/176624
 ; input: 0xffbdd098
 ; expect: 1.0000001
 ; passes: llc-19 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx

@@ -4,6 +4,7 @@
 ; kind: more-poison
 ; why: A store of undef is deleted, which leaves the poison that it overwrote
 ; needs: undef
+; upstream: https://github.com/llvm/llvm-project/issues/86261
 define i8 @ic_undef_store_dropped(ptr %a) {
   %v0 = load i8, ptr %a, align 1
   %v1 = alloca [32 x i8], align 4

@@ -3,6 +3,7 @@
 ; good: 15 16 19
 ; kind: more-poison
 ; why: Four interleaved subtractions become one, with the `nsw` that only the first has
+; upstream: https://github.com/llvm/llvm-project/pull/201682
 define void @lv_narrowed_group_keeps_nsw(ptr noalias %a, ptr %b) {
 bb0:
   br label %bb1

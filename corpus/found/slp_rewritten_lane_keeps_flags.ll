@@ -3,6 +3,7 @@
 ; good: 14 15 16 19
 ; kind: more-poison
 ; why: `sub nuw x, 1` becomes a lane of `add nuw` with -1
+; upstream: https://github.com/llvm/llvm-project/issues/209023
 define void @slp_rewritten_lane_keeps_flags(i16 %a, i16 %b, ptr %c, i16 %d, i16 %e) {
   %v0 = add nuw i16 %a, 0
   %v1 = add i16 %v0, %b
