@@ -27,6 +27,7 @@
 //!
 //! Machine code is judged by [`Oracle::trials`] and [`Oracle::check_run`].
 
+mod arena;
 mod comparable;
 mod counterexample;
 mod environment;
@@ -48,6 +49,7 @@ use std::sync::Arc;
 
 use laneproof_ir::Function;
 
+pub use crate::arena::Arena;
 use crate::comparable::{check_comparable, check_promises, is_beyond_proof, is_same};
 pub use crate::counterexample::{Counterexample, Flaw, Mismatch, Origin, Place, Region};
 pub use crate::environment::Environment;
@@ -57,7 +59,7 @@ pub use crate::intrinsics::{Evaluator, Intrinsics};
 use crate::program::{Interface, Layout, Program, Uses};
 use crate::prove::Prover;
 use crate::search::{ENDLESS, Fault, Finding, Tester};
-pub use crate::trial::{Arena, Trial};
+pub use crate::trial::Trial;
 
 /// The last release of LLVM in which an undef or poison mask lane gives undef.
 const LAST_WITH_UNDEF_MASK_LANES: u32 = 16;

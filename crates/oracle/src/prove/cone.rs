@@ -8,8 +8,7 @@ use laneproof_ir::{Lane, Range};
 use rustc_hash::FxHashSet;
 
 use super::Hint;
-use super::terms::{Base, Kind, Sym, Terms};
-use super::trace::SymLane;
+use super::terms::{Base, Kind, Sym, SymLane, Terms};
 use crate::float;
 use crate::known::Known;
 

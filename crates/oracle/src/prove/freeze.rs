@@ -5,8 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::conditions::Causes;
-use super::terms::{Base, Kind, Slack, Sym, Terms};
-use super::trace::SymLane;
+use super::terms::{Base, Kind, Slack, Sym, SymLane, Terms};
 
 /// The most pairs of terms that are compared, for one lane, to guess the source's choices.
 const MAX_GUESSING: usize = 256;

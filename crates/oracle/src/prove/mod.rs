@@ -7,6 +7,7 @@
 mod algebra;
 mod conditions;
 mod cone;
+mod domain;
 mod freeze;
 mod memory;
 mod origin;
@@ -17,8 +18,8 @@ mod trace;
 use laneproof_ir::Lane;
 
 use self::cone::Enumerator;
-use self::terms::{Base, Slack, Sym};
-use self::trace::{Side, SymLane, Trace, Workspace};
+use self::terms::{Base, Slack, Sym, SymLane};
+use self::trace::{Side, Trace, Workspace};
 use crate::program::{Program, Uses};
 use crate::walk::Storage;
 use crate::{Effort, Options, Origin};

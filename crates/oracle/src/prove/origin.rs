@@ -1,7 +1,6 @@
 //! Says in words where a symbolic lane comes from.
 
-use super::terms::{Base, Kind, Sym, Terms};
-use super::trace::SymLane;
+use super::terms::{Base, Kind, Sym, SymLane, Terms};
 use crate::Origin;
 use crate::program::Interface;
 use crate::scalar::Operation;

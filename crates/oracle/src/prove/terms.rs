@@ -7,6 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::float::FloatScalar;
 use crate::scalar::{Scalar, ones};
+use crate::walk::Stop;
+
+/// What ends a walk that terms cannot describe exactly.
+pub(super) const BEYOND_TERMS: Stop = Stop::Undecided("");
 
 /// What a [`Sym`] takes its bits from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +154,30 @@ impl Sym {
     pub(super) fn of(self, base: u128) -> u128 {
         let bits = (if self.is_inverted() { !base } else { base }) >> self.offset();
         (if self.is_repeated() { (bits & 1).wrapping_neg() } else { bits }) & ones(self.width())
+    }
+}
+
+/// A lane for all inputs: its value, which means nothing while its condition makes it poison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct SymLane {
+    pub(super) value: Sym,
+    pub(super) poison: Sym,
+}
+
+/// What stands in for the operands that an operation does not have.
+impl Default for SymLane {
+    fn default() -> Self {
+        Self::defined(Sym::NEVER)
+    }
+}
+
+impl SymLane {
+    pub(super) const fn defined(value: Sym) -> Self {
+        Self { value, poison: Sym::NEVER }
+    }
+
+    pub(super) const fn poison(width: u32) -> Self {
+        Self { value: Sym::small(0, width), poison: Sym::ALWAYS }
     }
 }
 

@@ -3,26 +3,25 @@
 //! A walk follows one path. What a lane is, and what memory holds, is its [`Domain`]'s business: the
 //! interpreter has concrete lanes, and the prover symbolic ones.
 
+mod calls;
 mod domain;
 mod lane_wise;
 mod memory;
 mod moves;
+mod node;
 mod predicated;
 
 use std::ops::Range;
 
 use laneproof_ir::{
-    Attributes, BlockId, Callee, Exit, Function, FunctionFlags, Lane, Node, Op, PointerFlags,
-    Predicate, Type, Value,
+    Attributes, BlockId, Callee, Exit, Function, Lane, Node, Op, PointerFlags, Predicate, Type,
+    Value,
 };
 
 pub(crate) use self::domain::{Domain, Step, Stop, Stride, Transfer, Trap};
 use crate::intrinsics::Evaluator;
-use crate::program::{Interface, MAX_LIVE_LANES, Program, Slots, restricts};
+use crate::program::{Interface, Program, Slots};
 use crate::scalar::{Operation, Scalar};
-
-/// The most calls that may be open at once.
-const MAX_DEPTH: usize = 256;
 
 /// The lanes of all values. It is kept from walk to walk.
 #[derive(Default)]
@@ -181,76 +180,6 @@ impl<'a, D: Domain> Walker<'a, D> {
         &mut self.lanes[frame.span(value)]
     }
 
-    /// Appends the lanes of the arguments of the call that the walk has come to.
-    pub(crate) fn arguments(
-        &mut self,
-        domain: &mut D,
-        call: &Node,
-        out: &mut Vec<D::Lane>,
-    ) -> Step {
-        for (index, &argument) in call.operands.iter().enumerate() {
-            let promises = call.attributes.as_ref().and_then(|it| it.operands.get(index));
-            self.give_out(domain, argument, promises, out)?;
-        }
-        Ok(())
-    }
-
-    /// Whether the call that the walk has come to cannot return: `unreachable` follows it.
-    pub(crate) fn is_at_dead_end(&self) -> bool {
-        let Frame { function, block, next, end, .. } = self.frame;
-        let is_idle = |node: &Node| node.op == Op::member() || !node.op.is_instruction();
-        function.blocks.get(block.0).is_some_and(|it| it.exit == Exit::Unreachable)
-            && function.nodes[next..end].iter().all(is_idle)
-    }
-
-    /// The types that the call which the walk has come to returns.
-    pub(crate) fn returned_types(&self) -> impl Iterator<Item = Type> + use<'a, D> {
-        let (function, call) = (self.frame.function, Value::at(self.frame.next - 1));
-        [call]
-            .into_iter()
-            .chain(function.members(call))
-            .map(|it| function[it].ty)
-            .filter(|&ty| ty != Type::VOID)
-    }
-
-    /// Ends the call that the walk has come to with these lanes, those of all members in order.
-    pub(crate) fn resume(&mut self, domain: &mut D, mut results: &[D::Lane]) -> Step {
-        let (function, call) = (self.frame.function, Value::at(self.frame.next - 1));
-        if function[call].ty == Type::VOID {
-            return Ok(());
-        }
-        for value in [call].into_iter().chain(function.members(call)) {
-            let (span, rest) = (self.frame.span(value), &mut results);
-            let lanes = rest.split_off(..span.len()).expect("each member has its lanes");
-            self.lanes[span].copy_from_slice(lanes);
-            function[call]
-                .attributes
-                .iter()
-                .try_for_each(|it| self.promise(domain, value, &it.result))?;
-        }
-        Ok(())
-    }
-
-    /// Appends the lanes of the results of the function that is at its `ret`.
-    pub(crate) fn results(&mut self, domain: &mut D, out: &mut Vec<D::Lane>) -> Step {
-        let function = self.frame.function;
-        if function.header.as_ref().is_some_and(|it| it.flags.contains(FunctionFlags::NORETURN)) {
-            return Err(Trap::Attribute.into());
-        }
-        let is_returned =
-            |node: &Node| matches!(&node.op, Op::Param(promises) if promises.returned);
-        if let (Some(param), &[result]) =
-            (function.params().iter().position(is_returned), &function.results[..])
-        {
-            let pairs = self.frame.span(result).zip(self.frame.span(Value::at(param)));
-            pairs.into_iter().try_for_each(|(ours, given)| {
-                domain.require_same(self.lanes[ours], self.lanes[given])
-            })?;
-        }
-        let promises = Some(&function.result_attributes);
-        function.results.iter().try_for_each(|&result| self.give_out(domain, result, promises, out))
-    }
-
     #[inline]
     fn spend(&mut self, steps: usize) -> Step {
         self.steps += steps;
@@ -283,45 +212,6 @@ impl<'a, D: Domain> Walker<'a, D> {
         }
         self.frame.end = entry.nodes.end;
         self.spend(self.frame.slots.block_work[0])
-    }
-
-    fn call(&mut self, domain: &mut D, name: &str, callee: &'a Function, call: &Node) -> Step {
-        let (slots, base) =
-            (&self.program.layout.callees[name], self.frame.base + self.frame.slots.size);
-        if self.callers.len() == MAX_DEPTH || base + slots.size > 2 * MAX_LIVE_LANES {
-            return Err(Stop::Undecided("calls nested over 256 deep, or holding over 2^21 lanes"));
-        }
-        if self.lanes.len() < base + slots.size {
-            self.lanes.resize(base + slots.size, D::Lane::default());
-        }
-        let mut arguments = std::mem::take(self.passing);
-        arguments.clear();
-        self.arguments(domain, call, &mut arguments)?;
-        self.lanes[base..][..arguments.len()].copy_from_slice(&arguments);
-        *self.passing = arguments;
-        let allocations = domain.allocations();
-        let frame = Frame {
-            function: callee,
-            slots,
-            base,
-            block: BlockId(0),
-            next: 0,
-            end: 0,
-            allocations,
-        };
-        self.callers.push(std::mem::replace(&mut self.frame, frame));
-        self.enter_function(domain)
-    }
-
-    fn return_to_caller(&mut self, domain: &mut D) -> Step {
-        let mut results = std::mem::take(self.passing);
-        results.clear();
-        self.results(domain, &mut results)?;
-        domain.release(self.frame.allocations);
-        self.frame = self.callers.pop().expect("only a callee returns to a caller");
-        self.resume(domain, &results)?;
-        *self.passing = results;
-        Ok(())
     }
 
     fn successor(&mut self, domain: &mut D, exit: &Exit) -> Step<BlockId> {
@@ -390,106 +280,6 @@ impl<'a, D: Domain> Walker<'a, D> {
         }
         (self.frame.block, self.frame.next, self.frame.end) = (block, heads.end, nodes.end);
         self.spend(self.frame.slots.block_work[block.0])
-    }
-
-    fn give_out(
-        &mut self,
-        domain: &mut D,
-        value: Value,
-        promises: Option<&Attributes>,
-        out: &mut Vec<D::Lane>,
-    ) -> Step {
-        let (lanes, element) =
-            (&self.lanes[self.frame.span(value)], self.frame.function[value].ty.element());
-        match promises.filter(|it| restricts(it)) {
-            None => out.extend_from_slice(lanes),
-            Some(promises) => {
-                for &lane in lanes {
-                    out.push(domain.promised(lane, promises, element)?);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn promise(&mut self, domain: &mut D, value: Value, promises: &Attributes) -> Step {
-        let ty = self.frame.function[value].ty;
-        if restricts(promises) && ty != Type::VOID {
-            for lane in &mut self.lanes[self.frame.span(value)] {
-                *lane = domain.promised(*lane, promises, ty.element())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs a node whose operands or result carry promises. Those on operands hold for this use alone.
-    fn step_with_promises(&mut self, domain: &mut D, value: Value, node: &Node) -> Step {
-        let Some(attributes) = node.attributes.as_deref() else {
-            return self.step(domain, value, node);
-        };
-        let mut saved = Vec::new();
-        for (&operand, promises) in
-            node.operands.iter().zip(&attributes.operands).filter(|(_, it)| restricts(it))
-        {
-            let span = self.frame.span(operand);
-            saved.push((span.clone(), self.lanes[span].to_vec()));
-            self.promise(domain, operand, promises)?;
-        }
-        self.step(domain, value, node)?;
-        saved.into_iter().rev().for_each(|(span, lanes)| self.lanes[span].copy_from_slice(&lanes));
-        // What an alloca promises is its size.
-        match node.op.intrinsic() {
-            Some(laneproof_ir::Intrinsic::Alloca) => Ok(()),
-            _ => self.promise(domain, value, &attributes.result),
-        }
-    }
-
-    #[inline]
-    fn step(&mut self, domain: &mut D, value: Value, node: &Node) -> Step {
-        let (out, width) = (self.frame.span(value), self.interface.width(node.ty.element()));
-        match &node.op {
-            Op::Const(constant) => match (constant.stored_lanes(), constant.as_address()) {
-                (_, Some((name, offset))) => self.lanes[out.start] = domain.global(name, offset)?,
-                (&[lane], _) => self.lanes[out].fill(domain.constant(lane, width)),
-                (lanes, _) => self.lanes[out]
-                    .iter_mut()
-                    .zip(lanes)
-                    .for_each(|(to, &lane)| *to = domain.constant(lane, width)),
-            },
-            Op::Shuffle(mask) => self.shuffle(domain, node, mask, out),
-            Op::Insert => self.insert(domain, node, out)?,
-            Op::Extract => self.extract(domain, node, out.start)?,
-            Op::Bitcast => {
-                let (from, from_width) =
-                    (self.operand(node, 0), self.operand_type(node, 0).lane_bits());
-                let [from, to] = self
-                    .lanes
-                    .get_disjoint_mut([from, out])
-                    .expect("values do not share storage while alive");
-                domain.regroup(from, from_width, to, width);
-            }
-            Op::Reduce(op) => {
-                self.lanes[out.start] =
-                    domain.reduce(*op, width, &self.lanes[self.operand(node, 0)])?
-            }
-            Op::Target(intrinsic) => self.target_intrinsic(domain, node, intrinsic, out)?,
-            Op::Load(access) => self.load(domain, node, *access, out)?,
-            Op::Store(access) => self.store(domain, node, *access)?,
-            Op::Call(_) => match node.op.intrinsic() {
-                // A member is computed with its call.
-                None => node
-                    .op
-                    .unpredicated()
-                    .map_or(Ok(()), |plain| self.predicated(domain, value, node, plain))?,
-                Some(intrinsic) if intrinsic.is_lane_wise() => {
-                    self.lane_wise(domain, value, node, out)?
-                }
-                Some(intrinsic) => self.intrinsic(domain, value, node, intrinsic)?,
-            },
-            _ => self.lane_wise(domain, value, node, out)?,
-        }
-        Ok(())
     }
 
     #[inline]

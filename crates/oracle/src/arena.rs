@@ -1,0 +1,56 @@
+//! The addresses of the memory that machine code is given.
+
+use crate::input::Object;
+use crate::walk::{Step, Stop};
+
+/// The most bytes of one object.
+pub(crate) const MAX_OBJECT_BYTES: i64 = 1 << 19;
+
+/// Where objects can lie while machine code runs: in slots with inaccessible memory on both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arena {
+    /// The address of the first slot that can be written.
+    pub writable: u64,
+    /// The address of the first slot that cannot.
+    pub read_only: u64,
+    /// The bytes from one slot to the next of its kind.
+    pub stride: u64,
+    /// The size of a slot, which is over 512 KiB.
+    pub slot_bytes: u64,
+    /// The number of slots of each kind.
+    pub slots: usize,
+}
+
+/// The executor's.
+impl Default for Arena {
+    fn default() -> Self {
+        Self {
+            writable: 288 << 20,
+            read_only: 320 << 20,
+            stride: 2 << 20,
+            slot_bytes: 1 << 20,
+            slots: 16,
+        }
+    }
+}
+
+impl Arena {
+    /// By turns an object lies against the end of its slot, against its start, and no better
+    /// aligned than it has to be.
+    pub(crate) fn place(&self, object: &mut Object, slot: usize, turn: usize) -> Step {
+        if slot >= self.slots || object.extent.end - object.extent.start > MAX_OBJECT_BYTES {
+            return Err(Stop::Undecided("memory of over 16 objects, or an object of over 512 KiB"));
+        }
+        let is_written = object.is_dead || !object.writable.is_empty();
+        let start = (if is_written { self.writable } else { self.read_only }
+            + slot as u64 * self.stride) as i64;
+        let (align, end) = (i64::from(object.align), start + self.slot_bytes as i64);
+        let at_or_below = |base: i64, align: i64| base - (base + object.anchor).rem_euclid(align);
+        object.base = match turn % 3 {
+            0 => at_or_below(end - object.extent.end, align),
+            1 => at_or_below(start - object.extent.start + align - 1, align),
+            _ => at_or_below(end - object.extent.end - 128, 2 * align) - align,
+        } as u64;
+        Ok(())
+    }
+}

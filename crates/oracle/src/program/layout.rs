@@ -1,0 +1,191 @@
+//! A scan of a function and its callees: which features they use, and whether they can be run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use laneproof_ir::{
+    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, PointerFlags, Type, Value,
+};
+
+use super::slots::Slots;
+use crate::environment::Environment;
+use crate::float;
+use crate::intrinsics::Intrinsics;
+use crate::library::is_library_function;
+
+bitflags::bitflags! {
+    /// What a function and its callees do beyond integer arithmetic in one block.
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct Uses: u16 {
+        const POINTERS = 1;
+        /// It compares pointers, or takes their bits.
+        const ADDRESSES = 1 << 1;
+        const BLOCKS = 1 << 2;
+        const LOOPS = 1 << 3;
+        const FLOAT_ARITHMETIC = 1 << 4;
+        /// It lets a compiler regroup, fuse or approximate float arithmetic.
+        const FAST_MATH = 1 << 5;
+        const UNKNOWN_CALLS = 1 << 6;
+        /// It has `!tbaa` or alias scopes.
+        const ALIAS_TAGS = 1 << 7;
+        /// Some input may make it undefined.
+        const TRAPS = 1 << 8;
+        /// Its metadata promises that calls leave some memory alone.
+        const SHIELDS_FROM_CALLS = 1 << 9;
+        /// It calls a target's intrinsic that is evaluated by running it.
+        const TARGET_CALLS = 1 << 10;
+        /// It promises of some store that no other iteration of a loop depends on it.
+        const PARALLEL_STORES = 1 << 11;
+    }
+}
+
+impl Uses {
+    /// What can leave a lane out of the comparison.
+    pub(crate) const MAY_BE_OPAQUE: Self =
+        Self::FLOAT_ARITHMETIC.union(Self::POINTERS).union(Self::TARGET_CALLS);
+}
+
+/// Whether the attributes promise anything about a value's lanes.
+#[inline]
+pub(crate) fn restricts(promises: &Attributes) -> bool {
+    promises.noundef
+        || promises.range.is_some()
+        || !promises.nofpclass.is_empty()
+        || promises.align > 1
+        || promises.dereferenceable > 0
+        || promises.pointer.contains(PointerFlags::NONNULL)
+}
+
+/// The storage of a function and of each defined function that it can call.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(crate) slots: Slots,
+    pub(crate) callees: BTreeMap<Box<str>, Slots>,
+    pub(crate) uses: Uses,
+    /// Whether whoever runs it answers the calls of intrinsics that the oracle does not know.
+    pub(crate) has_own_intrinsics: bool,
+    pub(crate) intrinsics: Option<Arc<dyn Intrinsics>>,
+    /// The largest unit of memory that none of its lanes splits.
+    pub(super) grain: u32,
+}
+
+impl Layout {
+    /// `floats` holds for all functions, beside what their own attributes say. The error names what
+    /// cannot be run.
+    pub(crate) fn assign(
+        &mut self,
+        function: &Function,
+        floats: Environment,
+    ) -> Result<(), String> {
+        (self.uses, self.grain) = (Uses::empty(), 8);
+        self.callees.clear();
+        self.survey(function, function)?;
+        let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
+        self.slots.assign(function, floats, intrinsics.as_deref())?;
+        if function.symbols.is_some() {
+            for (name, callee) in function.reachable().functions {
+                self.survey(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
+                let slots = self.callees.entry(name.into()).or_default();
+                slots.assign(callee, floats, self.intrinsics.as_deref())?;
+            }
+        }
+        let mut all = [&self.slots].into_iter().chain(self.callees.values());
+        if self.uses.contains(Uses::FLOAT_ARITHMETIC)
+            && all.any(|it| it.floats.flags.intersects(float::REWRITE_FLAGS))
+        {
+            self.uses |= Uses::FAST_MATH;
+        }
+        Ok(())
+    }
+
+    fn survey(&mut self, function: &Function, root: &Function) -> Result<(), String> {
+        if !function.blocks.is_empty() {
+            self.uses |= Uses::BLOCKS | Uses::TRAPS;
+            self.uses |= if function.has_loop() { Uses::LOOPS } else { Uses::empty() };
+        }
+        if restricts(&function.result_attributes) || function.header.is_some() {
+            self.uses |= Uses::TRAPS;
+        }
+        for node in &function.nodes {
+            let first = || function[node.operands[0]].ty;
+            self.uses |= match &node.op {
+                Op::Param(promises) if restricts(promises) || promises.returned => Uses::TRAPS,
+                Op::Binary(op) if op.divides() => Uses::TRAPS,
+                Op::Float(_) => Uses::FLOAT_ARITHMETIC,
+                Op::Compare(_) if first().holds_pointers() => Uses::ADDRESSES,
+                Op::Load(_) | Op::Store(_) => {
+                    let moved =
+                        function.sized(if node.ty == Type::VOID { first() } else { node.ty });
+                    self.grain = self.grain.min(1 << moved.lane_bits().trailing_zeros());
+                    Uses::empty()
+                }
+                Op::Target(_) if !node.flags.is_empty() => {
+                    return Err(format!("fast-math flags on {}", node.op.name()));
+                }
+                Op::Call(name)
+                    if self.has_own_intrinsics
+                        && name.starts_with("llvm.")
+                        && node.op.callee().is_some() =>
+                {
+                    Uses::UNKNOWN_CALLS
+                }
+                op if self.intrinsics.is_some() && op.is_target_call() => {
+                    Uses::TARGET_CALLS | Uses::TRAPS
+                }
+                Op::Call(_) => survey_call(function, node, root)?,
+                _ => Uses::empty(),
+            };
+            if node.ty.holds_pointers() {
+                self.uses |= Uses::POINTERS | Uses::TRAPS;
+            }
+            if node.flags.intersects(float::REWRITE_FLAGS) {
+                self.uses |= Uses::FAST_MATH;
+            }
+            if let Some(attributes) = &node.attributes {
+                self.uses |= Uses::TRAPS;
+                self.uses |= match attributes.result.alias_tag {
+                    Some(Attributes::OVERLAPS_NOTHING) if matches!(node.op, Op::Store(_)) => {
+                        Uses::ALIAS_TAGS | Uses::SHIELDS_FROM_CALLS | Uses::PARALLEL_STORES
+                    }
+                    Some(tag)
+                        if tag == Attributes::OVERLAPS_NOTHING || node.op.callee().is_some() =>
+                    {
+                        Uses::ALIAS_TAGS | Uses::SHIELDS_FROM_CALLS
+                    }
+                    Some(_) => Uses::ALIAS_TAGS,
+                    None => Uses::empty(),
+                };
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the module of `function` declares an unknown function `noreturn`.
+pub(crate) fn never_returns(function: &Function, callee: &str) -> bool {
+    matches!(function.callee(callee), Some(Callee::Declared(it)) if it.flags.contains(FunctionFlags::NORETURN))
+}
+
+fn survey_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
+    let Some(name) = call.op.callee() else {
+        let (plain, is_float) =
+            (call.op.unpredicated(), |it: &Value| function[*it].ty.element().is_float());
+        let takes_floats = call.operands.last().is_some_and(is_float)
+            || plain.is_some()
+                && (call.operands.iter().any(is_float) || call.ty.element().is_float())
+            || call.op.intrinsic() == Some(Intrinsic::IsFpClass);
+        return Ok(match plain.unwrap_or(&call.op).intrinsic() {
+            Some(Intrinsic::PtrToInt | Intrinsic::IntToPtr) => Uses::ADDRESSES,
+            _ if takes_floats => Uses::FLOAT_ARITHMETIC | Uses::TRAPS,
+            _ => Uses::TRAPS,
+        });
+    };
+    match root.callee(name) {
+        Some(Callee::Defined(_)) => Ok(Uses::TRAPS),
+        Some(Callee::Unread(reason)) => Err(format!("{reason}, in @{name}")),
+        _ if name.starts_with("llvm.") || is_library_function(name) => {
+            Err(format!("a call of @{name}"))
+        }
+        _ => Ok(Uses::UNKNOWN_CALLS),
+    }
+}

@@ -1,0 +1,192 @@
+//! Compares what machine code left behind with what its source allows.
+
+use laneproof_ir::{FloatClasses, Function, Lane, Observed};
+
+use super::Trial;
+use crate::input::Input;
+use crate::interpret::{Cell, Choices, Outputs, Setting, Site, regroup};
+use crate::program::Program;
+use crate::search::{MAX_STEPS, excuse, unexplained};
+use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
+
+/// The steps that a search of frozen values may take, and the trials that get one.
+const FREEZE_BUDGET: usize = 1 << 12;
+const SEARCHED_TRIALS: usize = 2;
+
+impl Oracle {
+    /// Compares what machine code left behind after `trial` with what `function` allows. The buffers
+    /// that were observed are the trial's regions, in order.
+    pub fn check_run(
+        &mut self,
+        function: &Function,
+        trial: &Trial,
+        observed: &Observed,
+    ) -> Judgement {
+        match self.compare_run(function, trial, observed) {
+            Ok(None) => Judgement::Tested,
+            Ok(Some(example)) => Judgement::Refuted(example.into()),
+            Err(reason) => Judgement::Unsupported(reason),
+        }
+    }
+
+    fn compare_run(
+        &mut self,
+        function: &Function,
+        trial: &Trial,
+        observed: &Observed,
+    ) -> Result<Option<Counterexample>, String> {
+        self.lay_out(function, None, true)?;
+        let (input, tester) = (&trial.scene.input, &mut self.tester);
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        let misfit = || "what the run left behind does not fit the function".to_owned();
+        (input.param_lanes() == source.interface.param_lanes).then_some(()).ok_or_else(misfit)?;
+        // Most runs give just what the source gave, which then need not be run again.
+        if let Some(expected) = &trial.expected {
+            let actual = &mut tester.target.outputs.cells;
+            let agrees = |(ours, theirs): (&Cell, &Cell)| ours.poison || ours.known == theirs.known;
+            if read_outputs(source, input, observed, expected, actual).is_some()
+                && expected.cells.iter().zip(&*actual).all(agrees)
+                && stray_store(trial, observed).is_none()
+            {
+                return Ok(None);
+            }
+        }
+        let setting = Setting {
+            input,
+            source: function,
+            choices: Choices::Every,
+            limit: source.work() + MAX_STEPS,
+        };
+        tester.source.run(source, setting).map_err(excuse)?;
+
+        let actual = &mut tester.target.outputs.cells;
+        read_outputs(source, input, observed, &tester.source.outputs, actual).ok_or_else(misfit)?;
+        if self.options.calls_quiet_nans {
+            allow_quieting(source, &tester.source.outputs.cells, actual);
+        }
+        let mut budget = if trial.ordinal < SEARCHED_TRIALS { FREEZE_BUDGET } else { 0 };
+        let Some(found) = unexplained(&mut tester.source, source, setting, actual, &mut budget)
+        else {
+            let stray = stray_store(trial, observed);
+            return Ok(stray.map(|remark| {
+                Counterexample::new(Flaw::WrongValue, source, input, &tester.source, Some(remark))
+            }));
+        };
+        let origins = match found.lane < tester.source.outputs.result_lanes {
+            true => {
+                let [expected, _] = self.prover.origins(source, None, found.lane);
+                [expected, only_lane_with(source, input, found.lane, actual[found.lane].known.bits)]
+            }
+            false => [None, None],
+        };
+        Ok(Some(Counterexample::wrong_lane(source, input, &tester.source, actual, found, origins)))
+    }
+
+    /// The lanes of the results that `function` gives on a trial. One with several values is undef.
+    pub fn expected_results(&mut self, function: &Function, trial: &Trial) -> Option<Vec<Lane>> {
+        self.lay_out(function, None, true).ok()?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        let setting = Setting {
+            input: &trial.scene.input,
+            source: function,
+            choices: Choices::Every,
+            limit: source.work() + MAX_STEPS,
+        };
+        self.tester.source.run(source, setting).ok()?;
+        let outputs = &self.tester.source.outputs;
+        Some(outputs.cells[..outputs.result_lanes].iter().map(Cell::lane).collect())
+    }
+}
+
+/// Passes over each result that is a signalling NaN which the call has quieted on its way out.
+fn allow_quieting(source: Program<'_>, expected: &[Cell], actual: &mut [Cell]) {
+    let elements =
+        source.function.result_types().flat_map(|ty| std::iter::repeat_n(ty.element(), ty.lanes()));
+    for ((element, expected), cell) in
+        elements.zip(expected).zip(actual).filter(|((element, _), _)| element.is_float())
+    {
+        let signalling = cell.known.bits & !float::quiet_bit(element);
+        cell.opaque =
+            float::class(element, signalling) == FloatClasses::SNAN && expected.may_be(signalling);
+    }
+}
+
+/// Lays the observed values out as the source's outputs are; `None` if they do not fit.
+fn read_outputs(
+    source: Program<'_>,
+    input: &Input,
+    observed: &Observed,
+    expected: &Outputs,
+    actual: &mut Vec<Cell>,
+) -> Option<()> {
+    actual.clear();
+    for (ty, lanes) in source.function.result_types().zip(&observed.results) {
+        (ty.lanes() == lanes.len()).then_some(())?;
+        actual.extend(
+            lanes
+                .iter()
+                .map(|&bits| Cell::of(Lane::Bits(bits), source.interface.width(ty.element()))),
+        );
+    }
+    let sizes = input.objects.iter().map(|it| (it.extent.end - it.extent.start) as usize);
+    sizes.eq(observed.buffers.iter().map(Vec::len)).then_some(())?;
+    for section in &expected.sections {
+        let Site::Memory { object, offset, .. } = section.site else { return None };
+        let (first, start) = ((offset - input.objects[object].extent.start) as usize, actual.len());
+        let bytes = observed.buffers[object]
+            .get(first..first + section.span.len() / source.interface.grains_per_byte())?;
+        let bytes = bytes.iter().map(|&byte| Cell::defined(byte.into()));
+        if source.interface.grain == 8 {
+            actual.extend(bytes);
+            continue;
+        }
+        let bytes = Vec::from_iter(bytes);
+        actual.resize(start + section.span.len(), Cell::POISON);
+        regroup(
+            &bytes,
+            8,
+            &mut actual[start..],
+            source.interface.grain,
+            source.function.byte_order,
+        );
+    }
+    (actual.len() == expected.cells.len()).then_some(())
+}
+
+/// Says which byte the code has changed that the source does not write, if there is one.
+fn stray_store(trial: &Trial, observed: &Observed) -> Option<String> {
+    let objects = trial.scene.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
+    objects.filter(|((object, _), _)| !object.is_dead).find_map(|((object, region), after)| {
+        let changed = object.extent.clone().zip(region.bytes.iter().zip(after)).filter(|(_, (old, new))| old != new);
+        let is_written = |offset: &i64| object.writable.get(object.writable.partition_point(|it| it.end <= *offset)).is_some_and(|it| it.contains(offset));
+        let (offset, (old, new)) = changed.into_iter().find(|(offset, _)| !is_written(offset))?;
+        let owner = match &object.owner {
+            crate::Owner::Param(param) => format!("the memory at argument {param}"),
+            other => other.describe(&[]),
+        };
+        Some(format!("the code changes byte {offset} of {owner} from {old} to {new}, which the source does not write"))
+    })
+}
+
+/// The input lane that a wrong lane of a result has the value of, if there is just one and the value
+/// is too rare to be a coincidence.
+fn only_lane_with(
+    source: Program<'_>,
+    input: &Input,
+    result_lane: usize,
+    value: u128,
+) -> Option<Origin> {
+    let mut widths = source
+        .function
+        .result_types()
+        .flat_map(|ty| std::iter::repeat_n(ty.lane_bits(), ty.lanes()));
+    let width = widths.nth(result_lane).filter(|&width| value != 0 && width >= 8)?;
+    let alike =
+        source.interface.params.iter().enumerate().filter(|(_, it)| it.ty.lane_bits() == width);
+    let lanes = alike.flat_map(|(index, it)| it.span().map(move |position| (index, it, position)));
+    let mut equal = lanes.filter(|&(_, _, position)| input.lanes[position] == Lane::Bits(value));
+    let (index, found, position) = equal.next()?;
+    let mut origin = Origin::default();
+    origin.push_input(index, found.ty.is_vector().then_some(position - found.start));
+    equal.next().is_none().then_some(origin)
+}
