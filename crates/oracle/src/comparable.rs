@@ -8,7 +8,7 @@ use laneproof_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::float::REWRITE_FLAGS;
+use crate::environment::REWRITE_FLAGS;
 use crate::program::{Program, Uses};
 
 pub(crate) fn is_same(before: &Function, after: &Function) -> bool {

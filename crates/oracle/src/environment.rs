@@ -2,7 +2,9 @@
 
 use laneproof_ir::{Element, Flags, FunctionAttributes};
 
-use crate::float::REWRITE_FLAGS;
+/// The flags that allow rewrites which round differently.
+pub(crate) const REWRITE_FLAGS: Flags =
+    Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
 
 bitflags::bitflags! {
     /// The zeros that may stand for a subnormal.

@@ -5,12 +5,8 @@ use std::cmp::Ordering;
 use laneproof_float::{Class, Float, Format, Rounding};
 use laneproof_ir::{Element, Flags, FloatClasses, FloatOp, Intrinsic, Node, Op};
 
-use crate::environment::{Environment, Flushing};
+use crate::environment::{Environment, Flushing, REWRITE_FLAGS};
 use crate::scalar::{ones, sign_bit, signed};
-
-/// The flags that allow rewrites which round differently.
-pub(crate) const REWRITE_FLAGS: Flags =
-    Flags::REASSOC.union(Flags::CONTRACT).union(Flags::ARCP).union(Flags::AFN);
 
 pub(crate) fn format(element: Element) -> Format {
     match element {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Element, Lane, Type};
 
-use super::text::{WINDOW, lane_text, name};
+use super::text::{WINDOW, lane_text};
 use crate::input::{Input, Owner, Reference};
 use crate::interpret::initial_byte;
+use crate::origin::name;
 use crate::program::Program;
 
 /// The most lanes of an argument or an object that are listed.

@@ -9,20 +9,10 @@ pub use self::input::Region;
 pub(crate) use self::input::Scene;
 use self::text::{byte_text, cell_text, remark};
 use crate::input::{Input, Owner};
-use crate::interpret::{Cell, Interpreter, Site};
+use crate::interpret::{Cell, Flaw, Interpreter, Site};
+use crate::origin::Origin;
 use crate::program::Program;
 use crate::search::Unexplained;
-
-/// How a target fails to refine its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Flaw {
-    /// A defined lane changed.
-    WrongValue,
-    /// A lane became poison or undef that was better defined.
-    MorePoison,
-    /// The target is undefined where the source is not.
-    NewUb,
-}
 
 /// A value that a function's caller can see.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,42 +37,6 @@ pub enum Place {
         /// The index of the argument.
         argument: usize,
     },
-}
-
-/// Where a lane comes from: an input lane, some of its bits, a constant or a short formula.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin(Vec<Word>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Word {
-    Text(String),
-    Input { param: usize, lane: Option<usize> },
-}
-
-impl Origin {
-    /// The parameter and lane, if the origin is one whole input lane.
-    pub fn input_lane(&self) -> Option<(usize, usize)> {
-        match self.0[..] {
-            [Word::Input { param, lane }] => Some((param, lane.unwrap_or(0))),
-            _ => None,
-        }
-    }
-
-    /// The parameter and lane of each input that it names.
-    pub fn inputs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0.iter().filter_map(|word| match *word {
-            Word::Input { param, lane } => Some((param, lane.unwrap_or(0))),
-            Word::Text(_) => None,
-        })
-    }
-
-    pub(crate) fn push_text(&mut self, text: &str) {
-        self.0.push(Word::Text(text.into()));
-    }
-
-    pub(crate) fn push_input(&mut self, param: usize, lane: Option<usize>) {
-        self.0.push(Word::Input { param, lane });
-    }
 }
 
 /// An output that has a wrong lane.

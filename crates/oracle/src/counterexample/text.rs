@@ -3,35 +3,18 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use laneproof_ir::{ByteOrder, Element, Lane, param_name};
+use laneproof_ir::{ByteOrder, Element, Lane};
 
-use super::{Counterexample, Flaw, Mismatch, Origin, Place, Word};
+use super::{Counterexample, Mismatch, Place};
 use crate::float;
 use crate::input::Owner;
-use crate::interpret::{Cell, Interpreter};
+use crate::interpret::{Cell, Flaw, Interpreter};
+use crate::origin::name;
 use crate::program::Program;
 use crate::search::Unexplained;
 
 /// The most lanes of a vector that one line shows.
 pub(super) const WINDOW: usize = 16;
-
-impl Origin {
-    /// The text that `Display` gives, with these names for the parameters.
-    pub fn render(&self, names: &[&str]) -> String {
-        let word = |word: &Word| match word {
-            Word::Text(text) => text.clone(),
-            Word::Input { param, lane: None } => name(names, *param),
-            Word::Input { param, lane: Some(lane) } => format!("{}[{lane}]", name(names, *param)),
-        };
-        self.0.iter().map(word).collect()
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&[]))
-    }
-}
 
 impl Counterexample {
     /// The text that `Display` gives, with these names for the parameters. A name may lack its `%`.
@@ -172,12 +155,6 @@ impl Owner {
             Self::Loaded(number) => format!("object {number}"),
         }
     }
-}
-
-pub(super) fn name(names: &[&str], param: usize) -> String {
-    let name =
-        names.get(param).map_or_else(|| param_name(param).to_string(), |name| (*name).into());
-    if name.starts_with('%') { name } else { format!("%{name}") }
 }
 
 fn number(bits: u128, element: Element) -> String {

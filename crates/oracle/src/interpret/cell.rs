@@ -2,7 +2,6 @@
 
 use laneproof_ir::{ByteOrder, Element, Lane};
 
-use super::memory::Provenance;
 use crate::float;
 use crate::known::Known;
 use crate::movement::{Packing, pieces};
@@ -27,6 +26,14 @@ pub(crate) struct Cell {
     pub(super) provenance: Provenance,
     /// In a run of threads, the number of its origin. It goes where the cell is moved.
     pub(super) origin: u16,
+}
+
+/// What a pointer is based on. Zero is nothing in particular: its address then decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Provenance(pub(super) u32);
+
+impl Provenance {
+    pub(super) const NONE: Self = Self(0);
 }
 
 /// A stretch of a run's pool of listed values.

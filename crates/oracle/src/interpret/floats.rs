@@ -4,6 +4,7 @@ use laneproof_ir::{Element, Flags, FloatClasses, FloatOp};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Lanes};
+use crate::environment::REWRITE_FLAGS;
 use crate::float::{self, FloatScalar, Kind, Outcome};
 use crate::known::Known;
 use crate::scalar::{ones, sign_bit};
@@ -34,8 +35,7 @@ impl Lanes {
     #[inline]
     pub(super) fn float(&mut self, mut op: FloatScalar, operands: [&Cell; 3]) -> Cell {
         if self.is_literal {
-            (op.flags, op.flushing) =
-                (op.flags - float::REWRITE_FLAGS - Flags::NSZ, Default::default());
+            (op.flags, op.flushing) = (op.flags - REWRITE_FLAGS - Flags::NSZ, Default::default());
         }
         if operands.iter().any(|it| it.poison) {
             return Cell::poison_from(operands);

@@ -11,6 +11,7 @@ mod lanes;
 mod memory;
 mod pages;
 mod plain;
+mod refinement;
 mod run;
 pub mod threads;
 
@@ -22,10 +23,15 @@ pub(crate) use self::cell::{Cell, regroup};
 pub(crate) use self::lanes::Lanes;
 pub(crate) use self::memory::{MOVED, Memory, Supply, initial_byte};
 pub use self::plain::{EvalError, Evaluation, evaluate};
+pub use self::refinement::Flaw;
+pub(crate) use self::refinement::flaw;
 use self::run::Run;
 use crate::input::Input;
 use crate::program::{MAX_LIVE_LANES, Program, Uses};
 use crate::walk::{Pause, Step, Stop, Storage, Walker};
+
+/// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
+pub(crate) const MAX_STEPS: usize = 1 << 22;
 
 /// How a run settles undef, freeze and the freedom of floats.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,11 +2,10 @@
 
 use laneproof_ir::{Element, Function, Lane, Node, Type};
 
-use super::{Cell, Choices, Interpreter, Setting, Site, ZERO, regroup};
+use super::{Cell, Choices, Interpreter, MAX_STEPS, Setting, Site, ZERO, regroup};
 use crate::environment::Environment;
 use crate::input::{Datum, Input, Object, Owner, Reference, shared_globals};
 use crate::program::{Interface, Layout, Program};
-use crate::search::MAX_STEPS;
 use crate::walk::Stop;
 
 /// Why a function or a node has no value.

@@ -8,8 +8,7 @@ use laneproof_ir::{
 };
 
 use super::slots::Slots;
-use crate::environment::Environment;
-use crate::float;
+use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::intrinsics::Intrinsics;
 use crate::library::is_library_function;
 
@@ -91,7 +90,7 @@ impl Layout {
         }
         let mut all = [&self.slots].into_iter().chain(self.callees.values());
         if self.uses.contains(Uses::FLOAT_ARITHMETIC)
-            && all.any(|it| it.floats.flags.intersects(float::REWRITE_FLAGS))
+            && all.any(|it| it.floats.flags.intersects(REWRITE_FLAGS))
         {
             self.uses |= Uses::FAST_MATH;
         }
@@ -138,7 +137,7 @@ impl Layout {
             if node.ty.holds_pointers() {
                 self.uses |= Uses::POINTERS | Uses::TRAPS;
             }
-            if node.flags.intersects(float::REWRITE_FLAGS) {
+            if node.flags.intersects(REWRITE_FLAGS) {
                 self.uses |= Uses::FAST_MATH;
             }
             if let Some(attributes) = &node.attributes {

@@ -5,6 +5,7 @@ use laneproof_ir::{Attributes, BinaryOp, Element, Flags, Lane, Predicate};
 use super::runs::Runs;
 use super::terms::{BEYOND_TERMS, Base, Kind, Sym, SymLane};
 use super::trace::{Side, Tracer, Workspace};
+use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::float::{self, FloatScalar, Outcome};
 use crate::movement::{Packing, pieces};
 use crate::scalar::{Operation, Scalar, sign_bit};
@@ -29,7 +30,7 @@ impl Tracer<'_> {
     /// The value of a float operation, as a constant if it has just one.
     fn float_value(&mut self, mut op: FloatScalar, mut values: [Sym; 3]) -> Sym {
         let (terms, width) = (&mut self.space.terms, op.to.bits());
-        op.flags &= float::REWRITE_FLAGS | Flags::NSZ;
+        op.flags &= REWRITE_FLAGS | Flags::NSZ;
         if let [Some(a), Some(b), Some(c)] = values.map(|it| terms.value(it))
             && op.flags.is_empty()
             && !op.flushes()
@@ -169,7 +170,7 @@ impl Domain for Tracer<'_> {
         }
         if flags.contains(Flags::NSZ) {
             // A copy of a sign onto the value itself, which may flip a zero.
-            let floats = crate::Environment::default();
+            let floats = Environment::default();
             let op = FloatScalar::new(
                 float::Kind::Plain(laneproof_ir::FloatOp::CopySign),
                 [element; 2],

@@ -20,9 +20,10 @@ use laneproof_ir::Lane;
 use self::cone::Enumerator;
 use self::terms::{Base, Slack, Sym, SymLane};
 use self::trace::{Side, Trace, Workspace};
+use crate::options::{Effort, Options};
+use crate::origin::Origin;
 use crate::program::{Program, Uses};
 use crate::walk::Storage;
-use crate::{Effort, Options, Origin};
 
 const MAX_HINTS: usize = 4;
 /// The most times that one proof splits a path in two.

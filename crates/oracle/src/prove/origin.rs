@@ -1,7 +1,7 @@
 //! Says in words where a symbolic lane comes from.
 
 use super::terms::{Base, Kind, Sym, SymLane, Terms};
-use crate::Origin;
+use crate::origin::Origin;
 use crate::program::Interface;
 use crate::scalar::Operation;
 

@@ -1,7 +1,6 @@
 //! Decides whether some behaviour of the source explains what a target gave out.
 
-use crate::Flaw;
-use crate::interpret::{Cell, Interpreter, Lanes, Setting};
+use crate::interpret::{Cell, Flaw, Interpreter, Setting, flaw};
 use crate::known::Known;
 use crate::program::Program;
 
@@ -15,28 +14,6 @@ pub(crate) struct Unexplained {
     pub(crate) lane: usize,
     /// Whether the lane is possible on its own, but not under one choice for all frozen values.
     pub(crate) is_joint: bool,
-}
-
-/// What is wrong with `actual`, given all that the source can give.
-#[inline]
-pub(crate) fn flaw(lanes: &Lanes, expected: &Cell, actual: &Cell) -> Option<Flaw> {
-    if expected.poison || actual.opaque {
-        return None;
-    }
-    if actual.poison {
-        return Some(Flaw::MorePoison);
-    }
-    if actual.known.unknown == 0 {
-        return (!lanes.admits(expected, actual.known.bits)).then_some(Flaw::WrongValue);
-    }
-    let is_listed = |list: &[u128]| actual.known.members().all(|value| list.contains(&value));
-    if !expected.undef
-        || actual.known.unknown & !expected.known.unknown != 0
-        || !lanes.listed(expected).is_none_or(is_listed)
-    {
-        return Some(Flaw::MorePoison);
-    }
-    (!expected.known.contains(actual.known.bits)).then_some(Flaw::WrongValue)
 }
 
 /// The first lane that the last run of `source` rules out, preferring a wrong value to poison.

@@ -13,21 +13,19 @@ mod values;
 
 use laneproof_ir::Lane;
 
-pub(crate) use self::explain::{Unexplained, flaw, unexplained};
+pub(crate) use self::explain::{Unexplained, unexplained};
 pub(crate) use self::inputs::Sampler;
 pub(crate) use self::settle::Contents;
 pub(crate) use self::sights::Sights;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
 use crate::input::Input;
-use crate::interpret::{Choices, Interpreter, Setting};
+use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, Setting};
+use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
 use crate::prove::{Doubts, Hint};
 use crate::walk::{Stop, Trap};
-use crate::{Effort, Flaw, Options};
 
-/// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
-pub(crate) const MAX_STEPS: usize = 1 << 22;
 /// A target runs on for ever if it takes this many times the steps of its source, and of one pass
 /// over itself, and this many more.
 pub(crate) const ENDLESS: (usize, usize) = (64, 1 << 20);

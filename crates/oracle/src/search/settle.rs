@@ -2,9 +2,9 @@
 
 use laneproof_ir::{Element, Lane};
 
-use super::{MAX_STEPS, Tester};
+use super::Tester;
 use crate::input::{Hull, Object, Owner};
-use crate::interpret::{Choices, MOVED, Setting};
+use crate::interpret::{Choices, MAX_STEPS, MOVED, Setting};
 use crate::program::{Program, Uses};
 use crate::walk::{Step, Stop};
 

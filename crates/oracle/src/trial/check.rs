@@ -4,9 +4,9 @@ use laneproof_ir::{FloatClasses, Function, Lane, Observed};
 
 use super::Trial;
 use crate::input::Input;
-use crate::interpret::{Cell, Choices, Outputs, Setting, Site, regroup};
+use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Setting, Site, regroup};
 use crate::program::Program;
-use crate::search::{MAX_STEPS, excuse, unexplained};
+use crate::search::{excuse, unexplained};
 use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
 
 /// The steps that a search of frozen values may take, and the trials that get one.

@@ -7,9 +7,9 @@ use laneproof_ir::{FloatClasses, Function, Lane};
 use crate::arena::{Arena, MAX_OBJECT_BYTES};
 use crate::counterexample::{Region, Scene};
 use crate::input::Input;
-use crate::interpret::Outputs;
+use crate::interpret::{MAX_STEPS, Outputs};
 use crate::program::{Program, Uses};
-use crate::search::{Contents, MAX_STEPS, NOT_COMPARED, Sights, Tester, excuse};
+use crate::search::{Contents, NOT_COMPARED, Sights, Tester, excuse};
 use crate::walk::{Step, Stop, Trap};
 use crate::{Effort, Options, Oracle, float};
 

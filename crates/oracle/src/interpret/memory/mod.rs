@@ -3,16 +3,18 @@
 mod access;
 mod contents;
 mod locals;
+mod sharing;
 
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Element, Function, Global, Lane, PointerFlags};
 
+pub use self::sharing::Access;
+pub(super) use self::sharing::{Contents, Sharing};
 use crate::input::{Datum, Hull, Input, Object, Owner, Reference, SLOT, WINDOW};
-use crate::interpret::Cell;
+use crate::interpret::cell::{Cell, Provenance};
 use crate::interpret::pages::{PAGE, Pages};
-use crate::interpret::threads::Sharing;
 use crate::program::Program;
 use crate::walk::{Step, Stop};
 
@@ -26,14 +28,6 @@ pub(crate) const MOVED: Stop = Stop::Undecided("an access that no placement of i
 /// Draws what an open run reads first: a lane of this type, of this object. A pointer that is not
 /// null gets a new object.
 pub(crate) type Supply<'a> = dyn FnMut(&Owner, Element) -> Lane + 'a;
-
-/// What a pointer is based on. Zero is nothing in particular: its address then decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Provenance(u32);
-
-impl Provenance {
-    pub(super) const NONE: Self = Self(0);
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Home {

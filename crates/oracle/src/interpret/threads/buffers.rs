@@ -1,48 +1,15 @@
 //! The memory that threads share: a buffer for each pointer parameter.
 
-use std::ops::Range;
-
-use laneproof_ir::{Lane, Type};
+use laneproof_ir::Type;
 
 use super::{Cell, Memory, Run, Threads, Word, reason};
 use crate::input::{Input, MAX_OBJECTS, Object, Owner, WINDOW};
-use crate::interpret::memory::Home;
+use crate::interpret::memory::{Access, Contents, Home, Sharing};
 use crate::interpret::regroup;
 use crate::program::Program;
 
 /// How far a buffer reaches to either side of a pointer of 64 bits.
 const REACH: i64 = 1 << 40;
-
-type Contents = Box<dyn Fn(usize, i64) -> u8 + Send + Sync>;
-
-/// A load from a buffer, or a store to one.
-#[derive(Clone, Debug)]
-pub struct Access {
-    /// The parameter that points to the buffer.
-    pub param: usize,
-    /// The offsets of the bytes.
-    pub bytes: Range<i64>,
-    /// Whether it writes them.
-    pub is_store: bool,
-}
-
-/// What memory keeps for threads.
-pub(in crate::interpret) struct Sharing {
-    /// The parameter of each object, in ascending order.
-    params: Vec<usize>,
-    contents: Contents,
-    accesses: Vec<Access>,
-}
-
-impl Sharing {
-    pub(in crate::interpret) fn note(&mut self, object: usize, bytes: Range<i64>, is_store: bool) {
-        self.accesses.push(Access { param: self.params[object], bytes, is_store });
-    }
-
-    pub(in crate::interpret) fn initial_byte(&self, object: usize, offset: i64) -> Lane {
-        Lane::Bits((self.contents)(self.params[object], offset).into())
-    }
-}
 
 /// Starts `memory`, and gives the parameter of each of its objects.
 pub(super) fn lay_out(
@@ -66,7 +33,7 @@ pub(super) fn lay_out(
     };
     let input =
         Input { objects: params.iter().enumerate().map(object).collect(), ..Input::default() };
-    memory.sharing = Some(Sharing { params: params.clone(), contents, accesses: Vec::new() });
+    memory.sharing = Some(Sharing::new(params.clone(), contents));
     memory.start(program, &input, false).map_err(reason)?;
     Ok(params)
 }

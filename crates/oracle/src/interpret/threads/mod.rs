@@ -12,17 +12,14 @@ use laneproof_ir::{BlockId, Function, Lane, Value};
 
 pub use self::breach::Breach;
 use self::breach::{callee, first_breach, take_breach};
-pub use self::buffers::Access;
-pub(super) use self::buffers::Sharing;
 use self::origin::Origins;
 pub use self::origin::{Origin, Place};
 pub use self::word::Word;
+pub use super::memory::Access;
 use super::run::Run;
-use super::{Cell, Choices, Lanes, Memory};
-use crate::Flaw;
+use super::{Cell, Choices, Flaw, Lanes, Memory, flaw};
 use crate::input::Reference;
 use crate::program::{Interface, Layout, Program};
-use crate::search::flaw;
 use crate::walk::{Frame, Pause, Step, Stop, Storage, Trap, Walker};
 
 /// The most lanes that one thread may compute, and the most that it may hold at once.

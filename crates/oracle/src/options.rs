@@ -1,0 +1,73 @@
+//! The rules that an oracle judges by, and how hard it looks.
+
+use crate::arena::Arena;
+use crate::environment::Environment;
+
+/// How hard the oracle looks at what it cannot prove at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Effort {
+    /// A dozen inputs, for campaigns of very many cheap cases.
+    Quick,
+    /// As [`Self::Thorough`], but a loop gets dozens of inputs: for campaigns through a compiler.
+    Brisk,
+    /// Hundreds of inputs, and proof by exhaustion of larger lanes.
+    #[default]
+    Thorough,
+}
+
+/// Some values of `vscale`, which are powers of two. A function is judged at those that it allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Vscales {
+    /// Their sum.
+    pub(crate) values: u32,
+    /// How many of the least are taken.
+    pub(crate) most: usize,
+}
+
+impl Vscales {
+    /// All of these.
+    pub fn all_of(values: impl IntoIterator<Item = u32>) -> Self {
+        Self {
+            values: values
+                .into_iter()
+                .filter(|it| it.is_power_of_two())
+                .fold(0, |all, it| all | it),
+            most: usize::MAX,
+        }
+    }
+
+    /// The least three of these.
+    pub fn some_of(values: impl IntoIterator<Item = u32>) -> Self {
+        Self { most: Self::default().most, ..Self::all_of(values) }
+    }
+}
+
+/// The least three of all.
+impl Default for Vscales {
+    fn default() -> Self {
+        Self { values: u32::MAX, most: 3 }
+    }
+}
+
+/// The rules to judge by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether arguments may be undef, as well as poison.
+    pub undef_inputs: bool,
+    /// Whether no argument and no memory that is tried holds poison or undef, as none does in C.
+    pub defined_inputs: bool,
+    /// The major release whose rules apply to source and target alike; `None` for the current one.
+    /// Up to 16, an undef or poison mask lane gives undef.
+    pub llvm_version: Option<u32>,
+    /// How hard to look.
+    pub effort: Effort,
+    /// What holds for all float arithmetic, by a compiler's options or a machine's nature.
+    pub floats: Environment,
+    /// The values of `vscale` at which scalable functions are judged.
+    pub vscales: Vscales,
+    /// Whether a call of machine code may quiet a signalling NaN, as one through x87 registers does.
+    pub calls_quiet_nans: bool,
+    /// Where the memory of machine code lies.
+    pub arena: Arena,
+}
