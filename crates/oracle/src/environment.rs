@@ -49,14 +49,14 @@ pub struct Environment {
 impl Environment {
     /// The same, with what the attributes of a function add.
     pub(crate) fn within(mut self, attributes: &FunctionAttributes) -> Self {
-        const LICENCES: [(&str, Flags); 5] = [
+        const ATTRIBUTES: [(&str, Flags); 5] = [
             ("no-nans-fp-math", Flags::NNAN),
             ("no-infs-fp-math", Flags::NINF),
             ("no-signed-zeros-fp-math", Flags::NSZ),
             ("approx-func-fp-math", Flags::AFN),
             ("unsafe-fp-math", REWRITE_FLAGS.union(Flags::NSZ)),
         ];
-        let granted = LICENCES.iter().filter(|(key, _)| attributes.string(key) == Some("true"));
+        let granted = ATTRIBUTES.iter().filter(|(key, _)| attributes.string(key) == Some("true"));
         self.flags.extend(granted.map(|&(_, flags)| flags));
         self.others = Flushing::parse(attributes.string("denormal-fp-math").unwrap_or(""));
         self.single =

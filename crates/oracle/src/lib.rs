@@ -223,17 +223,17 @@ impl Oracle {
         let target =
             Program { function: after, layout: &self.target_layout, interface: &self.interface };
         check_promises(source, target)?;
-        let doubts = match self.prover.prove(source, target, self.options) {
+        let unproved = match self.prover.prove(source, target, self.options) {
             Ok(()) if is_beyond_proof(source, target) => Default::default(),
             Ok(()) => return Ok(Judgement::Proved),
-            Err(doubts) => doubts,
+            Err(unproved) => unproved,
         };
 
         let tester = &mut self.tester;
-        let cause = match tester.search(source, target, &doubts, self.options) {
+        let cause = match tester.search(source, target, &unproved, self.options) {
             Finding::Nothing { missed } if missed.is_empty() => return Ok(Judgement::Tested),
             Finding::Nothing { missed } => return Ok(Judgement::PartlyTested(never_ran(&missed))),
-            Finding::Blind(reason) => return Err(reason),
+            Finding::Inconclusive(reason) => return Err(reason),
             Finding::Fault(_)
                 if source.layout.uses.contains(Uses::PARALLEL_STORES | Uses::LOOPS) =>
             {

@@ -33,7 +33,7 @@ pub struct Region {
 
 /// An input, with what is needed to describe it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Scene {
+pub(crate) struct InputView {
     pub(crate) input: Input,
     types: Vec<Type>,
     order: ByteOrder,
@@ -42,7 +42,7 @@ pub(crate) struct Scene {
     loops: Vec<(String, u32)>,
 }
 
-impl Scene {
+impl InputView {
     /// `visits` says how often the source entered each block.
     pub(crate) fn new(source: Program<'_>, input: &Input, visits: &[u32]) -> Self {
         let function = source.function;

@@ -5,8 +5,8 @@ mod text;
 
 use laneproof_ir::{Element, Lane};
 
+pub(crate) use self::input::InputView;
 pub use self::input::Region;
-pub(crate) use self::input::Scene;
 use self::text::{byte_text, cell_text, remark};
 use crate::input::{Input, Owner};
 use crate::interpret::{Cell, Flaw, Interpreter, Site};
@@ -88,7 +88,7 @@ pub struct Counterexample {
     pub vscale: Option<u32>,
     /// The wrong output; `None` for [`Flaw::NewUb`].
     pub mismatch: Option<Mismatch>,
-    scene: Scene,
+    view: InputView,
     /// A sentence on what the rows do not show.
     remark: Option<String>,
 }
@@ -102,14 +102,14 @@ impl Counterexample {
         run: &Interpreter,
         remark: Option<String>,
     ) -> Self {
-        let scene = Scene::new(source, input, &run.visits);
+        let view = InputView::new(source, input, &run.visits);
         Self {
             flaw,
-            arguments: scene.arguments(),
-            memory: (scene.values(), scene.regions(source)),
+            arguments: view.arguments(),
+            memory: (view.values(), view.regions(source)),
             vscale: None,
             mismatch: None,
-            scene,
+            view,
             remark,
         }
     }

@@ -29,7 +29,7 @@ impl Counterexample {
         if let Some(vscale) = self.vscale {
             write!(f, "\n  vscale = {vscale}")?;
         }
-        for line in self.scene.describe(names).lines() {
+        for line in self.view.describe(names).lines() {
             write!(f, "\n  {line}")?;
         }
         if let Some(mismatch) = &self.mismatch {

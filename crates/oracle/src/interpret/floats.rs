@@ -181,10 +181,10 @@ impl Lanes {
         }
         let mut result = match op.outcome(all) {
             Outcome::Bits(bits) => bits,
-            Outcome::Either(first, second) if !is_zero(op.to, first) && self.tosses() => second,
+            Outcome::Either(first, second) if !is_zero(op.to, first) && self.coin_flip() => second,
             Outcome::Either(first, _) => first,
             Outcome::Nan => {
-                let sign = if self.tosses() { sign_bit(width) } else { 0 };
+                let sign = if self.coin_flip() { sign_bit(width) } else { 0 };
                 sign | float::infinity(op.to) | float::quiet_bit(op.to)
             }
             Outcome::Arbitrary => return self.used(Cell::undef(width), width),
@@ -200,11 +200,11 @@ impl Lanes {
             return Cell::POISON;
         }
         // Some releases free only the signs of operands, so a zero flips only if one of theirs does that.
-        if op.flags.contains(Flags::NSZ) && is_zero(op.to, result) && self.tosses() {
+        if op.flags.contains(Flags::NSZ) && is_zero(op.to, result) && self.coin_flip() {
             let mut flipped = all;
             let zeros =
                 flipped[..op.float_operands()].iter_mut().filter(|it| is_zero(op.from, **it));
-            zeros.for_each(|it| *it ^= if self.tosses() { 0 } else { sign_bit(op.from.bits()) });
+            zeros.for_each(|it| *it ^= if self.coin_flip() { 0 } else { sign_bit(op.from.bits()) });
             if op.outcome(flipped) == Outcome::Bits(result ^ sign_bit(width)) {
                 result ^= sign_bit(width);
             }

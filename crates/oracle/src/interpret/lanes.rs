@@ -132,7 +132,7 @@ impl Lanes {
     }
 
     /// A choice between two behaviours. Seed 0 always takes the first.
-    pub(super) fn tosses(&mut self) -> bool {
+    pub(super) fn coin_flip(&mut self) -> bool {
         self.choices != Choices::One(0) && self.rng.bool()
     }
 
@@ -309,7 +309,7 @@ impl Lanes {
         let sign = sign_bit(element.bits());
         if self.is_single() {
             let is_zero = chosen.is_defined() && chosen.known.bits & !sign == 0;
-            let flips = flags.contains(Flags::NSZ) && is_zero && self.tosses();
+            let flips = flags.contains(Flags::NSZ) && is_zero && self.coin_flip();
             let chosen = if flips { Cell::defined(chosen.known.bits ^ sign) } else { chosen };
             return self.without_classes(chosen, forbidden, element);
         }

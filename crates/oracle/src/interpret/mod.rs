@@ -115,7 +115,7 @@ impl Outputs {
 
 /// What a run is given besides its function.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct RunConfig<'a> {
     pub(crate) input: &'a Input,
     /// Whose declarations say what unknown functions do.
     pub(crate) source: &'a Function,
@@ -140,21 +140,21 @@ pub(crate) struct Interpreter {
 impl Interpreter {
     /// Runs a function on a closed input.
     #[inline]
-    pub(crate) fn run(&mut self, program: Program<'_>, setting: Setting<'_>) -> Step {
-        self.run_with(program, setting, None)
+    pub(crate) fn run(&mut self, program: Program<'_>, config: RunConfig<'_>) -> Step {
+        self.run_with(program, config, None)
     }
 
     /// With a `supply` the run is open: objects grow as they are touched, and it draws their contents.
     pub(crate) fn run_with(
         &mut self,
         program: Program<'_>,
-        setting: Setting<'_>,
+        config: RunConfig<'_>,
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
         let Self { storage, lanes, memory, outputs, visits, steps } = self;
         let (interface, input, has_memory) =
-            (program.interface, setting.input, program.uses(Uses::POINTERS));
-        lanes.start(setting.choices, interface.is_machine_code);
+            (program.interface, config.input, program.uses(Uses::POINTERS));
+        lanes.start(config.choices, interface.is_machine_code);
         outputs.cells.clear();
         outputs.sections.clear();
         outputs.callees.clear();
@@ -173,7 +173,7 @@ impl Interpreter {
             |position: usize, element: Element| Cell::of(input.lanes[position], element.bits());
         // Without pointers, which is most runs, this is a plain copy.
         let mut walker = if has_memory {
-            Walker::start(program, storage, setting.limit, &mut run, |run, param, position| {
+            Walker::start(program, storage, config.limit, &mut run, |run, param, position| {
                 match interface.params[param].ty.element() {
                     Element::Pointer => {
                         let (promises, given) = (program.promises(param), input.lanes[position]);
@@ -184,7 +184,7 @@ impl Interpreter {
                 }
             })
         } else {
-            Walker::start(program, storage, setting.limit, &mut run, |_, param, position| {
+            Walker::start(program, storage, config.limit, &mut run, |_, param, position| {
                 lane(position, interface.params[param].ty.element())
             })
         }?;
@@ -195,7 +195,7 @@ impl Interpreter {
             if let Some(evaluator) = walker.frame.evaluator() {
                 run.evaluate(&mut walker, call, evaluator)?;
             } else if run
-                .answer(&mut walker, (name, call), (setting.source, input), outputs)?
+                .answer(&mut walker, (name, call), (config.source, input), outputs)?
                 .is_break()
             {
                 break false;

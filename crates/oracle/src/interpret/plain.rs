@@ -2,7 +2,7 @@
 
 use laneproof_ir::{Element, Function, Lane, Node, Type};
 
-use super::{Cell, Choices, Interpreter, MAX_STEPS, Setting, Site, ZERO, regroup};
+use super::{Cell, Choices, Interpreter, MAX_STEPS, RunConfig, Site, ZERO, regroup};
 use crate::environment::Environment;
 use crate::input::{Datum, Input, Object, Owner, Reference, shared_globals};
 use crate::program::{Interface, Layout, Program};
@@ -65,7 +65,7 @@ pub fn evaluate(function: &Function, arguments: &[Vec<Lane>]) -> Result<Evaluati
         (Program { function, layout: &layout, interface: &interface }, Interpreter::default());
     interpreter.run(
         program,
-        Setting {
+        RunConfig {
             input,
             source: function,
             choices: Choices::LeastFrozen,

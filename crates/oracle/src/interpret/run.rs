@@ -45,10 +45,10 @@ impl Run<'_, '_> {
         }
         !stride.flags.contains(Flags::INBOUNDS)
             || offset == 0
-            || self.memory.home(pointer).is_some_and(|home| {
+            || self.memory.pointee(pointer).is_some_and(|pointee| {
                 let to = from.wrapping_add_signed(offset) as u64;
-                self.memory.holds(self.program, home, (from as u64, 0), |it| &mut it.starts)
-                    && self.memory.holds(self.program, home, (to, 0), |it| &mut it.ends)
+                self.memory.holds(self.program, pointee, (from as u64, 0), |it| &mut it.starts)
+                    && self.memory.holds(self.program, pointee, (to, 0), |it| &mut it.ends)
             })
     }
 
@@ -62,9 +62,9 @@ impl Run<'_, '_> {
                 _ => Err(Stop::Undecided("an address that is not determined")),
             };
         }
-        let home = self.memory.home(&pointer);
+        let pointee = self.memory.pointee(&pointer);
         let is_broken = address == 0 && promises.pointer.contains(PointerFlags::NONNULL)
-            || !self.memory.is_aligned(self.program, home, address, promises.align)?;
+            || !self.memory.is_aligned(self.program, pointee, address, promises.align)?;
         if is_broken {
             return if needs_object || promises.noundef {
                 Err(Trap::Misaligned.into())
@@ -77,7 +77,7 @@ impl Run<'_, '_> {
             address == 0 && promises.pointer.contains(PointerFlags::DEREFERENCEABLE_OR_NULL);
         if needs_object
             && !is_excused
-            && !home
+            && !pointee
                 .is_some_and(|it| self.memory.holds(self.program, it, bytes, |it| &mut it.touched))
         {
             return Err(Trap::OutOfBounds.into());
@@ -298,7 +298,7 @@ impl Domain for Run<'_, '_> {
         let op =
             Scalar::new(Operation::Compare(predicate), self.pointer_bits(), 1).with_flags(flags);
         let is_ordering = !matches!(predicate, Predicate::Eq | Predicate::Ne);
-        let depends_on_layout = is_ordering && self.memory.home(&a) != self.memory.home(&b);
+        let depends_on_layout = is_ordering && self.memory.pointee(&a) != self.memory.pointee(&b);
         let [a, b] =
             if depends_on_layout { [self.cast_pointer(a)?, self.cast_pointer(b)?] } else { [a, b] };
         Ok(self.lanes.arithmetic(op, [&a, &b, &ZERO])?)

@@ -78,12 +78,12 @@ impl Layout {
     ) -> Result<(), String> {
         (self.uses, self.grain) = (Uses::empty(), 8);
         self.callees.clear();
-        self.survey(function, function)?;
+        self.scan(function, function)?;
         let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
         self.slots.assign(function, floats, intrinsics.as_deref())?;
         if function.symbols.is_some() {
             for (name, callee) in function.reachable().functions {
-                self.survey(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
+                self.scan(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
                 let slots = self.callees.entry(name.into()).or_default();
                 slots.assign(callee, floats, self.intrinsics.as_deref())?;
             }
@@ -97,7 +97,7 @@ impl Layout {
         Ok(())
     }
 
-    fn survey(&mut self, function: &Function, root: &Function) -> Result<(), String> {
+    fn scan(&mut self, function: &Function, root: &Function) -> Result<(), String> {
         if !function.blocks.is_empty() {
             self.uses |= Uses::BLOCKS | Uses::TRAPS;
             self.uses |= if function.has_loop() { Uses::LOOPS } else { Uses::empty() };
@@ -131,7 +131,7 @@ impl Layout {
                 op if self.intrinsics.is_some() && op.is_target_call() => {
                     Uses::TARGET_CALLS | Uses::TRAPS
                 }
-                Op::Call(_) => survey_call(function, node, root)?,
+                Op::Call(_) => scan_call(function, node, root)?,
                 _ => Uses::empty(),
             };
             if node.ty.holds_pointers() {
@@ -165,7 +165,7 @@ pub(crate) fn never_returns(function: &Function, callee: &str) -> bool {
     matches!(function.callee(callee), Some(Callee::Declared(it)) if it.flags.contains(FunctionFlags::NORETURN))
 }
 
-fn survey_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
+fn scan_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
     let Some(name) = call.op.callee() else {
         let (plain, is_float) =
             (call.op.unpredicated(), |it: &Value| function[*it].ty.element().is_float());

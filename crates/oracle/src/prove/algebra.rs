@@ -4,7 +4,7 @@
 use laneproof_ir::{BinaryOp, CastOp, Direction, Predicate, UnaryOp};
 use smallvec::SmallVec;
 
-use super::terms::{Base, Kind, Slack, Sym, Terms};
+use super::terms::{Base, Kind, Sym, Terms, Undefness};
 use crate::scalar::{Operation, Scalar, ones, sign_bit};
 
 /// The most operands that an associative term hands on to the next, which keeps chains linear.
@@ -17,12 +17,14 @@ impl Terms {
         if let (Some(a), Some(b), Some(c)) = (self.value(a), self.value(b), self.value(c)) {
             return self.constant(op.value([a, b, c]), op.result_width());
         }
-        let slack = a.slack().max(b.slack()).max(c.slack());
-        if let Some(moved) = (slack < Slack::Tangled).then(|| self.moved(op, operands)).flatten() {
+        let undefness = a.undefness().max(b.undefness()).max(c.undefness());
+        if let Some(moved) =
+            (undefness < Undefness::Correlated).then(|| self.moved(op, operands)).flatten()
+        {
             return moved;
         }
         match op.operation {
-            Operation::Binary(binary) if slack == Slack::Fixed => self.binary(binary, a, b),
+            Operation::Binary(binary) if undefness == Undefness::Fixed => self.binary(binary, a, b),
             Operation::Binary(binary) if commutes(binary) => self.term(op, &[a.min(b), a.max(b)]),
             Operation::Compare(predicate) => self.compare(predicate, a, b),
             Operation::Unary(unary) => {

@@ -166,7 +166,7 @@ pub(super) struct Causes {
 
 impl Causes {
     /// The mark of causes that every query covers.
-    const EXCUSED: u32 = u32::MAX;
+    const ASSUMED_FALSE: u32 = u32::MAX;
 
     pub(super) fn reset(&mut self, work: usize) {
         self.marks.clear();
@@ -174,9 +174,9 @@ impl Causes {
     }
 
     /// Takes the causes of `condition` as covered from now on.
-    pub(super) fn excuse(&mut self, terms: &Terms, condition: Sym) {
+    pub(super) fn assume_false(&mut self, terms: &Terms, condition: Sym) {
         if !condition.is_constant() {
-            self.mark(terms, condition, Self::EXCUSED);
+            self.mark(terms, condition, Self::ASSUMED_FALSE);
         }
     }
 

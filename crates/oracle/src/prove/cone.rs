@@ -76,8 +76,8 @@ impl Compiler<'_> {
                 | Kind::Offset
                 | Kind::Indexed(_)
                 | Kind::Overwritten
-                | Kind::Strays(_)
-                | Kind::Misplaced(_),
+                | Kind::BreaksGepFlag(_)
+                | Kind::BreaksPointerAttribute(_),
             ) => None,
             Some(kind) => {
                 if let Some(step) = self.steps.iter().position(|&id| id == sym.id()) {
@@ -129,12 +129,12 @@ impl Cone {
                 results[index] =
                     evaluate(*kind, operands.len(), |at| read(operands[at], &leaves, &results));
             }
-            let [expected, excused, actual, poison] =
+            let [expected, allowed, actual, poison] =
                 [0, 1, 2, 3].map(|root| read(self.roots[root], &leaves, &results));
-            if excused & 1 == 0 && (expected != actual || poison & !excused != 0) {
+            if allowed & 1 == 0 && (expected != actual || poison & !allowed != 0) {
                 return Some((
                     leaves,
-                    if expected != actual || poison & 1 == 1 { 0 } else { poison & !excused },
+                    if expected != actual || poison & 1 == 1 { 0 } else { poison & !allowed },
                 ));
             }
             // Count through the bits that matter, like an odometer.

@@ -192,12 +192,12 @@ impl Domain for Tracer<'_> {
         let outside =
             promises.range.as_deref().map_or(Sym::NEVER, |range| terms.outside(value, range));
         let excluded = terms.in_classes(value, promises.nofpclass, element);
-        let misplaced = if element == Element::Pointer {
+        let broken = if element == Element::Pointer {
             self.promised_pointer(value, promises)?
         } else {
             Sym::NEVER
         };
-        let poison = self.any([poison, outside, excluded, misplaced]);
+        let poison = self.any([poison, outside, excluded, broken]);
         if promises.noundef || promises.dereferenceable > 0 {
             let varies = if value.is_fixed() {
                 Sym::NEVER
@@ -312,8 +312,8 @@ impl Domain for Tracer<'_> {
     }
 
     fn address(&mut self, pointer: SymLane, index: SymLane, stride: Stride) -> Step<SymLane> {
-        let (value, strays) = self.step_from(pointer.value, index.value, stride)?;
-        Ok(SymLane { value, poison: self.any([pointer.poison, index.poison, strays]) })
+        let (value, wraps) = self.step_from(pointer.value, index.value, stride)?;
+        Ok(SymLane { value, poison: self.any([pointer.poison, index.poison, wraps]) })
     }
 
     fn cast_pointer(&mut self, _: SymLane) -> Step<SymLane> {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::conditions::Causes;
-use super::terms::{Base, Kind, Slack, Sym, SymLane, Terms};
+use super::terms::{Base, Kind, Sym, SymLane, Terms, Undefness};
 
 /// The most pairs of terms that are compared, for one lane, to guess the source's choices.
 const MAX_GUESSING: usize = 256;
@@ -58,8 +58,9 @@ impl Freezes {
         }
         // The bits of a poison input mean nothing, so they can stand for the choice of one freeze.
         let input = lane.value.id() as u32;
-        let is_input = lane.value == Sym::new(Base::Input, input, lane.value.width(), Slack::Fixed)
-            && lane.poison == Sym::new(Base::Input, input, 0, Slack::Fixed);
+        let is_input = lane.value
+            == Sym::new(Base::Input, input, lane.value.width(), Undefness::Fixed)
+            && lane.poison == Sym::new(Base::Input, input, 0, Undefness::Fixed);
         let value = if is_input && self.spoken_for.insert(input) { lane.value } else { fresh() };
         self.by_value.entry(lane.value).or_default().frozen.push(SymLane { value, ..lane });
         value

@@ -18,7 +18,7 @@ mod trace;
 use laneproof_ir::Lane;
 
 use self::cone::Enumerator;
-use self::terms::{Base, Slack, Sym, SymLane};
+use self::terms::{Base, Sym, SymLane, Undefness};
 use self::trace::{Side, Trace, Workspace};
 use crate::options::{Effort, Options};
 use crate::origin::Origin;
@@ -34,7 +34,7 @@ pub(crate) type Hint = Vec<(usize, Lane)>;
 
 /// What is left when a proof fails.
 #[derive(Default)]
-pub(crate) struct Doubts {
+pub(crate) struct Unproved {
     /// The lanes of the results that are not proved; `None` if that is all of them.
     pub(crate) lanes: Option<Vec<usize>>,
     pub(crate) hints: Vec<Hint>,
@@ -54,9 +54,9 @@ impl Prover {
         source: Program<'_>,
         target: Program<'_>,
         options: Options,
-    ) -> Result<(), Doubts> {
+    ) -> Result<(), Unproved> {
         if source.uses(Uses::LOOPS) {
-            return Err(Doubts::default());
+            return Err(Unproved::default());
         }
         self.begin(source, options);
         let (mut pending, mut forks) = (Vec::new(), 0);
@@ -72,8 +72,10 @@ impl Prover {
                     self.space.assumptions.push(bit);
                 }
                 // What holds on one path says nothing of the lanes on others.
-                (Err(doubts), _) if forks > 0 => return Err(Doubts { lanes: None, ..doubts }),
-                (Err(doubts), _) => return Err(doubts),
+                (Err(unproved), _) if forks > 0 => {
+                    return Err(Unproved { lanes: None, ..unproved });
+                }
+                (Err(unproved), _) => return Err(unproved),
             }
         }
     }
@@ -83,11 +85,11 @@ impl Prover {
         space.terms.clear();
         space.assumptions.clear();
         space.fork = None;
-        let slack = if options.undef_inputs { Slack::Loose } else { Slack::Fixed };
+        let undefness = if options.undef_inputs { Undefness::PerBit } else { Undefness::Fixed };
         space.params.clear();
         space.params.extend(
             (0..source.interface.params.len())
-                .map(|param| source.may_be_undefined(param).then_some(slack)),
+                .map(|param| source.may_be_undefined(param).then_some(undefness)),
         );
         if source.uses(Uses::POINTERS) {
             space.memory.begin_proof(source);
@@ -99,16 +101,16 @@ impl Prover {
         source: Program<'_>,
         target: Program<'_>,
         options: Options,
-    ) -> Result<(), Doubts> {
+    ) -> Result<(), Unproved> {
         self.source.uses_undef = false;
-        let Err(doubts) = self.attempt(source, target, options, None) else { return Ok(()) };
+        let Err(unproved) = self.attempt(source, target, options, None) else { return Ok(()) };
         // Folding an operation on undef nearly always amounts to choosing zero or all ones for it.
         let is_proved = self.source.uses_undef
             && self.space.fork.is_none()
             && [0, u128::MAX]
                 .into_iter()
                 .any(|bits| self.attempt(source, target, options, Some(bits)).is_ok());
-        if is_proved { Ok(()) } else { Err(doubts) }
+        if is_proved { Ok(()) } else { Err(unproved) }
     }
 
     /// Tries a proof in which the source's undef operands are settled to these bits, if any.
@@ -118,13 +120,13 @@ impl Prover {
         target: Program<'_>,
         options: Options,
         undef: Option<u128>,
-    ) -> Result<(), Doubts> {
-        self.trace(source, Some(target), undef).ok_or_else(Doubts::default)?;
+    ) -> Result<(), Unproved> {
+        self.trace(source, Some(target), undef).ok_or_else(Unproved::default)?;
         let has_memory = source.uses(Uses::POINTERS);
         if self.source.undefined == Sym::ALWAYS {
             return Ok(());
         } else if self.target.undefined == Sym::ALWAYS || self.source.calls != self.target.calls {
-            return Err(Doubts::default());
+            return Err(Unproved::default());
         } else if self.source.outputs == self.target.outputs
             && self.target.undefined == Sym::NEVER
             && !has_memory
@@ -135,20 +137,20 @@ impl Prover {
         if space.freezes.guess(&mut space.terms, &self.source.outputs, &self.target.outputs) {
             space
                 .trace(source, &mut self.storage, Side::Source(undef), &mut self.source)
-                .ok_or_else(Doubts::default)?;
+                .ok_or_else(Unproved::default)?;
             if self.source.undefined == Sym::ALWAYS {
                 return Ok(());
             } else if self.source.calls != self.target.calls {
-                return Err(Doubts::default());
+                return Err(Unproved::default());
             }
         }
-        space.causes.excuse(&space.terms, self.source.undefined);
+        space.causes.assume_false(&space.terms, self.source.undefined);
         if has_memory {
             let effects = [&self.source.effects, &self.target.effects];
             for [ours, theirs] in space
                 .memory
                 .compare(&space.terms, &mut space.causes, effects)
-                .ok_or_else(Doubts::default)?
+                .ok_or_else(Unproved::default)?
             {
                 self.source.outputs.push(ours);
                 self.target.outputs.push(theirs);
@@ -180,7 +182,7 @@ impl Prover {
             hints.iter_mut().for_each(|hint| {
                 hint.retain(|&(position, _)| position < source.interface.param_lanes)
             });
-            Err(Doubts { lanes: Some(open), hints })
+            Err(Unproved { lanes: Some(open), hints })
         }
     }
 

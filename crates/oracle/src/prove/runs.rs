@@ -3,7 +3,7 @@
 use laneproof_ir::BinaryOp;
 use smallvec::SmallVec;
 
-use super::terms::{Base, Kind, Slack, Sym, Terms};
+use super::terms::{Base, Kind, Sym, Terms, Undefness};
 use crate::known::Known;
 use crate::scalar::ones;
 
@@ -69,7 +69,8 @@ impl Runs {
             *last = terms.constant(low | high << last.width(), width);
             return;
         }
-        if last.run(0, 0, false) != run.run(0, 0, false) || run.slack() == Slack::Tangled {
+        if last.run(0, 0, false) != run.run(0, 0, false) || run.undefness() == Undefness::Correlated
+        {
             return self.0.push(run);
         }
         if run.base() == Base::Undef {
@@ -134,7 +135,7 @@ impl Terms {
         match self.value(run) {
             Some(value) => self.constant(value >> offset, width),
             None if run.base() == Base::Undef => Sym::undef(width),
-            None if run.slack() == Slack::Tangled => self.unknown(width),
+            None if run.undefness() == Undefness::Correlated => self.unknown(width),
             None if run.is_repeated() => run.run(run.offset(), width, true),
             None => run.run(run.offset() + offset, width, false),
         }
@@ -171,7 +172,7 @@ impl Terms {
         }
     }
 
-    /// `and`, `or` or `xor` of values that are not tangled, if each bit of the result is a bit of
+    /// `and`, `or` or `xor` of values that are not correlated, if each bit of the result is a bit of
     /// one operand, its opposite, or a constant.
     pub(super) fn bitwise(&mut self, op: BinaryOp, a: Sym, b: Sym) -> Option<Sym> {
         let (firsts, seconds) = (self.runs(a), self.runs(b));

@@ -29,13 +29,13 @@ pub(super) enum Base {
 
 /// How a value can differ from one use to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Slack {
+pub(super) enum Undefness {
     /// Every use sees the same value.
     Fixed,
     /// Each bit is fixed or undef on its own, so bits can be moved but not copied.
-    Loose,
+    PerBit,
     /// Computed from undef: its bits may be chosen together, so it cannot even be taken apart.
-    Tangled,
+    Correlated,
 }
 
 /// A symbolic value: a run of bits of its base, perhaps inverted, or one of its bits repeated.
@@ -49,7 +49,7 @@ impl Sym {
     const WIDTH: u32 = 32;
     const OFFSET: u32 = 40;
     const BASE: u32 = 48;
-    const SLACK: u32 = 52;
+    const UNDEFNESS: u32 = 52;
     const INVERTED: u64 = 1 << 56;
     const REPEATED: u64 = 1 << 57;
 
@@ -57,23 +57,23 @@ impl Sym {
     pub(super) const ALWAYS: Self = Self::small(1, 0);
 
     #[inline]
-    pub(super) const fn new(base: Base, id: u32, width: u32, slack: Slack) -> Self {
+    pub(super) const fn new(base: Base, id: u32, width: u32, undefness: Undefness) -> Self {
         Self(
             id as u64
                 | (width as u64) << Self::WIDTH
                 | (base as u64) << Self::BASE
-                | (slack as u64) << Self::SLACK,
+                | (undefness as u64) << Self::UNDEFNESS,
         )
     }
 
     #[inline]
     pub(super) const fn small(value: u32, width: u32) -> Self {
-        Self::new(Base::Small, value, width, Slack::Fixed)
+        Self::new(Base::Small, value, width, Undefness::Fixed)
     }
 
     #[inline]
     pub(super) const fn undef(width: u32) -> Self {
-        Self::new(Base::Undef, 0, width, Slack::Loose)
+        Self::new(Base::Undef, 0, width, Undefness::PerBit)
     }
 
     #[inline]
@@ -104,17 +104,17 @@ impl Sym {
     }
 
     #[inline]
-    pub(super) fn slack(self) -> Slack {
-        match self.0 >> Self::SLACK & 3 {
-            0 => Slack::Fixed,
-            1 => Slack::Loose,
-            _ => Slack::Tangled,
+    pub(super) fn undefness(self) -> Undefness {
+        match self.0 >> Self::UNDEFNESS & 3 {
+            0 => Undefness::Fixed,
+            1 => Undefness::PerBit,
+            _ => Undefness::Correlated,
         }
     }
 
     #[inline]
     pub(super) fn is_fixed(self) -> bool {
-        self.slack() == Slack::Fixed
+        self.undefness() == Undefness::Fixed
     }
 
     #[inline]
@@ -205,9 +205,9 @@ pub(super) enum Kind {
     /// through another pointer that may have reached it.
     Overwritten,
     /// The condition that a step between these addresses breaks this flag.
-    Strays(Flags),
+    BreaksGepFlag(Flags),
     /// The condition that a pointer is not so aligned, or for zero that it is null.
-    Misplaced(u32),
+    BreaksPointerAttribute(u32),
     /// `[value, serial]`: what a freeze in the target chose.
     Frozen,
     /// `[serial]`: what a freeze in the source is free to choose.
@@ -289,7 +289,7 @@ impl Terms {
             self.wide.push(value);
             self.wide.len() as u32 - 1
         });
-        Sym::new(Base::Wide, id, width, Slack::Fixed)
+        Sym::new(Base::Wide, id, width, Undefness::Fixed)
     }
 
     /// The value of a constant.
@@ -311,7 +311,7 @@ impl Terms {
     /// The whole term that `sym` is a run of.
     #[inline]
     pub(super) fn whole(&self, sym: Sym) -> Sym {
-        Sym::new(sym.base(), sym.id() as u32, self.terms[sym.id()].width.into(), sym.slack())
+        Sym::new(sym.base(), sym.id() as u32, self.terms[sym.id()].width.into(), sym.undefness())
     }
 
     /// The arguments of the term that `sym` is a run of.
@@ -334,11 +334,11 @@ impl Terms {
     }
 
     pub(super) fn intern(&mut self, kind: Kind, width: u32, arguments: &[Sym]) -> Sym {
-        let slack = match (kind, arguments.iter().map(|it| it.slack()).max()) {
-            (Kind::Unknown, _) => Slack::Tangled,
-            (Kind::Frozen, _) | (_, None | Some(Slack::Fixed)) => Slack::Fixed,
-            (Kind::Join, Some(slack)) => slack,
-            _ => Slack::Tangled,
+        let undefness = match (kind, arguments.iter().map(|it| it.undefness()).max()) {
+            (Kind::Unknown, _) => Undefness::Correlated,
+            (Kind::Frozen, _) | (_, None | Some(Undefness::Fixed)) => Undefness::Fixed,
+            (Kind::Join, Some(undefness)) => undefness,
+            _ => Undefness::Correlated,
         };
         let base = if matches!(kind, Kind::Join) { Base::Join } else { Base::Term };
         if self.terms.len() * 2 >= self.index.len() {
@@ -348,7 +348,7 @@ impl Terms {
         let mask = self.index.len() - 1;
         let mut at = hash as usize & mask;
         while let Some(id) = self.index[at].checked_sub(1) {
-            let (term, sym) = (&self.terms[id as usize], Sym::new(base, id, width, slack));
+            let (term, sym) = (&self.terms[id as usize], Sym::new(base, id, width, undefness));
             if term.hash == hash
                 && term.kind == kind
                 && u32::from(term.width) == width
@@ -362,7 +362,7 @@ impl Terms {
         self.arguments.extend_from_slice(arguments);
         self.terms.push(Term { kind, width: width as u8, hash, start, len });
         self.index[at] = self.terms.len() as u32;
-        Sym::new(base, self.index[at] - 1, width, slack)
+        Sym::new(base, self.index[at] - 1, width, undefness)
     }
 
     #[cold]

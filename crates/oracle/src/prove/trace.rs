@@ -3,7 +3,7 @@
 use super::conditions::Causes;
 use super::freeze::Freezes;
 use super::memory::{Effects, Memory};
-use super::terms::{BEYOND_TERMS, Base, Slack, Sym, SymLane, Terms};
+use super::terms::{BEYOND_TERMS, Base, Sym, SymLane, Terms, Undefness};
 use crate::program::{Program, Uses, never_returns};
 use crate::walk::{Pause, Step, Stop, Storage, Walker};
 
@@ -50,7 +50,7 @@ pub(super) struct Workspace {
     pub(super) freezes: Freezes,
     pub(super) memory: Memory,
     /// For each parameter: how its lanes can vary, or `None` if they cannot even be poison.
-    pub(super) params: Vec<Option<Slack>>,
+    pub(super) params: Vec<Option<Undefness>>,
     /// The bits that are taken to be set on this path.
     pub(super) assumptions: Vec<Sym>,
     /// The bit that a walk ended at, because no assumption decides it.
@@ -119,10 +119,10 @@ impl Tracer<'_> {
 
     #[inline]
     fn argument(&mut self, param: usize, position: usize) -> SymLane {
-        let (interface, slack) = (self.program.interface, self.space.params[param]);
+        let (interface, undefness) = (self.program.interface, self.space.params[param]);
         let width = interface.width(interface.params[param].ty.element());
-        let poison = if slack.is_some() {
-            Sym::new(Base::Input, position as u32, 0, Slack::Fixed)
+        let poison = if undefness.is_some() {
+            Sym::new(Base::Input, position as u32, 0, Undefness::Fixed)
         } else {
             Sym::NEVER
         };
@@ -131,7 +131,7 @@ impl Tracer<'_> {
                 Base::Input,
                 position as u32,
                 width,
-                slack.unwrap_or(Slack::Fixed),
+                undefness.unwrap_or(Undefness::Fixed),
             )),
             poison,
         }

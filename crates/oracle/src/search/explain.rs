@@ -1,6 +1,6 @@
 //! Decides whether some behaviour of the source explains what a target gave out.
 
-use crate::interpret::{Cell, Flaw, Interpreter, Setting, flaw};
+use crate::interpret::{Cell, Flaw, Interpreter, RunConfig, flaw};
 use crate::known::Known;
 use crate::program::Program;
 
@@ -32,7 +32,7 @@ fn mismatch(source: &Interpreter, actual: &[Cell]) -> Option<Unexplained> {
 pub(crate) fn unexplained(
     interpreter: &mut Interpreter,
     source: Program<'_>,
-    setting: Setting<'_>,
+    config: RunConfig<'_>,
     actual: &[Cell],
     budget: &mut usize,
 ) -> Option<Unexplained> {
@@ -44,9 +44,9 @@ pub(crate) fn unexplained(
     }
     let open = interpreter.lanes.frozen.clone();
     let found =
-        FreezeSearch { interpreter, source, setting, actual, budget, conflict: None }.refute(&open);
+        FreezeSearch { interpreter, source, config, actual, budget, conflict: None }.refute(&open);
     interpreter.lanes.pins.clear();
-    interpreter.run(source, setting).ok()?;
+    interpreter.run(source, config).ok()?;
     let found = found?;
     Some(Unexplained { is_joint: true, ..found })
 }
@@ -55,7 +55,7 @@ pub(crate) fn unexplained(
 struct FreezeSearch<'a> {
     interpreter: &'a mut Interpreter,
     source: Program<'a>,
-    setting: Setting<'a>,
+    config: RunConfig<'a>,
     actual: &'a [Cell],
     budget: &'a mut usize,
     /// Why the last choice that failed did so.
@@ -125,7 +125,7 @@ impl FreezeSearch<'_> {
     /// Whether the pins leave room for the target's lanes; `None` once the budget is spent.
     fn is_possible(&mut self) -> Option<bool> {
         *self.budget = self.budget.checked_sub(self.interpreter.steps)?;
-        let outcome = self.interpreter.run(self.source, self.setting);
+        let outcome = self.interpreter.run(self.source, self.config);
         if outcome.is_err() || self.interpreter.outputs.cells.len() != self.actual.len() {
             return Some(true);
         }

@@ -1,29 +1,29 @@
 //! The tester: runs both functions on chosen inputs, and shrinks the first one that shows a flaw.
 
+mod coverage;
 mod explain;
 mod floats;
+mod footprint;
 mod inputs;
 mod placement;
 mod roles;
-mod settle;
 mod shrink;
-mod sights;
 mod steer;
 mod values;
 
 use laneproof_ir::Lane;
 
+pub(crate) use self::coverage::Coverage;
 pub(crate) use self::explain::{Unexplained, unexplained};
+pub(crate) use self::footprint::Contents;
 pub(crate) use self::inputs::Sampler;
-pub(crate) use self::settle::Contents;
-pub(crate) use self::sights::Sights;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
 use crate::input::Input;
-use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, Setting};
+use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, RunConfig};
 use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
-use crate::prove::{Doubts, Hint};
+use crate::prove::{Hint, Unproved};
 use crate::walk::{Stop, Trap};
 
 /// A target runs on for ever if it takes this many times the steps of its source, and of one pass
@@ -63,11 +63,11 @@ pub(crate) enum Finding {
     /// Nothing, though these blocks of the target never ran.
     Nothing { missed: Vec<String> },
     /// Something was never compared, for this reason.
-    Blind(String),
+    Inconclusive(String),
 }
 
 /// Why no input has shown anything.
-pub(crate) fn excuse(stop: Stop) -> String {
+pub(crate) fn skip_reason(stop: Stop) -> String {
     match stop {
         Stop::Undefined(_) => "the function may be undefined on every input tried".into(),
         Stop::TooLong => format!("the function takes over {MAX_STEPS} steps on every input tried"),
@@ -82,18 +82,18 @@ enum Plan<'a> {
     /// Drawn, with the lanes that the prover suspects.
     Hinted(&'a Hint),
     /// Drawn, with some lanes poison or undef.
-    Spoiled,
+    Poisoned,
     /// The last input, steered.
     Steered,
 }
 
 /// The plans that follow the tags and the hints, over and over.
 const CYCLE: [Plan<'_>; 6] =
-    [Plan::Drawn, Plan::Spoiled, Plan::Drawn, Plan::Steered, Plan::Steered, Plan::Spoiled];
+    [Plan::Drawn, Plan::Poisoned, Plan::Drawn, Plan::Steered, Plan::Steered, Plan::Poisoned];
 
-enum Examination {
+enum Outcome {
     /// The source may be undefined, or a run cannot be followed, so the input shows nothing.
-    Excused(Stop),
+    Skipped(Stop),
     Passed,
     Failed(Fault),
 }
@@ -119,13 +119,13 @@ pub(crate) struct Tester {
 #[derive(Default)]
 struct Progress {
     drawn: usize,
-    spoiled: usize,
+    poisoned: usize,
     passed: usize,
     /// Whether the last input passed, so that it can be steered.
     can_steer: bool,
     /// The most telling reason why an input showed nothing.
-    excuse: Option<Stop>,
-    sights: Sights,
+    skipped: Option<Stop>,
+    coverage: Coverage,
     /// A fault that needs poison in memory, with its input and seed, in case there is no other.
     last_resort: Option<(Input, u64)>,
 }
@@ -134,7 +134,7 @@ impl Tester {
     pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<Program<'_>>) {
         self.sampler.prepare(source, target.map(|it| it.function));
         self.last_good.clear();
-        (self.spent, self.extra_steps, self.has_finished) = (0, settle::FIRST_STEPS, false);
+        (self.spent, self.extra_steps, self.has_finished) = (0, footprint::FIRST_STEPS, false);
     }
 
     /// Whether so much has been spent that no more inputs should be tried.
@@ -146,7 +146,7 @@ impl Tester {
         &mut self,
         source: Program<'_>,
         target: Program<'_>,
-        doubts: &Doubts,
+        unproved: &Unproved,
         options: Options,
     ) -> Finding {
         self.prepare(source, Some(target));
@@ -163,21 +163,21 @@ impl Tester {
             2 * if options.effort == Effort::Brisk { BRISK_LOOP_BUDGET } else { LOOP_BUDGET };
         self.freeze_budget = budget.max(least * work);
         let tagged = self.sampler.tagged_rounds();
-        let (least, most) = (tagged + 2 * doubts.hints.len() + least, tagged + most);
+        let (least, most) = (tagged + 2 * unproved.hints.len() + least, tagged + most);
 
-        let hints = doubts.hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
+        let hints = unproved.hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
         let plans =
             std::iter::repeat_n(Plan::Drawn, tagged).chain(hints).chain(CYCLE.into_iter().cycle());
         let mut progress = Progress::default();
         let is_proved = |lane: usize| {
-            doubts.lanes.as_ref().is_some_and(|open| open.binary_search(&lane).is_err())
+            unproved.lanes.as_ref().is_some_and(|open| open.binary_search(&lane).is_err())
         };
         for (round, plan) in plans.enumerate().take(most.max(least)) {
             if self.is_exhausted(source) {
                 break;
             } else if round >= least && self.spent > budget {
                 let has_gaps = progress.passed == 0
-                    || !progress.sights.missed_blocks(target.function).is_empty();
+                    || !progress.coverage.missed_blocks(target.function).is_empty();
                 if !has_gaps || self.spent > coverage_budget {
                     break;
                 }
@@ -198,18 +198,20 @@ impl Tester {
 
         if let Some((input, seed)) = progress.last_resort {
             (self.input, self.freeze_budget) = (input, 1 << 20);
-            if let Examination::Failed(fault) = self.examine(source, target, seed, Contents::Zero) {
+            if let Outcome::Failed(fault) = self.examine(source, target, seed, Contents::Zero) {
                 return Finding::Fault(fault);
             }
         }
-        match progress.excuse {
+        match progress.skipped {
             Some(stop) if progress.passed == 0 || stop == DIFFERENT_CALLS => {
-                Finding::Blind(excuse(stop))
+                Finding::Inconclusive(skip_reason(stop))
             }
-            _ if progress.sights.is_blind(is_proved) => Finding::Blind(NOT_COMPARED.into()),
+            _ if progress.coverage.has_uncompared_lane(is_proved) => {
+                Finding::Inconclusive(NOT_COMPARED.into())
+            }
             _ => Finding::Nothing {
                 missed: progress
-                    .sights
+                    .coverage
                     .missed_blocks(target.function)
                     .into_iter()
                     .map(String::from)
@@ -218,7 +220,7 @@ impl Tester {
         }
     }
 
-    /// Plays one round. An input that excuses the target is worth another attempt.
+    /// Plays one round. An input that is skipped is worth another attempt.
     fn try_plan(
         &mut self,
         [source, target]: [Program<'_>; 2],
@@ -231,16 +233,16 @@ impl Tester {
         {
             plan = Plan::Drawn;
         }
-        let is_spoiled = match plan {
+        let is_poisoned = match plan {
             Plan::Hinted(hint) => hint.iter().any(|(_, lane)| lane.bits().is_none()),
-            plan => matches!(plan, Plan::Spoiled),
+            plan => matches!(plan, Plan::Poisoned),
         };
-        if is_spoiled && options.defined_inputs {
+        if is_poisoned && options.defined_inputs {
             plan = Plan::Drawn;
         }
         // Loops have many edges to try, and poison mostly makes them undefined.
         let is_fresh = matches!(plan, Plan::Drawn)
-            || source.uses(Uses::LOOPS) && matches!(plan, Plan::Spoiled);
+            || source.uses(Uses::LOOPS) && matches!(plan, Plan::Poisoned);
         for attempt in 0..attempts {
             match plan {
                 Plan::Steered if attempt == 0 => {
@@ -256,35 +258,36 @@ impl Tester {
             }
             match plan {
                 Plan::Hinted(hint) => self.follow(source, hint),
-                Plan::Spoiled => {
-                    self.spoil(source, progress.spoiled, options);
-                    let spoils_memory = progress.last_resort.is_none() && progress.spoiled % 2 == 1;
+                Plan::Poisoned => {
+                    self.poison_lanes(source, progress.poisoned, options);
+                    let poisons_memory =
+                        progress.last_resort.is_none() && progress.poisoned % 2 == 1;
                     self.sampler.poison_one_in =
-                        if spoils_memory { [4, 16][progress.spoiled / 2 % 2] } else { 0 };
+                        if poisons_memory { [4, 16][progress.poisoned / 2 % 2] } else { 0 };
                 }
                 _ => {}
             }
             progress.can_steer = false;
             match self.examine(source, target, seed, Contents::Drawn) {
-                Examination::Failed(fault) => return Some(fault),
-                Examination::Passed => {
+                Outcome::Failed(fault) => return Some(fault),
+                Outcome::Passed => {
                     (progress.can_steer, progress.passed) = (true, progress.passed + 1);
                     break;
                 }
-                Examination::Excused(stop) => {
+                Outcome::Skipped(stop) => {
                     let rank =
                         |stop: Stop| (stop == DIFFERENT_CALLS, !matches!(stop, Stop::Undefined(_)));
-                    progress.excuse =
-                        progress.excuse.filter(|&it| rank(it) >= rank(stop)).or(Some(stop));
+                    progress.skipped =
+                        progress.skipped.filter(|&it| rank(it) >= rank(stop)).or(Some(stop));
                 }
             }
         }
         progress.drawn += usize::from(is_fresh);
-        progress.spoiled += usize::from(matches!(plan, Plan::Spoiled));
+        progress.poisoned += usize::from(matches!(plan, Plan::Poisoned));
         if progress.can_steer {
-            progress.sights.note_visits(&self.target.visits);
+            progress.coverage.note_visits(&self.target.visits);
             if source.uses(Uses::MAY_BE_OPAQUE) {
-                progress.sights.note(
+                progress.coverage.note(
                     &self.source.outputs,
                     &self.target.outputs.cells,
                     source.interface.grains_per_byte(),
@@ -333,26 +336,26 @@ impl Tester {
 
     /// Steers the input by the source alone, if that is defined on it.
     pub(crate) fn steer_source(&mut self, source: Program<'_>) {
-        if self.settle(source, Contents::Drawn).is_ok() {
+        if self.close_and_run(source, Contents::Drawn).is_ok() {
             steer(source, &self.source, &mut self.sampler, &mut self.input);
             self.sampler.keep_promises(source, &mut self.input.lanes);
         }
     }
 
     /// Makes some lanes poison or undef: in turn one lane, a few, one argument, and many.
-    fn spoil(&mut self, source: Program<'_>, turn: usize, options: Options) {
+    fn poison_lanes(&mut self, source: Program<'_>, turn: usize, options: Options) {
         let (rng, interface) = (&mut self.sampler.rng, source.interface);
         if interface.param_lanes == 0 {
             return;
         }
-        let spoiler = if options.undef_inputs && rng.bool() { Lane::Undef } else { Lane::Poison };
+        let undefined = if options.undef_inputs && rng.bool() { Lane::Undef } else { Lane::Poison };
         let (single, whole) =
             (turn / 2 % interface.param_lanes, rng.usize(..interface.params.len()));
         for (index, param) in
             interface.params.iter().enumerate().filter(|&(index, _)| source.may_be_undefined(index))
         {
             for position in param.span() {
-                let is_spoiled = match turn % 6 {
+                let is_poisoned = match turn % 6 {
                     // Those are the turns of memory, which a poison pointer would keep out of sight.
                     1 | 5 if param.ty.holds_pointers() => false,
                     1 => rng.u8(..8) == 0,
@@ -360,8 +363,8 @@ impl Tester {
                     5 => rng.bool(),
                     _ => position == single,
                 };
-                if is_spoiled {
-                    self.input.lanes[position] = spoiler;
+                if is_poisoned {
+                    self.input.lanes[position] = undefined;
                 }
             }
         }
@@ -373,40 +376,43 @@ impl Tester {
         target: Program<'_>,
         seed: u64,
         contents: Contents,
-    ) -> Examination {
-        if let Err(stop) = self.settle(source, contents) {
-            return Examination::Excused(stop);
+    ) -> Outcome {
+        if let Err(stop) = self.close_and_run(source, contents) {
+            return Outcome::Skipped(stop);
         }
         let limit = ENDLESS.0 * (self.source.steps + target.work()) + ENDLESS.1;
-        let setting = Setting {
+        let config = RunConfig {
             input: &self.input,
             source: source.function,
             choices: Choices::One(seed),
             limit,
         };
-        let outcome = self.target.run(target, setting);
+        let outcome = self.target.run(target, config);
         self.spent += self.target.steps;
         let [ours, theirs] = [&self.source.outputs, &self.target.outputs];
         match outcome {
             _ if !ours.callees.starts_with(&theirs.callees) => {
-                return Examination::Excused(DIFFERENT_CALLS);
+                return Outcome::Skipped(DIFFERENT_CALLS);
             }
-            Err(Stop::Undefined(trap)) => return Examination::Failed(Fault::Trap(trap)),
-            Err(Stop::TooLong) => return Examination::Failed(Fault::Endless),
-            Err(stop) => return Examination::Excused(stop),
+            Err(Stop::Undefined(trap)) => return Outcome::Failed(Fault::Trap(trap)),
+            Err(Stop::TooLong) => return Outcome::Failed(Fault::Endless),
+            Err(stop) => return Outcome::Skipped(stop),
             Ok(()) if ours.callees != theirs.callees || ours.sections != theirs.sections => {
-                return Examination::Excused(DIFFERENT_CALLS);
+                return Outcome::Skipped(DIFFERENT_CALLS);
             }
             Ok(()) => {}
         }
         // One search gets a share only, so that other inputs get theirs.
         let share = self.freeze_budget / 4;
         let mut left = share;
-        let setting =
-            Setting { choices: Choices::Every, limit: source.work() + self.extra_steps, ..setting };
+        let config = RunConfig {
+            choices: Choices::Every,
+            limit: source.work() + self.extra_steps,
+            ..config
+        };
         let found =
-            unexplained(&mut self.source, source, setting, &self.target.outputs.cells, &mut left);
+            unexplained(&mut self.source, source, config, &self.target.outputs.cells, &mut left);
         self.freeze_budget -= share - left;
-        found.map_or(Examination::Passed, |it| Examination::Failed(Fault::Lane(it)))
+        found.map_or(Outcome::Passed, |it| Outcome::Failed(Fault::Lane(it)))
     }
 }

@@ -51,13 +51,13 @@ impl Role {
 }
 
 /// Works out the roles in one function and its callees.
-pub(super) struct Study<'a> {
+pub(super) struct RoleAnalysis<'a> {
     root: &'a Function,
     callees: FxHashMap<&'a str, Vec<Role>>,
     pub(super) globals: FxHashMap<&'a str, Role>,
 }
 
-impl<'a> Study<'a> {
+impl<'a> RoleAnalysis<'a> {
     pub(super) fn new(root: &'a Function) -> Self {
         Self { root, callees: FxHashMap::default(), globals: FxHashMap::default() }
     }

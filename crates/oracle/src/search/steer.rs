@@ -1,7 +1,7 @@
 //! Changes an input so that a value inside the function becomes interesting: the two sides of a
 //! comparison meet, or a result lands on an edge. Random inputs almost never do that for wide lanes.
 //!
-//! The wish is carried back through the nodes to the parameters, undoing each operation with its
+//! The goal is carried back through the nodes to the parameters, undoing each operation with its
 //! other operands held as they are. That is only a guess, and the next run shows what came of it.
 
 use laneproof_ir::{BinaryOp, Direction, Lane, Node, Op, UnaryOp, Value};
@@ -15,12 +15,12 @@ use crate::scalar::{Scalar, ones, sign_bit};
 
 /// Larger functions are not steered. This is also too small for their values to share storage.
 const MAX_WORK: usize = 1 << 12;
-/// The most wishes that one call follows.
+/// The most goals that one call follows.
 const MAX_STEPS: usize = 512;
 
 /// That these bits of a lane be flipped.
 #[derive(Clone, Copy)]
-struct Wish {
+struct Goal {
     value: Value,
     lane: usize,
     flips: u128,
@@ -57,14 +57,14 @@ pub(crate) fn steer(
         match node.op {
             _ if is_comparison(node) => steering.meet(node, lane),
             _ if steering.is_exact || steering.sampler.rng.bool() => {
-                steering.wish(value, lane, edge)
+                steering.aim(value, lane, edge)
             }
             _ => {}
         }
     }
     for _ in 0..MAX_STEPS {
-        let Some(wish) = steering.pending.pop() else { break };
-        steering.follow(wish, input);
+        let Some(goal) = steering.pending.pop() else { break };
+        steering.follow(goal, input);
     }
 }
 
@@ -76,7 +76,7 @@ struct Steering<'a> {
     program: Program<'a>,
     interpreter: &'a Interpreter,
     sampler: &'a mut Sampler,
-    pending: Vec<Wish>,
+    pending: Vec<Goal>,
     /// Whether comparisons meet exactly, rather than within one.
     is_exact: bool,
 }
@@ -86,7 +86,7 @@ impl Steering<'_> {
         self.interpreter.last_value(self.program, value, lane).known.bits
     }
 
-    fn wish(&mut self, value: Value, lane: usize, bits: u128) {
+    fn aim(&mut self, value: Value, lane: usize, bits: u128) {
         self.flip(value, lane, bits ^ self.bits(value, lane));
     }
 
@@ -94,7 +94,7 @@ impl Steering<'_> {
         let ty = self.program.function[value].ty;
         let flips = flips & ty.element().all_ones();
         if flips != 0 && lane < ty.lanes() {
-            self.pending.push(Wish { value, lane, flips });
+            self.pending.push(Goal { value, lane, flips });
         }
     }
 
@@ -113,10 +113,10 @@ impl Steering<'_> {
     fn meet(&mut self, comparison: &Node, lane: usize) {
         let (free, other, _) = self.free_operand(comparison, lane);
         let nudge = if self.is_exact { 0 } else { self.sampler.rng.i8(-1..=1) };
-        self.wish(free, lane, other.wrapping_add(nudge as u128));
+        self.aim(free, lane, other.wrapping_add(nudge as u128));
     }
 
-    fn follow(&mut self, wish @ Wish { value, lane, flips }: Wish, input: &mut Input) {
+    fn follow(&mut self, goal @ Goal { value, lane, flips }: Goal, input: &mut Input) {
         let Program { function, interface, .. } = self.program;
         let node = &function[value];
         let wanted = self.bits(value, lane) ^ flips;
@@ -183,19 +183,19 @@ impl Steering<'_> {
                 .for_each(|&it| self.flip(it, lane, flips)),
             Op::Reduce(BinaryOp::Add) => {
                 let rest = self.bits(value, 0).wrapping_sub(self.bits(node.operands[0], 0));
-                self.wish(node.operands[0], 0, wanted.wrapping_sub(rest));
+                self.aim(node.operands[0], 0, wanted.wrapping_sub(rest));
             }
             Op::Reduce(BinaryOp::Xor) => self.flip(node.operands[0], 0, flips),
             Op::Float(laneproof_ir::FloatOp::Neg | laneproof_ir::FloatOp::Abs) => {
                 self.flip(node.operands[0], lane, flips)
             }
             Op::Reduce(_) => (0..function[node.operands[0]].ty.lanes())
-                .for_each(|lane| self.wish(node.operands[0], lane, wanted)),
-            _ => self.undo_arithmetic(node, wish, wanted),
+                .for_each(|lane| self.aim(node.operands[0], lane, wanted)),
+            _ => self.undo_arithmetic(node, goal, wanted),
         }
     }
 
-    fn undo_arithmetic(&mut self, node: &Node, Wish { lane, flips, .. }: Wish, wanted: u128) {
+    fn undo_arithmetic(&mut self, node: &Node, Goal { lane, flips, .. }: Goal, wanted: u128) {
         use BinaryOp::*;
         let width = node.ty.lane_bits();
         let Some(op) = Scalar::of(node, width).filter(|_| !matches!(node.op, Op::Call(_))) else {
@@ -209,11 +209,11 @@ impl Steering<'_> {
             Op::Unary(UnaryOp::ByteSwap | UnaryOp::BitReverse) => {
                 self.flip(first, lane, op.value([flips, 0, 0]))
             }
-            Op::Unary(UnaryOp::CountOnes) => self.wish(first, lane, ones(wanted.min(128) as u32)),
+            Op::Unary(UnaryOp::CountOnes) => self.aim(first, lane, ones(wanted.min(128) as u32)),
             Op::Unary(UnaryOp::LeadingZeros { .. }) => {
-                self.wish(first, lane, sign_bit(width) >> count)
+                self.aim(first, lane, sign_bit(width) >> count)
             }
-            Op::Unary(UnaryOp::TrailingZeros { .. }) => self.wish(first, lane, 1 << count),
+            Op::Unary(UnaryOp::TrailingZeros { .. }) => self.aim(first, lane, 1 << count),
             Op::Funnel(direction) => {
                 let from_low = if direction == Direction::Left { amount } else { width - amount };
                 self.flip(first, lane, flips.unbounded_shr(from_low));
@@ -221,7 +221,7 @@ impl Steering<'_> {
             }
             Op::Binary(Shl) => self.flip(first, lane, flips >> amount),
             Op::Binary(LShr | AShr) => self.flip(first, lane, flips << amount),
-            Op::Binary(UDiv | SDiv) => self.wish(first, lane, wanted.wrapping_mul(last)),
+            Op::Binary(UDiv | SDiv) => self.aim(first, lane, wanted.wrapping_mul(last)),
             Op::Binary(
                 binary @ (Add | UAddSat | SAddSat | Sub | USubSat | SSubSat | Mul | And | Or | Xor
                 | UMin | UMax | SMin | SMax),
@@ -235,9 +235,9 @@ impl Steering<'_> {
                     And | Or | Xor => self.bits(free, lane) ^ flips,
                     _ => wanted,
                 };
-                self.wish(free, lane, bits);
+                self.aim(free, lane, bits);
             }
-            _ => self.wish(first, lane, wanted),
+            _ => self.aim(first, lane, wanted),
         }
     }
 }

@@ -4,9 +4,9 @@ use laneproof_ir::{FloatClasses, Function, Lane, Observed};
 
 use super::Trial;
 use crate::input::Input;
-use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Setting, Site, regroup};
+use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, RunConfig, Site, regroup};
 use crate::program::Program;
-use crate::search::{excuse, unexplained};
+use crate::search::{skip_reason, unexplained};
 use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
 
 /// The steps that a search of frozen values may take, and the trials that get one.
@@ -36,7 +36,7 @@ impl Oracle {
         observed: &Observed,
     ) -> Result<Option<Counterexample>, String> {
         self.lay_out(function, None, true)?;
-        let (input, tester) = (&trial.scene.input, &mut self.tester);
+        let (input, tester) = (&trial.view.input, &mut self.tester);
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         let misfit = || "what the run left behind does not fit the function".to_owned();
         (input.param_lanes() == source.interface.param_lanes).then_some(()).ok_or_else(misfit)?;
@@ -51,13 +51,13 @@ impl Oracle {
                 return Ok(None);
             }
         }
-        let setting = Setting {
+        let config = RunConfig {
             input,
             source: function,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
         };
-        tester.source.run(source, setting).map_err(excuse)?;
+        tester.source.run(source, config).map_err(skip_reason)?;
 
         let actual = &mut tester.target.outputs.cells;
         read_outputs(source, input, observed, &tester.source.outputs, actual).ok_or_else(misfit)?;
@@ -65,7 +65,7 @@ impl Oracle {
             allow_quieting(source, &tester.source.outputs.cells, actual);
         }
         let mut budget = if trial.ordinal < SEARCHED_TRIALS { FREEZE_BUDGET } else { 0 };
-        let Some(found) = unexplained(&mut tester.source, source, setting, actual, &mut budget)
+        let Some(found) = unexplained(&mut tester.source, source, config, actual, &mut budget)
         else {
             let stray = stray_store(trial, observed);
             return Ok(stray.map(|remark| {
@@ -86,13 +86,13 @@ impl Oracle {
     pub fn expected_results(&mut self, function: &Function, trial: &Trial) -> Option<Vec<Lane>> {
         self.lay_out(function, None, true).ok()?;
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
-        let setting = Setting {
-            input: &trial.scene.input,
+        let config = RunConfig {
+            input: &trial.view.input,
             source: function,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
         };
-        self.tester.source.run(source, setting).ok()?;
+        self.tester.source.run(source, config).ok()?;
         let outputs = &self.tester.source.outputs;
         Some(outputs.cells[..outputs.result_lanes].iter().map(Cell::lane).collect())
     }
@@ -155,7 +155,7 @@ fn read_outputs(
 
 /// Says which byte the code has changed that the source does not write, if there is one.
 fn stray_store(trial: &Trial, observed: &Observed) -> Option<String> {
-    let objects = trial.scene.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
+    let objects = trial.view.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
     objects.filter(|((object, _), _)| !object.is_dead).find_map(|((object, region), after)| {
         let changed = object.extent.clone().zip(region.bytes.iter().zip(after)).filter(|(_, (old, new))| old != new);
         let is_written = |offset: &i64| object.writable.get(object.writable.partition_point(|it| it.end <= *offset)).is_some_and(|it| it.contains(offset));

@@ -5,11 +5,11 @@ mod check;
 use laneproof_ir::{FloatClasses, Function, Lane};
 
 use crate::arena::{Arena, MAX_OBJECT_BYTES};
-use crate::counterexample::{Region, Scene};
+use crate::counterexample::{InputView, Region};
 use crate::input::Input;
 use crate::interpret::{MAX_STEPS, Outputs};
 use crate::program::{Program, Uses};
-use crate::search::{Contents, NOT_COMPARED, Sights, Tester, excuse};
+use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
 use crate::walk::{Step, Stop, Trap};
 use crate::{Effort, Options, Oracle, float};
 
@@ -18,7 +18,7 @@ const ATTEMPTS: u32 = 4;
 /// How often an input is steered towards making the sides of a comparison meet.
 const STEERED_ONE_IN: usize = 5;
 /// How many rounds in a row may give no input before the search ends.
-const MAX_BARREN_ROUNDS: usize = 24;
+const MAX_FAILED_ROUNDS: usize = 24;
 /// The bytes of memory after which a function gets no more trials.
 const ENOUGH_BYTES: usize = 1 << 21;
 /// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
@@ -30,7 +30,7 @@ const MOST_KEPT_LANES: usize = 1 << 9;
 /// A fully defined input on which a function has no undefined behaviour.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    scene: Scene,
+    view: InputView,
     arguments: Vec<Vec<Lane>>,
     regions: Vec<Region>,
     /// How many trials came before it.
@@ -41,7 +41,7 @@ pub struct Trial {
 
 impl PartialEq for Trial {
     fn eq(&self, other: &Self) -> bool {
-        (&self.scene, self.ordinal) == (&other.scene, other.ordinal)
+        (&self.view, self.ordinal) == (&other.view, other.ordinal)
     }
 }
 
@@ -55,7 +55,7 @@ impl Trial {
 
     /// The same, but with the bytes from each pointer to the end of its object.
     pub fn arguments_with_buffers(&self) -> Vec<Vec<Lane>> {
-        self.scene.arguments()
+        self.view.arguments()
     }
 
     /// All the memory that the function may touch, beside its own stack and constants.
@@ -65,7 +65,7 @@ impl Trial {
 
     /// One line for each argument, object and loop. Parameters past the end of `names` get the printer's.
     pub fn describe(&self, names: &[&str]) -> String {
-        self.scene.describe(names)
+        self.view.describe(names)
     }
 }
 
@@ -93,36 +93,36 @@ impl Oracle {
             let callee = function.reachable().unknown.pop_first().unwrap_or_default();
             return Err(format!("a call of @{callee}, whose arguments a run does not show"));
         }
-        let (options, mut trials, mut sights, mut bytes) =
-            (self.options, Vec::new(), Sights::default(), 0);
+        let (options, mut trials, mut coverage, mut bytes) =
+            (self.options, Vec::new(), Coverage::default(), 0);
         let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
         let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
         let count = if has_one_input(source) { count.min(1) } else { count };
         self.tester.each_defined_input(source, options, count, |tester| {
             if may_be_opaque {
-                sights.note(
+                coverage.note(
                     &tester.source.outputs,
                     &tester.source.outputs.cells,
                     source.interface.grains_per_byte(),
                 );
             }
-            let scene = Scene::new(source, &tester.input, &tester.source.visits);
-            let regions = scene.regions(source);
+            let view = InputView::new(source, &tester.input, &tester.source.visits);
+            let regions = view.regions(source);
             let outputs = &tester.source.outputs;
             let expected = (is_run_first(source) && outputs.cells.len() <= MOST_KEPT_LANES)
                 .then(|| outputs.clone());
             bytes += regions.iter().map(|it| it.bytes.len()).sum::<usize>();
             trials.push(Trial {
-                arguments: scene.values(),
+                arguments: view.values(),
                 regions,
-                scene,
+                view,
                 ordinal: trials.len(),
                 expected,
             });
             let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
             bytes < ENOUGH_BYTES && !is_spent
         })?;
-        if sights.is_blind(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
+        if coverage.has_uncompared_lane(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
     }
 
     /// The lanes of the parameters in one input that `seed` chooses, from all the kinds that
@@ -155,11 +155,11 @@ impl Oracle {
         tester.input = Input { lanes: lanes.into(), ..Input::default() };
         tester.extra_steps = MAX_STEPS;
         tester.run_source(source).ok()?;
-        let scene = Scene::new(source, &tester.input, &tester.source.visits);
+        let view = InputView::new(source, &tester.input, &tester.source.visits);
         Some(Trial {
-            arguments: scene.values(),
+            arguments: view.values(),
             regions: Vec::new(),
-            scene,
+            view,
             ordinal: 0,
             expected: None,
         })
@@ -190,9 +190,9 @@ impl Tester {
         self.prepare(source, None);
         let must_run = is_run_first(source);
         let compares = source.function.nodes.iter().any(crate::search::is_comparison);
-        let (mut found, mut barren, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
+        let (mut found, mut failed_rounds, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
         for round in 0.. {
-            if found == count || barren == MAX_BARREN_ROUNDS || self.is_exhausted(source) {
+            if found == count || failed_rounds == MAX_FAILED_ROUNDS || self.is_exhausted(source) {
                 break;
             }
             let tagged = self.sampler.tagged_rounds();
@@ -204,23 +204,24 @@ impl Tester {
                 if options.calls_quiet_nans {
                     quiet_nans(source, &mut self.input.lanes);
                 }
-                let outcome = if must_run { self.settle(source, Contents::Drawn) } else { Ok(()) };
+                let outcome =
+                    if must_run { self.close_and_run(source, Contents::Drawn) } else { Ok(()) };
                 let outcome = outcome.and_then(|()| self.move_to(source, options.arena, found));
                 if let Err(stop @ (Stop::TooLong | Stop::Undecided(_))) = outcome {
                     reason = stop;
                 }
                 outcome.is_ok()
             };
-            barren += 1;
+            failed_rounds += 1;
             if (0..if round < tagged { 1 } else { ATTEMPTS }).any(&mut attempt) {
-                (found, barren) = (found + 1, 0);
+                (found, failed_rounds) = (found + 1, 0);
                 self.keep_as_good();
                 if !keep(self) {
                     break;
                 }
             }
         }
-        if found == 0 && count > 0 { Err(excuse(reason)) } else { Ok(()) }
+        if found == 0 && count > 0 { Err(skip_reason(reason)) } else { Ok(()) }
     }
 
     /// Moves the objects of a closed input to where machine code can have them.

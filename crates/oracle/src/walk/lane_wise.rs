@@ -61,7 +61,7 @@ impl<D: Domain> Walker<'_, D> {
         match (&node.op, node.op.intrinsic()) {
             (Op::Freeze, _) => self.each_lane(node, out, |[a, ..]| Ok(domain.freeze(*a, width))),
             (Op::Select, _) => {
-                // A compiler may move lanes with a select that the function's licences do not touch.
+                // A compiler may move lanes with a select that the function's attributes do not touch.
                 let flags = if element.is_float() && domain.takes_worst_reading() {
                     node.flags | self.frame.slots.floats.flags
                 } else {

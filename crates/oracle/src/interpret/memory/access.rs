@@ -1,6 +1,6 @@
 //! Whether an access is allowed: bounds, alignment, attributes and promises about overlap.
 
-use super::{Claim, Home, MOVED, Memory, Reach};
+use super::{Claim, Footprint, MOVED, Memory, Pointee};
 use crate::input::{Hull, Owner, WINDOW};
 use crate::interpret::Cell;
 use crate::program::Program;
@@ -25,21 +25,21 @@ impl Memory {
         start..start.saturating_add(bytes as i64)
     }
 
-    /// Whether the bytes lie within `home`. An open object grows, by the hull that `hull` picks.
+    /// Whether the bytes lie within `pointee`. An open object grows, by the hull that `hull` picks.
     #[inline]
     pub(in crate::interpret) fn holds(
         &mut self,
         program: Program<'_>,
-        home: Home,
+        pointee: Pointee,
         (address, bytes): (u64, usize),
-        hull: fn(&mut Reach) -> &mut Hull,
+        hull: fn(&mut Footprint) -> &mut Hull,
     ) -> bool {
-        match home {
-            Home::Local(local) => {
+        match pointee {
+            Pointee::Local(local) => {
                 let span = &self.locals[local].span;
                 span.start <= address && address.saturating_add(bytes as u64) <= span.end
             }
-            Home::Object(index) => {
+            Pointee::Object(index) => {
                 let (offsets, object) =
                     (self.offsets(program, index, address, bytes), &self.objects[index]);
                 let bounds = if self.is_open && !object.is_global() {
@@ -49,7 +49,7 @@ impl Memory {
                 };
                 let is_within = bounds.start <= offsets.start && offsets.end <= bounds.end;
                 if is_within && self.is_open {
-                    hull(&mut self.reaches[index]).add(offsets);
+                    hull(&mut self.footprints[index]).add(offsets);
                 }
                 is_within
             }
@@ -61,12 +61,12 @@ impl Memory {
     pub(in crate::interpret) fn is_aligned(
         &mut self,
         program: Program<'_>,
-        home: Option<Home>,
+        pointee: Option<Pointee>,
         address: u64,
         align: u32,
     ) -> Step<bool> {
         let is_aligned = address.is_multiple_of(align.max(1).into());
-        let Some(Home::Object(index)) = home.filter(|_| self.is_open) else {
+        let Some(Pointee::Object(index)) = pointee.filter(|_| self.is_open) else {
             return Ok(is_aligned);
         };
         let (offset, object) =
@@ -90,7 +90,7 @@ impl Memory {
         program: Program<'_>,
         transfer: &Transfer<Cell>,
         is_store: bool,
-    ) -> Step<(Home, u64, bool)> {
+    ) -> Step<(Pointee, u64, bool)> {
         let pointer = &transfer.pointer;
         if !pointer.is_defined() {
             let is_fixed = pointer.opaque || !(pointer.poison || pointer.undef);
@@ -102,25 +102,25 @@ impl Memory {
         }
         let address = ((pointer.known.bits + u128::from(transfer.offset))
             & ones(program.interface.pointer_bits)) as u64;
-        let home = self.home(pointer).ok_or(if pointer.known.bits == 0 {
+        let pointee = self.pointee(pointer).ok_or(if pointer.known.bits == 0 {
             Trap::BadPointer
         } else {
             Trap::OutOfBounds
         })?;
-        if !self.holds(program, home, (address, transfer.bytes), |it| &mut it.touched) {
+        if !self.holds(program, pointee, (address, transfer.bytes), |it| &mut it.touched) {
             return Err(Trap::OutOfBounds.into());
-        } else if !self.is_aligned(program, Some(home), address, transfer.align)? {
+        } else if !self.is_aligned(program, Some(pointee), address, transfer.align)? {
             return Err(Trap::Misaligned.into());
         }
-        let index = match home {
-            Home::Local(local) if is_store && self.locals[local].table.is_some() => {
+        let index = match pointee {
+            Pointee::Local(local) if is_store && self.locals[local].table.is_some() => {
                 return Err(Trap::ReadOnly.into());
             }
-            Home::Local(local) if is_store && !self.locals[local].is_alive => {
+            Pointee::Local(local) if is_store && !self.locals[local].is_alive => {
                 return Err(Trap::OutOfBounds.into());
             }
-            Home::Local(_) => return Ok((home, address, false)),
-            Home::Object(index) => index,
+            Pointee::Local(_) => return Ok((pointee, address, false)),
+            Pointee::Object(index) => index,
         };
         let (offsets, object) =
             (self.offsets(program, index, address, transfer.bytes), &self.objects[index]);
@@ -142,7 +142,7 @@ impl Memory {
             .get_mut((pointer.provenance.0 as usize).wrapping_sub(1))
             .filter(|_| !is_constant)
         else {
-            return Ok((home, address, false));
+            return Ok((pointee, address, false));
         };
         root.claim = match (root.claim, transfer.alias_tag) {
             (Claim::Exclusive, _) | (_, Some(laneproof_ir::Attributes::OVERLAPS_NOTHING)) => {
@@ -162,7 +162,7 @@ impl Memory {
         if !may_write && (is_store || !may_read) {
             return Err(Trap::Attribute.into());
         }
-        Ok((home, address, !may_read))
+        Ok((pointee, address, !may_read))
     }
 
     pub(in crate::interpret) fn restrict(&mut self, pointer: &Cell) {
@@ -172,10 +172,11 @@ impl Memory {
 
     /// Whether two pointers into one object may have been promised not to overlap.
     pub(in crate::interpret) fn may_break_alias_promise(&self) -> bool {
-        let shared =
-            || self.roots.iter().enumerate().filter(|(_, it)| matches!(it.home, Home::Object(_)));
+        let shared = || {
+            self.roots.iter().enumerate().filter(|(_, it)| matches!(it.pointee, Pointee::Object(_)))
+        };
         shared().filter(|(_, it)| it.claim != Claim::None).any(|(index, ours)| {
-            shared().filter(|(other, it)| *other != index && it.home == ours.home).any(
+            shared().filter(|(other, it)| *other != index && it.pointee == ours.pointee).any(
                 |(_, theirs)| match ours.claim {
                     Claim::Exclusive => true,
                     claim => {

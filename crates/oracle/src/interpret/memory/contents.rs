@@ -1,6 +1,6 @@
 //! What the bytes hold: loads, stores, and what an open run draws.
 
-use super::{Home, Memory, Reach, Supply, initial_byte};
+use super::{Footprint, Memory, Pointee, Supply, initial_byte};
 use crate::input::{Datum, MAX_OBJECTS, Object, Owner, Reference, unread_byte};
 use crate::interpret::pages::{PAGE, by_page, marks};
 use crate::interpret::{Cell, regroup};
@@ -18,19 +18,19 @@ impl Memory {
         mut grains: &mut [Cell],
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
-        let (home, address, hides_contents) = self.admit(program, &transfer, false)?;
-        match (home, supply) {
-            (Home::Local(local), _) if !self.locals[local].is_alive => {
+        let (pointee, address, hides_contents) = self.admit(program, &transfer, false)?;
+        match (pointee, supply) {
+            (Pointee::Local(local), _) if !self.locals[local].is_alive => {
                 grains.fill(Cell::POISON);
                 return Ok(());
             }
-            (Home::Object(object), Some(supply)) => {
+            (Pointee::Object(object), Some(supply)) => {
                 self.draw(program, object, address, &transfer, supply)?
             }
             _ => {}
         }
         for bytes in by_page(address..address + transfer.bytes as u64) {
-            let page = self.page(program, home, bytes.start)?;
+            let page = self.page(program, pointee, bytes.start)?;
             let (written, found) = (
                 self.pages.pages[page].written >> (bytes.start % PAGE),
                 self.pages.grains(page, &bytes),
@@ -53,18 +53,18 @@ impl Memory {
         transfer: Transfer<Cell>,
         grains: &[Cell],
     ) -> Step {
-        let (home, address, _) = self.admit(program, &transfer, true)?;
-        if let Home::Object(object) = home {
+        let (pointee, address, _) = self.admit(program, &transfer, true)?;
+        if let Pointee::Object(object) = pointee {
             self.objects[object].stored.get_or_insert(transfer.element);
         }
-        self.write(program, home, address, grains, true)
+        self.write(program, pointee, address, grains, true)
     }
 
     #[inline]
     pub(in crate::interpret) fn write(
         &mut self,
         program: Program<'_>,
-        home: Home,
+        pointee: Pointee,
         address: u64,
         mut grains: &[Cell],
         is_store: bool,
@@ -72,7 +72,7 @@ impl Memory {
         for bytes in
             by_page(address..address + (grains.len() / program.interface.grains_per_byte()) as u64)
         {
-            let page = self.page(program, home, bytes.start)?;
+            let page = self.page(program, pointee, bytes.start)?;
             let place = self.pages.grains(page, &bytes);
             place.copy_from_slice(grains.split_off(..place.len()).unwrap_or_default());
             let page = &mut self.pages.pages[page];
@@ -98,7 +98,7 @@ impl Memory {
         for start in (address..end).step_by(size as usize) {
             let mut unsettled = 0_u32;
             for bytes in by_page(start..start + size) {
-                let page = self.page(program, Home::Object(object), bytes.start)?;
+                let page = self.page(program, Pointee::Object(object), bytes.start)?;
                 unsettled |= (((!self.pages.pages[page].settled & marks(&bytes))
                     >> (bytes.start % PAGE)) as u32)
                     << (bytes.start - start);
@@ -139,7 +139,7 @@ impl Memory {
         let loaded = self.objects.iter().filter(|it| matches!(it.owner, Owner::Loaded(_))).count();
         self.objects.push(Object::new(Owner::Loaded(loaded + 1)));
         self.objects[index].place(index, true);
-        self.reaches.push(Reach::default());
+        self.footprints.push(Footprint::default());
         Reference { object: index, offset: 0 }.lane()
     }
 
@@ -163,7 +163,7 @@ impl Memory {
         regroup(&[cell], width, &mut grains, interface.grain, program.function.byte_order);
         self.write(
             program,
-            Home::Object(object),
+            Pointee::Object(object),
             self.objects[object].base.wrapping_add_signed(offset),
             &grains,
             false,
@@ -181,7 +181,7 @@ impl Memory {
         let [start, end] = [offsets.start, offsets.end]
             .map(|it| self.objects[object].base.wrapping_add_signed(it));
         by_page(start..end).try_for_each(|bytes| {
-            let page = self.page(program, Home::Object(object), bytes.start)?;
+            let page = self.page(program, Pointee::Object(object), bytes.start)?;
             out.extend_from_slice(self.pages.grains(page, &bytes));
             Ok(())
         })
@@ -211,25 +211,30 @@ impl Memory {
 
     /// The page around an address, which is filled when it is first touched.
     #[inline]
-    pub(super) fn page(&mut self, program: Program<'_>, home: Home, address: u64) -> Step<usize> {
+    pub(super) fn page(
+        &mut self,
+        program: Program<'_>,
+        pointee: Pointee,
+        address: u64,
+    ) -> Step<usize> {
         match self.pages.find(address) {
             Some(page) => Ok(page),
-            None => self.new_page(program, home, address),
+            None => self.new_page(program, pointee, address),
         }
     }
 
     pub(super) fn new_page(
         &mut self,
         program: Program<'_>,
-        home: Home,
+        pointee: Pointee,
         address: u64,
     ) -> Step<usize> {
         let (function, interface) = (program.function, program.interface);
-        let (object, name, base) = match home {
-            Home::Local(local) => {
+        let (object, name, base) = match pointee {
+            Pointee::Local(local) => {
                 (None, self.locals[local].table.as_deref(), self.locals[local].span.start)
             }
-            Home::Object(index) => match &self.objects[index] {
+            Pointee::Object(index) => match &self.objects[index] {
                 Object { owner: Owner::Global(name), base, .. } => {
                     (Some(index), Some(&**name), *base)
                 }

@@ -1,6 +1,6 @@
 //! Allocas and constant tables, whose addresses the caller cannot tell.
 
-use super::{Home, Local, Memory, STACK, least_aligned};
+use super::{Local, Memory, Pointee, STACK, least_aligned};
 use crate::input::{Owner, SLOT};
 use crate::interpret::Cell;
 use crate::interpret::pages::by_page;
@@ -39,7 +39,7 @@ impl Memory {
         }
         let start = span.start;
         self.locals.push(Local { span, is_alive: true, table });
-        Ok(Cell::pointer(start, self.root(Home::Local(self.locals.len() - 1), None)))
+        Ok(Cell::pointer(start, self.root(Pointee::Local(self.locals.len() - 1), None)))
     }
 
     /// Makes bytes of the stack undef, as those of a page that is not touched yet are.
@@ -61,9 +61,9 @@ impl Memory {
         is_alive: bool,
         grain: u32,
     ) -> Step {
-        match self.home(pointer) {
+        match self.pointee(pointer) {
             _ if pointer.poison => {}
-            Some(Home::Local(local)) if self.stack.contains(&local) => {
+            Some(Pointee::Local(local)) if self.stack.contains(&local) => {
                 self.locals[local].is_alive = is_alive;
                 self.forget(self.locals[local].span.clone(), grain);
             }
@@ -78,9 +78,11 @@ impl Memory {
         program: Program<'_>,
         pointer: &Cell,
     ) -> Option<u64> {
-        match self.root_of(pointer)?.home {
-            Home::Local(local) => Some(1 << self.locals[local].span.start.trailing_zeros().min(12)),
-            Home::Object(object) => {
+        match self.root_of(pointer)?.pointee {
+            Pointee::Local(local) => {
+                Some(1 << self.locals[local].span.start.trailing_zeros().min(12))
+            }
+            Pointee::Object(object) => {
                 let Owner::Global(name) = &self.objects[object].owner else { return None };
                 let global = program.function.global(name)?;
                 (global.is_internal || program.interface.is_machine_code)

@@ -30,7 +30,7 @@ pub(crate) const MOVED: Stop = Stop::Undecided("an access that no placement of i
 pub(crate) type Supply<'a> = dyn FnMut(&Owner, Element) -> Lane + 'a;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Home {
+pub(super) enum Pointee {
     Object(usize),
     Local(usize),
 }
@@ -50,7 +50,7 @@ enum Claim {
 /// A pointer that others are derived from.
 #[derive(Clone, Copy)]
 struct Root {
-    home: Home,
+    pointee: Pointee,
     param: Option<usize>,
     claim: Claim,
 }
@@ -64,7 +64,7 @@ struct Local {
 
 /// What an open run has learnt of an object.
 #[derive(Clone, Default)]
-pub(crate) struct Reach {
+pub(crate) struct Footprint {
     /// The bytes that are accessed, or promised to exist.
     pub(crate) touched: Hull,
     /// Where `inbounds` steps start, and where they end.
@@ -76,7 +76,7 @@ pub(crate) struct Reach {
 pub(crate) struct Memory {
     pub(crate) objects: Vec<Object>,
     /// One for each object in an open run; none in a closed one.
-    pub(crate) reaches: Vec<Reach>,
+    pub(crate) footprints: Vec<Footprint>,
     /// What an open run has drawn.
     pub(crate) drawn: Vec<(Datum, Lane)>,
     is_open: bool,
@@ -94,7 +94,7 @@ impl Memory {
     /// Lays out an input. An open run can add to it.
     pub(super) fn start(&mut self, program: Program<'_>, input: &Input, is_open: bool) -> Step {
         self.objects.clone_from(&input.objects);
-        self.reaches.clear();
+        self.footprints.clear();
         self.drawn.clear();
         self.roots.clear();
         self.locals.clear();
@@ -102,7 +102,7 @@ impl Memory {
         self.pages.clear(program.interface.grains_per_byte());
         (self.is_open, self.tables_end) = (is_open, TABLES.start);
         if is_open {
-            self.reaches.resize(self.objects.len(), Reach::default());
+            self.footprints.resize(self.objects.len(), Footprint::default());
             for (index, object) in self.objects.iter_mut().enumerate() {
                 object.place(index, !object.is_global());
                 object.writable.clear();
@@ -117,13 +117,13 @@ impl Memory {
         Ok(())
     }
 
-    fn root(&mut self, home: Home, param: Option<usize>) -> Provenance {
+    fn root(&mut self, pointee: Pointee, param: Option<usize>) -> Provenance {
         // Those of the input are few, and a local has no other.
-        let same = |it: &Root| it.home == home && it.param == param;
+        let same = |it: &Root| it.pointee == pointee && it.param == param;
         let found =
-            if let Home::Object(_) = home { self.roots.iter().position(same) } else { None };
+            if let Pointee::Object(_) = pointee { self.roots.iter().position(same) } else { None };
         let index = found.unwrap_or_else(|| {
-            self.roots.push(Root { home, param, claim: Claim::None });
+            self.roots.push(Root { pointee, param, claim: Claim::None });
             self.roots.len() - 1
         });
         Provenance(index as u32 + 1)
@@ -135,7 +135,7 @@ impl Memory {
             return Cell::of(lane, width);
         };
         let address = self.objects[object].base.wrapping_add_signed(offset);
-        Cell::pointer(address, self.root(Home::Object(object), param))
+        Cell::pointer(address, self.root(Pointee::Object(object), param))
     }
 
     /// Applies the attributes that speak of a parameter's whole object.
@@ -167,9 +167,9 @@ impl Memory {
                 .ok_or(Stop::Undecided("a global variable that the source does not have"))?;
             return Ok(self.pointer(Reference { object, offset: 0 }.lane(), None, 0));
         }
-        let is_it = |it: &Root| matches!(it.home, Home::Local(local) if self.locals[local].table.as_deref() == Some(name));
+        let is_it = |it: &Root| matches!(it.pointee, Pointee::Local(local) if self.locals[local].table.as_deref() == Some(name));
         if let Some(index) = self.roots.iter().position(is_it)
-            && let Home::Local(local) = self.roots[index].home
+            && let Pointee::Local(local) = self.roots[index].pointee
         {
             return Ok(Cell::pointer(self.locals[local].span.start, Provenance(index as u32 + 1)));
         }
@@ -186,8 +186,8 @@ impl Memory {
 
     /// The allocation that a defined pointer leads into.
     #[inline]
-    pub(super) fn home(&self, pointer: &Cell) -> Option<Home> {
-        self.root_of(pointer).map(|it| it.home).or_else(|| {
+    pub(super) fn pointee(&self, pointer: &Cell) -> Option<Pointee> {
+        self.root_of(pointer).map(|it| it.pointee).or_else(|| {
             let address = pointer.known.bits as u64;
             let is_near = |it: &Object| match self.is_open && !it.is_global() {
                 true => address.abs_diff(it.base) < WINDOW as u64,
@@ -200,14 +200,14 @@ impl Memory {
             self.objects
                 .iter()
                 .position(is_near)
-                .map(Home::Object)
-                .or_else(|| local().map(Home::Local))
+                .map(Pointee::Object)
+                .or_else(|| local().map(Pointee::Local))
         })
     }
 
     /// The object and the offset that a defined pointer leads to.
     pub(crate) fn locate(&self, program: Program<'_>, pointer: &Cell) -> Option<Reference> {
-        let Home::Object(object) = self.home(pointer)? else { return None };
+        let Pointee::Object(object) = self.pointee(pointer)? else { return None };
         Some(Reference {
             object,
             offset: self.offsets(program, object, pointer.known.bits as u64, 0).start,

@@ -4,7 +4,7 @@ use laneproof_ir::Type;
 
 use super::{Cell, Memory, Run, Threads, Word, reason};
 use crate::input::{Input, MAX_OBJECTS, Object, Owner, WINDOW};
-use crate::interpret::memory::{Access, Contents, Home, Sharing};
+use crate::interpret::memory::{Access, Contents, Pointee, Sharing};
 use crate::interpret::regroup;
 use crate::program::Program;
 
@@ -77,6 +77,9 @@ impl Threads<'_> {
         let mut grains = vec![Cell::POISON; program.interface.grains_per_byte()];
         regroup(&[byte.0], 8, &mut grains, program.interface.grain, program.function.byte_order);
         let address = self.run.memory.objects[object].base.wrapping_add_signed(offset);
-        self.run.memory.write(program, Home::Object(object), address, &grains, true).map_err(reason)
+        self.run
+            .memory
+            .write(program, Pointee::Object(object), address, &grains, true)
+            .map_err(reason)
     }
 }

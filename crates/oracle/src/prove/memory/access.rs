@@ -2,9 +2,9 @@
 
 use laneproof_ir::{Attributes, ByteOrder, Flags, Global, Lane, PointerFlags};
 
-use super::{Home, MAX_GRAINS, Property, SHARED, Store};
+use super::{MAX_GRAINS, Pointee, Property, SHARED, Store};
 use crate::interpret::initial_byte;
-use crate::prove::terms::{BEYOND_TERMS, Base, Kind, Slack, Sym, SymLane, Terms};
+use crate::prove::terms::{BEYOND_TERMS, Base, Kind, Sym, SymLane, Terms, Undefness};
 use crate::prove::trace::Tracer;
 use crate::scalar::{ones, signed};
 use crate::walk::{Domain, Step, Stride, Transfer, Trap};
@@ -39,19 +39,20 @@ impl Terms {
 
 impl Tracer<'_> {
     /// What a base points into, and whether it is that allocation's own first address.
-    fn home(&self, mut base: Sym) -> Step<(Home, bool)> {
+    fn pointee(&self, mut base: Sym) -> Step<(Pointee, bool)> {
         let (terms, interface, mut is_first) = (&self.space.terms, self.program.interface, true);
         while let Some(Kind::Indexed(_)) = terms.kind(base).filter(|_| terms.whole(base) == base) {
             (base, is_first) = (terms.split(terms.arguments(base)[0]).0, false);
         }
         let is_param = base
-            == Sym::new(Base::Input, base.id() as u32, interface.pointer_bits, Slack::Fixed)
+            == Sym::new(Base::Input, base.id() as u32, interface.pointer_bits, Undefness::Fixed)
             && base.id() < interface.param_lanes;
         let param = is_param
             .then(|| interface.param_at(base.id()).0)
             .filter(|&it| interface.params[it].ty.holds_pointers());
-        let home = param.map(Home::Param).or_else(|| self.space.memory.homes.get(&base).cloned());
-        Ok((home.ok_or(BEYOND_TERMS)?, is_first))
+        let pointee =
+            param.map(Pointee::Param).or_else(|| self.space.memory.pointees.get(&base).cloned());
+        Ok((pointee.ok_or(BEYOND_TERMS)?, is_first))
     }
 
     pub(in crate::prove) fn new_local(
@@ -65,9 +66,9 @@ impl Tracer<'_> {
         let (terms, memory) = (&mut self.space.terms, &mut self.space.memory);
         let serial = terms.serial();
         let base = terms.intern(Kind::Allocation, self.program.interface.pointer_bits, &[serial]);
-        memory.homes.insert(
+        memory.pointees.insert(
             base,
-            Home::Local { bytes, align, table: table.map(Box::from), is_alive: true },
+            Pointee::Local { bytes, align, table: table.map(Box::from), is_alive: true },
         );
         memory.stack.extend(table.is_none().then_some(base));
         Ok(base)
@@ -83,7 +84,7 @@ impl Tracer<'_> {
             let base = *memory.globals.entry(name.into()).or_insert_with(|| {
                 terms.intern(Kind::Allocation, self.program.interface.pointer_bits, &[number])
             });
-            memory.homes.insert(base, Home::Global(name.into()));
+            memory.pointees.insert(base, Pointee::Global(name.into()));
             base
         };
         Ok(self.space.terms.offset(base, offset))
@@ -92,14 +93,14 @@ impl Tracer<'_> {
     /// Notes what the function relies on. Its own allocations it has to get right by itself, and
     /// then there is no cause of poison.
     fn need(&mut self, base: Sym, property: Property, cause: Option<Sym>) -> Step<Sym> {
-        let (bytes, own_align) = match self.home(base) {
-            Ok((Home::Local { bytes, align, .. }, true)) => (bytes, align),
-            Ok((Home::Global(name), true)) => self
+        let (bytes, own_align) = match self.pointee(base) {
+            Ok((Pointee::Local { bytes, align, .. }, true)) => (bytes, align),
+            Ok((Pointee::Global(name), true)) => self
                 .program
                 .function
                 .global(&name)
                 .map_or((0, 1), |it| (it.bytes() as i64, least_align(it))),
-            Ok((Home::Local { .. }, false)) if cause.is_none() => return Err(BEYOND_TERMS),
+            Ok((Pointee::Local { .. }, false)) if cause.is_none() => return Err(BEYOND_TERMS),
             _ => {
                 self.trace.effects.needs.push((base, property, cause));
                 return Ok(cause.unwrap_or(Sym::NEVER));
@@ -142,9 +143,10 @@ impl Tracer<'_> {
         };
         let implied =
             if stride.flags.contains(Flags::INBOUNDS) { Flags::NUSW } else { Flags::empty() };
-        let mut strays = Sym::NEVER;
+        let mut wraps = Sym::NEVER;
         for flag in stride.flags | implied {
-            let mut cause = self.space.terms.intern(Kind::Strays(flag), 0, &[pointer, address]);
+            let mut cause =
+                self.space.terms.intern(Kind::BreaksGepFlag(flag), 0, &[pointer, address]);
             // Within one object nothing wraps, unless a step back is read as unsigned.
             if let Some(bytes) = bytes.filter(|&it| it > 0 || flag != Flags::NUW) {
                 let span = from.min(from + bytes)..from.max(from + bytes);
@@ -155,9 +157,9 @@ impl Tracer<'_> {
                     cause
                 };
             }
-            strays = self.any([strays, cause]);
+            wraps = self.any([wraps, cause]);
         }
-        Ok((address, strays))
+        Ok((address, wraps))
     }
 
     /// When the attributes of a pointer make it poison.
@@ -167,19 +169,23 @@ impl Tracer<'_> {
         promises: &Attributes,
     ) -> Step<Sym> {
         let (base, offset) = self.space.terms.split(pointer);
-        let mut misplaced = Sym::NEVER;
+        let mut broken = Sym::NEVER;
         if promises.align > 1 {
-            let cause = self.space.terms.intern(Kind::Misplaced(promises.align), 0, &[pointer]);
-            misplaced =
+            let cause = self.space.terms.intern(
+                Kind::BreaksPointerAttribute(promises.align),
+                0,
+                &[pointer],
+            );
+            broken =
                 self.need(base, Property::Aligned { offset, align: promises.align }, Some(cause))?;
         }
         if promises.pointer.contains(PointerFlags::NONNULL) {
             // A byte that exists does not lie at zero, but a pointer that is not null need have none.
-            let mut cause = self.space.terms.intern(Kind::Misplaced(0), 0, &[pointer]);
+            let mut cause = self.space.terms.intern(Kind::BreaksPointerAttribute(0), 0, &[pointer]);
             if self.is_target() {
                 cause = self.need(base, Property::Exists(offset..offset + 1), Some(cause))?;
             }
-            misplaced = self.any([misplaced, cause]);
+            broken = self.any([broken, cause]);
         }
         let may_be_null = promises.pointer.contains(PointerFlags::DEREFERENCEABLE_OR_NULL);
         if promises.dereferenceable > 0 && (self.is_target() || !may_be_null) {
@@ -189,40 +195,40 @@ impl Tracer<'_> {
                 None,
             )?;
         }
-        Ok(misplaced)
+        Ok(broken)
     }
 
-    /// Checks an access. Gives its base, its home, its class if the caller can see it, and its first grain.
+    /// Checks an access. Gives its base, its pointee, its class if the caller can see it, and its first grain.
     fn admit(
         &mut self,
         transfer: &Transfer<SymLane>,
         is_store: bool,
-    ) -> Step<(Sym, Home, Option<usize>, i64)> {
+    ) -> Step<(Sym, Pointee, Option<usize>, i64)> {
         if transfer.pointer.poison == Sym::ALWAYS {
             return Err(Trap::BadPointer.into());
         }
         self.forbid(transfer.pointer.poison);
         let (base, offset) = self.space.terms.split(transfer.pointer.value);
-        let (offset, (home, _)) = (offset + transfer.offset as i64, self.home(base)?);
+        let (offset, (pointee, _)) = (offset + transfer.offset as i64, self.pointee(base)?);
         self.need(base, Property::Exists(offset..offset + transfer.bytes as i64), None)?;
         if transfer.align > 1 {
             self.need(base, Property::Aligned { offset, align: transfer.align }, None)?;
         }
         let may = |param| self.program.permissions(param)[usize::from(is_store)];
-        let (is_allowed, class) = match &home {
-            &Home::Param(param) => (may(Some(param)), Some(self.space.memory.classes[param])),
-            Home::Global(name) => (
+        let (is_allowed, class) = match &pointee {
+            &Pointee::Param(param) => (may(Some(param)), Some(self.space.memory.classes[param])),
+            Pointee::Global(name) => (
                 may(None) && self.program.function.global(name).is_some_and(|it| !it.is_constant),
                 Some(SHARED),
             ),
-            Home::Local { table, is_alive, .. } => {
+            Pointee::Local { table, is_alive, .. } => {
                 (*is_alive && !(is_store && table.is_some()), None)
             }
         };
         is_allowed
             .then_some((
                 base,
-                home,
+                pointee,
                 class,
                 offset * self.program.interface.grains_per_byte() as i64,
             ))
@@ -234,7 +240,7 @@ impl Tracer<'_> {
         transfer: Transfer<SymLane>,
         grains: &mut [SymLane],
     ) -> Step {
-        let (base, home, class, first) = self.admit(&transfer, false)?;
+        let (base, pointee, class, first) = self.admit(&transfer, false)?;
         let (function, width) = (self.program.function, self.program.interface.grain);
         let is_foreign = |it: &&Store| Some(it.class) == class && it.base != base;
         let has_foreign = class
@@ -243,9 +249,9 @@ impl Tracer<'_> {
         for (lane, grain) in grains.iter_mut().zip(first..) {
             let position = self.space.memory.position(base, grain)?;
             let time;
-            (*lane, time) = match (self.space.memory.grains[position], &home) {
+            (*lane, time) = match (self.space.memory.grains[position], &pointee) {
                 (Some(stored), _) => stored,
-                (None, Home::Local { table, .. }) => {
+                (None, Pointee::Local { table, .. }) => {
                     let (byte, bit) = (
                         grain as u64 * u64::from(width) / 8,
                         (grain as u32).wrapping_mul(width) % 8,
@@ -310,10 +316,10 @@ impl Tracer<'_> {
     pub(in crate::prove) fn are_apart(&self, pointers: [Sym; 2], bytes: usize) -> Step<bool> {
         let [(a, from), (b, to)] = pointers.map(|it| self.space.terms.split(it));
         let class = |base| {
-            self.home(base).map(|(home, _)| match home {
-                Home::Param(param) => Some(self.space.memory.classes[param]),
-                Home::Global(_) => Some(SHARED),
-                Home::Local { .. } => None,
+            self.pointee(base).map(|(pointee, _)| match pointee {
+                Pointee::Param(param) => Some(self.space.memory.classes[param]),
+                Pointee::Global(_) => Some(SHARED),
+                Pointee::Local { .. } => None,
             })
         };
         Ok(if a == b {

@@ -13,7 +13,7 @@ use laneproof_ir::PointerFlags;
 use rustc_hash::FxHashMap;
 
 use super::conditions::Causes;
-use super::terms::{BEYOND_TERMS, Base, Slack, Sym, SymLane, Terms};
+use super::terms::{BEYOND_TERMS, Base, Sym, SymLane, Terms, Undefness};
 use crate::input::Hull;
 use crate::program::Program;
 use crate::walk::Step;
@@ -27,7 +27,7 @@ const SHARED: usize = 0;
 
 /// What a base points into.
 #[derive(Clone)]
-enum Home {
+enum Pointee {
     Param(usize),
     Global(Box<str>),
     /// An alloca, or a constant table of this name.
@@ -83,7 +83,7 @@ pub(super) struct Memory {
     classes: Vec<usize>,
     /// The first position of each chunk of each base. Both functions share them.
     chunks: FxHashMap<(Sym, i64), usize>,
-    homes: FxHashMap<Sym, Home>,
+    pointees: FxHashMap<Sym, Pointee>,
     globals: FxHashMap<Box<str>, Sym>,
     param_lanes: usize,
     grain: u32,
@@ -110,7 +110,7 @@ impl Memory {
         );
         self.chunks.clear();
         self.chunks.shrink_to(256);
-        self.homes.clear();
+        self.pointees.clear();
         self.globals.clear();
         (self.param_lanes, self.grain) = (source.interface.param_lanes, source.interface.grain);
     }
@@ -141,14 +141,15 @@ impl Memory {
 
     pub(super) fn release(&mut self, kept: usize) {
         for base in self.stack.drain(kept..) {
-            if let Some(Home::Local { is_alive, .. }) = self.homes.get_mut(&base) {
+            if let Some(Pointee::Local { is_alive, .. }) = self.pointees.get_mut(&base) {
                 *is_alive = false;
             }
         }
     }
 
     pub(super) fn set_alive(&mut self, base: Sym, is_now_alive: bool) -> Step {
-        let Some(Home::Local { is_alive, table: None, .. }) = self.homes.get_mut(&base) else {
+        let Some(Pointee::Local { is_alive, table: None, .. }) = self.pointees.get_mut(&base)
+        else {
             return Err(BEYOND_TERMS);
         };
         *is_alive = is_now_alive;
@@ -173,7 +174,7 @@ impl Memory {
     /// What the caller left at a position.
     fn given(&self, position: usize) -> SymLane {
         let sym = |width| {
-            Sym::new(Base::Input, (self.param_lanes + position) as u32, width, Slack::Fixed)
+            Sym::new(Base::Input, (self.param_lanes + position) as u32, width, Undefness::Fixed)
         };
         SymLane { value: sym(self.grain), poison: sym(0) }
     }
@@ -181,7 +182,7 @@ impl Memory {
     /// The grains that the source writes, each with what the target leaves there. `None` unless the
     /// target's needs follow from the source's, and it writes nothing else and in the same order.
     ///
-    /// Causes of poison that the source rules out are excused on the way.
+    /// Causes of poison that the source rules out are assumed false on the way.
     pub(super) fn compare(
         &self,
         terms: &Terms,
@@ -220,7 +221,7 @@ impl Memory {
                 }),
             });
             match cause {
-                Some(cause) if holds => causes.excuse(terms, *cause),
+                Some(cause) if holds => causes.assume_false(terms, *cause),
                 None if !holds => return None,
                 _ => {}
             }

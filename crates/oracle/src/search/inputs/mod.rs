@@ -9,7 +9,7 @@ use fastrand::Rng;
 use laneproof_ir::{Element, Function, Lane, Node, Op};
 use rustc_hash::FxHashMap;
 
-use super::roles::{Role, Study};
+use super::roles::{Role, RoleAnalysis};
 use crate::input::{Input, Object, Owner, shared_globals};
 use crate::program::{Param, Program, Uses};
 use crate::scalar::{ones, sign_bit};
@@ -131,7 +131,9 @@ impl Sampler {
         self.depth = functions().map(Depth::of).fold(Depth::MovesLanes, Depth::max);
         self.has_floats = source.function.nodes.iter().any(|it| it.ty.element().is_float());
         if self.depth == Depth::Computes || source.uses(Uses::POINTERS) {
-            functions().enumerate().for_each(|(index, function)| self.study(function, index == 0));
+            functions()
+                .enumerate()
+                .for_each(|(index, function)| self.analyse(function, index == 0));
         }
         self.globals = shared_globals(source.function, target);
         self.note_offsets(source);
@@ -173,8 +175,8 @@ impl Sampler {
             }
     }
 
-    fn study(&mut self, function: &Function, is_source: bool) {
-        let mut study = Study::new(function);
+    fn analyse(&mut self, function: &Function, is_source: bool) {
+        let mut analysis = RoleAnalysis::new(function);
         // What a compiler adds compares pointers and counts, but only the source needs them tame.
         let kept = |role: Role| {
             if is_source {
@@ -183,10 +185,10 @@ impl Sampler {
                 Role { is_index: false, is_count: false, is_compared: false, align: 0, ..role }
             }
         };
-        for (all, role) in self.roles.iter_mut().zip(study.roles(function, 0)) {
+        for (all, role) in self.roles.iter_mut().zip(analysis.roles(function, 0)) {
             *all = all.with(kept(role));
         }
-        for (name, role) in study.globals {
+        for (name, role) in analysis.globals {
             let all = self.global_roles.entry(name.into()).or_default();
             *all = all.with(kept(role));
         }

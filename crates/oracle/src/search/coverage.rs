@@ -10,18 +10,17 @@ const MEMORY_PERIOD: i64 = 64;
 
 /// Whether a lane's value has ever been compared.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Sight {
-    /// The source has always had poison there.
+enum LaneStatus {
     #[default]
-    Unseen,
+    AlwaysPoison,
     Opaque,
     Compared,
 }
 
-impl Sight {
+impl LaneStatus {
     fn of(expected: &Cell, actual: &Cell) -> Self {
         match expected.poison {
-            true if !expected.opaque => Self::Unseen,
+            true if !expected.opaque => Self::AlwaysPoison,
             _ if expected.opaque || actual.opaque => Self::Opaque,
             _ => Self::Compared,
         }
@@ -29,25 +28,28 @@ impl Sight {
 }
 
 #[derive(Default)]
-pub(crate) struct Sights {
-    results: Vec<Sight>,
-    others: FxHashMap<(Site, i64), Sight>,
+pub(crate) struct Coverage {
+    results: Vec<LaneStatus>,
+    others: FxHashMap<(Site, i64), LaneStatus>,
     /// For each block of the target, whether it has run.
     blocks: Vec<bool>,
 }
 
-impl Sights {
+impl Coverage {
     /// Notes a comparison of the source's outputs with these cells.
     pub(crate) fn note(&mut self, expected: &Outputs, actual: &[Cell], grains_per_byte: usize) {
-        self.results.resize(expected.result_lanes, Sight::Unseen);
-        let mut sights =
-            expected.cells.iter().zip(actual).map(|(expected, actual)| Sight::of(expected, actual));
+        self.results.resize(expected.result_lanes, LaneStatus::AlwaysPoison);
+        let mut lanes = expected
+            .cells
+            .iter()
+            .zip(actual)
+            .map(|(expected, actual)| LaneStatus::of(expected, actual));
         self.results
             .iter_mut()
-            .zip(sights.by_ref())
-            .for_each(|(sight, now)| *sight = now.max(*sight));
+            .zip(lanes.by_ref())
+            .for_each(|(status, now)| *status = now.max(*status));
         for section in &expected.sections {
-            for (lane, now) in (0..section.span.len() as i64).zip(sights.by_ref()) {
+            for (lane, now) in (0..section.span.len() as i64).zip(lanes.by_ref()) {
                 let key = match section.site {
                     Site::Memory { object, offset, .. } => {
                         let grain = offset * grains_per_byte as i64 + lane;
@@ -58,17 +60,17 @@ impl Sights {
                     }
                     site => (site, lane),
                 };
-                let sight = self.others.entry(key).or_default();
-                *sight = now.max(*sight);
+                let status = self.others.entry(key).or_default();
+                *status = now.max(*status);
             }
         }
     }
 
     /// Whether some lane was only ever opaque. `is_proved` says which lanes of the results need no look.
-    pub(crate) fn is_blind(&self, is_proved: impl Fn(usize) -> bool) -> bool {
+    pub(crate) fn has_uncompared_lane(&self, is_proved: impl Fn(usize) -> bool) -> bool {
         let mut results = self.results.iter().enumerate();
-        results.any(|(lane, &sight)| sight == Sight::Opaque && !is_proved(lane))
-            || self.others.values().any(|&it| it == Sight::Opaque)
+        results.any(|(lane, &status)| status == LaneStatus::Opaque && !is_proved(lane))
+            || self.others.values().any(|&it| it == LaneStatus::Opaque)
     }
 
     pub(super) fn note_visits(&mut self, visits: &[u32]) {

@@ -4,7 +4,7 @@ use laneproof_ir::{Element, Lane};
 
 use super::Tester;
 use crate::input::{Hull, Object, Owner};
-use crate::interpret::{Choices, MAX_STEPS, MOVED, Setting};
+use crate::interpret::{Choices, MAX_STEPS, MOVED, RunConfig};
 use crate::program::{Program, Uses};
 use crate::walk::{Step, Stop};
 
@@ -24,22 +24,22 @@ impl Tester {
     /// Runs the source over every choice, on a closed input.
     #[inline]
     pub(crate) fn run_source(&mut self, source: Program<'_>) -> Step {
-        let setting = Setting {
+        let config = RunConfig {
             input: &self.input,
             source: source.function,
             choices: Choices::Every,
             limit: source.work() + self.extra_steps,
         };
-        let outcome = self.source.run(source, setting);
+        let outcome = self.source.run(source, config);
         self.spent += self.source.steps + self.source.lanes.extra_work;
         outcome
     }
 
     /// Closes the input, and runs the source on it.
     #[inline]
-    pub(crate) fn settle(&mut self, source: Program<'_>, contents: Contents) -> Step {
+    pub(crate) fn close_and_run(&mut self, source: Program<'_>, contents: Contents) -> Step {
         let outcome = if source.uses(Uses::POINTERS) {
-            self.settle_memory(source, contents)
+            self.close_memory(source, contents)
         } else {
             self.run_source(source)
         };
@@ -54,16 +54,18 @@ impl Tester {
         outcome
     }
 
-    fn settle_memory(&mut self, source: Program<'_>, contents: Contents) -> Step {
+    fn close_memory(&mut self, source: Program<'_>, contents: Contents) -> Step {
         self.explore(source, contents)?;
         self.source.memory.note_writes();
-        let (objects, reaches) =
-            (self.source.memory.objects.clone(), std::mem::take(&mut self.source.memory.reaches));
+        let (objects, footprints) = (
+            self.source.memory.objects.clone(),
+            std::mem::take(&mut self.source.memory.footprints),
+        );
 
         // The smallest and worst aligned objects that the source accepts show the most. It may need
         // them to hold addresses that it never uses, or to lie as they did when it was explored.
         let looks_at_addresses = source.uses(Uses::ADDRESSES);
-        let is_loose = reaches.iter().any(|it| {
+        let is_loose = footprints.iter().any(|it| {
             it.ends.0.as_ref().is_some_and(|ends| !it.touched.with(&it.starts).holds(ends))
         });
         let is_well_aligned = looks_at_addresses && self.input.seed % 4 == 3;
@@ -75,16 +77,21 @@ impl Tester {
         let mut outcome = Ok(());
         for (holds_ends, is_well_aligned) in attempts.into_iter().flatten() {
             self.input.objects.clone_from(&objects);
-            for (index, (object, reach)) in self
+            for (index, (object, footprint)) in self
                 .input
                 .objects
                 .iter_mut()
-                .zip(&reaches)
+                .zip(&footprints)
                 .enumerate()
                 .filter(|(_, (it, _))| !it.is_global())
             {
-                let ends = if holds_ends { &reach.ends } else { &Hull(None) };
-                close(object, reach.touched.with(&reach.starts).with(ends), index, is_well_aligned);
+                let ends = if holds_ends { &footprint.ends } else { &Hull(None) };
+                close(
+                    object,
+                    footprint.touched.with(&footprint.starts).with(ends),
+                    index,
+                    is_well_aligned,
+                );
             }
             outcome = self.run_source(source);
             if outcome.is_ok() {
@@ -104,13 +111,13 @@ impl Tester {
                 Contents::Drawn => self.sampler.supply(owner, element),
                 Contents::Zero => Lane::Bits((element == Element::Pointer).into()),
             };
-            let setting = Setting {
+            let config = RunConfig {
                 input: &self.input,
                 source: source.function,
                 choices: Choices::Every,
                 limit: source.work() + self.extra_steps,
             };
-            let outcome = self.source.run_with(source, setting, Some(&mut supply));
+            let outcome = self.source.run_with(source, config, Some(&mut supply));
             self.spent += self.source.steps;
             let memory = &mut self.source.memory;
             self.input.objects.clone_from(&memory.objects);
