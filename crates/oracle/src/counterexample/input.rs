@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Element, Lane, Type};
 
-use super::text::{WINDOW, lane_text, name};
+use super::text::{WINDOW, lane_text};
 use crate::input::{Input, Owner, Reference};
 use crate::interpret::initial_byte;
+use crate::origin::name;
 use crate::program::Program;
 
 /// The most lanes of an argument or an object that are listed.
@@ -32,7 +33,7 @@ pub struct Region {
 
 /// An input, with what is needed to describe it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Scene {
+pub(crate) struct InputView {
     pub(crate) input: Input,
     types: Vec<Type>,
     order: ByteOrder,
@@ -41,7 +42,7 @@ pub(crate) struct Scene {
     loops: Vec<(String, u32)>,
 }
 
-impl Scene {
+impl InputView {
     /// `visits` says how often the source entered each block.
     pub(crate) fn new(source: Program<'_>, input: &Input, visits: &[u32]) -> Self {
         let function = source.function;

@@ -1,8 +1,7 @@
 //! Says in words where a symbolic lane comes from.
 
-use super::terms::{Base, Kind, Sym, Terms};
-use super::trace::SymLane;
-use crate::Origin;
+use super::terms::{Base, Kind, Sym, SymLane, Terms};
+use crate::origin::Origin;
 use crate::program::Interface;
 use crate::scalar::Operation;
 

@@ -1,0 +1,266 @@
+//! Inputs for machine code, which the caller executes.
+
+mod check;
+
+use laneproof_ir::{FloatClasses, Function, Lane};
+
+use crate::arena::{Arena, MAX_OBJECT_BYTES};
+use crate::counterexample::{InputView, Region};
+use crate::input::Input;
+use crate::interpret::{MAX_STEPS, Outputs};
+use crate::program::{Program, Uses};
+use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
+use crate::walk::{Step, Stop, Trap};
+use crate::{Effort, Options, Oracle, float};
+
+/// How often an input is drawn again because the function may be undefined on it.
+const ATTEMPTS: u32 = 4;
+/// How often an input is steered towards making the sides of a comparison meet.
+const STEERED_ONE_IN: usize = 5;
+/// How many rounds in a row may give no input before the search ends.
+const MAX_FAILED_ROUNDS: usize = 24;
+/// The bytes of memory after which a function gets no more trials.
+const ENOUGH_BYTES: usize = 1 << 21;
+/// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
+/// anyway: the first trip counts, which include the edges of the longest vector loop.
+const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
+/// The most lanes of outputs that a trial keeps.
+const MOST_KEPT_LANES: usize = 1 << 9;
+
+/// A fully defined input on which a function has no undefined behaviour.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    view: InputView,
+    arguments: Vec<Vec<Lane>>,
+    regions: Vec<Region>,
+    /// How many trials came before it.
+    ordinal: usize,
+    /// What the source gave, if it had to be run to find the input.
+    expected: Option<Outputs>,
+}
+
+impl PartialEq for Trial {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.view, self.ordinal) == (&other.view, other.ordinal)
+    }
+}
+
+impl Eq for Trial {}
+
+impl Trial {
+    /// The lanes of each argument. Those of a pointer are addresses.
+    pub fn arguments(&self) -> &[Vec<Lane>] {
+        &self.arguments
+    }
+
+    /// The same, but with the bytes from each pointer to the end of its object.
+    pub fn arguments_with_buffers(&self) -> Vec<Vec<Lane>> {
+        self.view.arguments()
+    }
+
+    /// All the memory that the function may touch, beside its own stack and constants.
+    pub fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// One line for each argument, object and loop. Parameters past the end of `names` get the printer's.
+    pub fn describe(&self, names: &[&str]) -> String {
+        self.view.describe(names)
+    }
+}
+
+impl Oracle {
+    /// How many trials `function` deserves: few if it only moves data, more for arithmetic.
+    pub fn trials_needed(&mut self, function: &Function) -> usize {
+        if self.lay_out(function, None, true).is_err() {
+            return 1;
+        }
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        self.tester.prepare(source, None);
+        if has_one_input(source) { 1 } else { self.tester.sampler.rounds_needed(source.work()) }
+    }
+
+    /// Up to `count` inputs for machine code compiled from `function`, which is not scalable: the best
+    /// first and always the same. The error says why there is none: the function is too large, calls
+    /// an unknown one, gives a lane that cannot be compared, or may be undefined on every input tried.
+    pub fn trials(&mut self, function: &Function, count: usize) -> Result<Vec<Trial>, String> {
+        if function.is_scalable() {
+            return Err("a scalable vector".into());
+        }
+        self.lay_out(function, None, true)?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        if source.uses(Uses::UNKNOWN_CALLS) {
+            let callee = function.reachable().unknown.pop_first().unwrap_or_default();
+            return Err(format!("a call of @{callee}, whose arguments a run does not show"));
+        }
+        let (options, mut trials, mut coverage, mut bytes) =
+            (self.options, Vec::new(), Coverage::default(), 0);
+        let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
+        let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
+        let count = if has_one_input(source) { count.min(1) } else { count };
+        self.tester.each_defined_input(source, options, count, |tester| {
+            if may_be_opaque {
+                coverage.note(
+                    &tester.source.outputs,
+                    &tester.source.outputs.cells,
+                    source.interface.grains_per_byte(),
+                );
+            }
+            let view = InputView::new(source, &tester.input, &tester.source.visits);
+            let regions = view.regions(source);
+            let outputs = &tester.source.outputs;
+            let expected = (is_run_first(source) && outputs.cells.len() <= MOST_KEPT_LANES)
+                .then(|| outputs.clone());
+            bytes += regions.iter().map(|it| it.bytes.len()).sum::<usize>();
+            trials.push(Trial {
+                arguments: view.values(),
+                regions,
+                view,
+                ordinal: trials.len(),
+                expected,
+            });
+            let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
+            bytes < ENOUGH_BYTES && !is_spent
+        })?;
+        if coverage.has_uncompared_lane(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
+    }
+
+    /// The lanes of the parameters in one input that `seed` chooses, from all the kinds that
+    /// [`Self::trials`] goes through. `function` has no pointers, and may be undefined on it.
+    pub fn sample(&mut self, function: &Function, seed: u64) -> Result<Vec<Lane>, String> {
+        let rounds = 2 * self.trials_needed(function);
+        self.lay_out(function, None, true)?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        let tester = &mut self.tester;
+        tester.sampler.rng.seed(seed);
+        let round = tester.sampler.rng.usize(..rounds);
+        tester.draw(source, round, 0);
+        if round.is_multiple_of(STEERED_ONE_IN)
+            && function.nodes.iter().any(crate::search::is_comparison)
+        {
+            tester.steer_source(source);
+        }
+        Ok(tester.input.lanes.clone())
+    }
+
+    /// The trial whose parameters have these lanes, if `function` has no pointers and is defined there.
+    pub fn trial_on(&mut self, function: &Function, lanes: &[Lane]) -> Option<Trial> {
+        self.lay_out(function, None, true).ok()?;
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        if source.uses(Uses::POINTERS) || lanes.len() != source.interface.param_lanes {
+            return None;
+        }
+        let tester = &mut self.tester;
+        tester.prepare(source, None);
+        tester.input = Input { lanes: lanes.into(), ..Input::default() };
+        tester.extra_steps = MAX_STEPS;
+        tester.run_source(source).ok()?;
+        let view = InputView::new(source, &tester.input, &tester.source.visits);
+        Some(Trial {
+            arguments: view.values(),
+            regions: Vec::new(),
+            view,
+            ordinal: 0,
+            expected: None,
+        })
+    }
+
+    /// Fails if `function` may be undefined on every input tried.
+    pub(crate) fn find_defined_input(&mut self, function: &Function) -> Result<(), String> {
+        if self.lay_out(function, None, false).is_err()
+            || !self.interface.uses.contains(Uses::TRAPS)
+        {
+            return Ok(());
+        }
+        let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        self.tester.each_defined_input(source, self.options, 1, |_| false)
+    }
+}
+
+impl Tester {
+    /// Shows `keep` up to `count` inputs on which the source is defined, until it returns false. The
+    /// error says why there is none.
+    fn each_defined_input(
+        &mut self,
+        source: Program<'_>,
+        options: Options,
+        count: usize,
+        mut keep: impl FnMut(&Self) -> bool,
+    ) -> Result<(), String> {
+        self.prepare(source, None);
+        let must_run = is_run_first(source);
+        let compares = source.function.nodes.iter().any(crate::search::is_comparison);
+        let (mut found, mut failed_rounds, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
+        for round in 0.. {
+            if found == count || failed_rounds == MAX_FAILED_ROUNDS || self.is_exhausted(source) {
+                break;
+            }
+            let tagged = self.sampler.tagged_rounds();
+            let mut attempt = |attempt: u32| {
+                self.draw(source, round, attempt);
+                if compares && round % STEERED_ONE_IN == 0 && round > tagged {
+                    self.steer_source(source);
+                }
+                if options.calls_quiet_nans {
+                    quiet_nans(source, &mut self.input.lanes);
+                }
+                let outcome =
+                    if must_run { self.close_and_run(source, Contents::Drawn) } else { Ok(()) };
+                let outcome = outcome.and_then(|()| self.move_to(source, options.arena, found));
+                if let Err(stop @ (Stop::TooLong | Stop::Undecided(_))) = outcome {
+                    reason = stop;
+                }
+                outcome.is_ok()
+            };
+            failed_rounds += 1;
+            if (0..if round < tagged { 1 } else { ATTEMPTS }).any(&mut attempt) {
+                (found, failed_rounds) = (found + 1, 0);
+                self.keep_as_good();
+                if !keep(self) {
+                    break;
+                }
+            }
+        }
+        if found == 0 && count > 0 { Err(skip_reason(reason)) } else { Ok(()) }
+    }
+
+    /// Moves the objects of a closed input to where machine code can have them.
+    fn move_to(&mut self, source: Program<'_>, arena: Arena, turn: usize) -> Step {
+        if !source.interface.is_machine_code || self.input.objects.is_empty() {
+            return Ok(());
+        }
+        let (globals, others): (Vec<_>, Vec<_>) =
+            self.input.objects.iter_mut().partition(|it| it.is_global());
+        if globals.iter().any(|it| it.extent.end > 8 * MAX_OBJECT_BYTES) {
+            return Err(Stop::Undecided("a global variable of over 4 MiB"));
+        }
+        others
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(slot, object)| arena.place(object, slot, turn))?;
+        if source.uses(Uses::ADDRESSES) { self.run_source(source) } else { Ok(()) }
+    }
+}
+
+/// Whether an input must be tried on the source before machine code gets it.
+fn is_run_first(source: Program<'_>) -> bool {
+    source.uses(Uses::TRAPS | Uses::FLOAT_ARITHMETIC)
+}
+
+fn has_one_input(source: Program<'_>) -> bool {
+    source.interface.param_lanes == 0 && !source.uses(Uses::POINTERS)
+}
+
+/// A call may quiet a signalling NaN on its way in, so none is passed.
+fn quiet_nans(source: Program<'_>, lanes: &mut [Lane]) {
+    for param in source.interface.params.iter().filter(|it| it.ty.element().is_float()) {
+        let element = param.ty.element();
+        for lane in &mut lanes[param.span()] {
+            if let Some(bits) =
+                lane.bits().filter(|&bits| float::class(element, bits) == FloatClasses::SNAN)
+            {
+                *lane = Lane::Bits(bits | float::quiet_bit(element));
+            }
+        }
+    }
+}
