@@ -127,6 +127,7 @@ fn family(op: &Op) -> &str {
         }
         (Op::Target(_), _) => "lookup",
         (_, Some(FpToSiSat | FpToUiSat)) => "saturating conversion",
+        (_, Some(Intrinsic::MemCpy | Intrinsic::MemMove)) => "copy of memory",
         (_, Some(MaskedLoad | Gather | ExpandLoad)) => "masked load",
         (_, Some(it)) if it.masked_pointer().is_some() && !it.takes_length() => "masked store",
         (Op::Call(name), _) if op.is_target_call() => name,

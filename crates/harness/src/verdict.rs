@@ -164,6 +164,8 @@ pub struct Failure {
     pub(crate) memory: (Vec<Vec<Lane>>, Vec<Region>),
     /// The wrong lane, if there is one.
     pub mismatch: Option<Mismatch>,
+    /// For new undefined behaviour that is not that of an access to memory, what the target does.
+    pub(crate) misuse: Option<&'static str>,
     /// What all failures of this bug share, where that is known: a rule, or a crash's signature.
     pub(crate) identity: Option<String>,
     /// What a crash or a hang of a compiler keeps from one build to another.
@@ -195,6 +197,7 @@ impl Failure {
             arguments: Vec::new(),
             memory: Default::default(),
             mismatch: None,
+            misuse: None,
             identity: None,
             essence: None,
             place: None,
@@ -219,6 +222,7 @@ impl Failure {
             arguments: example.arguments,
             memory: example.memory,
             mismatch: example.mismatch,
+            misuse: example.misuse,
             ..failure
         }
     }

@@ -230,7 +230,7 @@ impl Oracle {
         };
 
         let tester = &mut self.tester;
-        let cause = match tester.search(source, target, &unproved, self.options) {
+        let (cause, misuse) = match tester.search(source, target, &unproved, self.options) {
             Finding::Nothing { missed } if missed.is_empty() => return Ok(Judgement::Tested),
             Finding::Nothing { missed } => return Ok(Judgement::PartlyTested(never_ran(&missed))),
             Finding::Inconclusive(reason) => return Err(reason),
@@ -260,16 +260,19 @@ impl Oracle {
                 );
                 return Ok(Judgement::Refuted(example.into()));
             }
-            Finding::Fault(Fault::Trap(trap)) => format!("has {}", trap.describe()),
+            Finding::Fault(Fault::Trap(trap)) => (
+                format!("has {}", trap.describe()),
+                (!trap.is_of_memory()).then(|| trap.describe()),
+            ),
             Finding::Fault(Fault::Endless) => {
-                format!("is still running after {} times as many steps", ENDLESS.0)
+                (format!("is still running after {} times as many steps", ENDLESS.0), None)
             }
         };
         let remark = format!("the source is defined here, but the target {cause}");
-        Ok(Judgement::Refuted(
-            Counterexample::new(Flaw::NewUb, source, &tester.input, &tester.source, Some(remark))
-                .into(),
-        ))
+        let mut example =
+            Counterexample::new(Flaw::NewUb, source, &tester.input, &tester.source, Some(remark));
+        example.misuse = misuse;
+        Ok(Judgement::Refuted(example.into()))
     }
 
     fn lay_out(

@@ -85,3 +85,26 @@ fn failures_are_one_finding_for_each_cause() {
     Said::by(desk.command("check case.ll -- ./edited-llc").env("PATH", desk.path("bin")), 1)
         .says("3 findings");
 }
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_pass_that_speculates_is_one_finding_whatever_the_operation() {
+    let desk = Desk::new();
+    let function = |op: &str| {
+        format!(
+            "define <2 x i8> @{op}(<2 x i8> %a, <2 x i1> %mask, i32 %length, i1 %c) {{
+             entry:
+               br i1 %c, label %then, label %end
+             then:
+               %r = call <2 x i8> @llvm.vp.{op}.v2i8(<2 x i8> %a, <2 x i8> %a, <2 x i1> %mask, i32 %length)
+               br label %end
+             end:
+               %either = phi <2 x i8> [ %r, %then ], [ %a, %entry ]
+               ret <2 x i8> %either
+             }}\n"
+        )
+    };
+    desk.write("case.ll", function("mul") + &function("umax"));
+    let summary = desk.run(1, "check --json case.ll -- opt-22 -passes=simplifycfg").summary();
+    assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
+}

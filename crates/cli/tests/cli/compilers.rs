@@ -128,14 +128,19 @@ fn the_faults_found_in_llvm_22_reproduce() {
     // A report would try each of the other releases.
     desk.link_all_but_compilers("bin");
     assert!(files("found").count() >= 80);
+    let cpu = fs::read_to_string("/proc/cpuinfo").unwrap().replace('\n', " ");
     for file in files("found") {
         let text = fs::read_to_string(&file).unwrap();
         let (tool, flags) = header(&text, "run").split_once(' ').unwrap();
         let tool = on_path(&format!("{tool}-22"));
         let options = "--json --no-reduce --timeout 1s";
         let words = format!("check '{}' {options} -- {tool} {flags}", file.display());
-        let said = Said::by(desk.command(&words).env("PATH", desk.path("bin")), 1);
-        assert_eq!(said.rows()[0]["verdict"], header(&text, "kind"), "{}", file.display());
+        let features = if text.contains("; cpu:") { header(&text, "cpu") } else { "" };
+        let runs_here = features.split_whitespace().all(|it| cpu.contains(&format!(" {it} ")));
+        let (status, verdict) =
+            if runs_here { (1, header(&text, "kind")) } else { (0, "unsupported") };
+        let said = Said::by(desk.command(&words).env("PATH", desk.path("bin")), status);
+        assert_eq!(said.rows()[0]["verdict"], verdict, "{}", file.display());
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Cause {
     footprint: Option<Footprint>,
     /// The type of a NaN that has become another. Such a fault is in how that type is carried.
     changed_nan: Option<Element>,
+    /// The undefined behaviour that is new. A pass that speculates brings the same to any operation.
+    misuse: Option<&'static str>,
     /// For a hang whose place is known: that, and the fewest flags that it needs.
     endless_loop: Option<(String, Option<String>)>,
 }
@@ -38,6 +40,7 @@ impl Cause {
                 .as_ref()
                 .filter(|it| it.changes_nan())
                 .map(|it| it.element),
+            misuse: failure.misuse,
             endless_loop: is_placed_hang
                 .then(|| (failure.evidence.clone(), explanation.fewest_features.clone())),
         }
@@ -63,6 +66,7 @@ impl Cause {
         }
         let footprints = self.footprint.as_ref().zip(other.footprint.as_ref());
         self.changed_nan.is_some() && self.changed_nan == other.changed_nan
+            || self.misuse.is_some() && self.misuse == other.misuse
             || footprints.is_some_and(|(ours, theirs)| ours.is_akin(theirs))
     }
 }

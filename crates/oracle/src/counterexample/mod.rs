@@ -88,6 +88,8 @@ pub struct Counterexample {
     pub vscale: Option<u32>,
     /// The wrong output; `None` for [`Flaw::NewUb`].
     pub mismatch: Option<Mismatch>,
+    /// For new undefined behaviour that is not that of an access to memory, what the target does.
+    pub misuse: Option<&'static str>,
     view: InputView,
     /// A sentence on what the rows do not show.
     remark: Option<String>,
@@ -108,6 +110,7 @@ impl Counterexample {
             arguments: view.arguments(),
             memory: (view.values(), view.regions(source)),
             vscale: None,
+            misuse: None,
             mismatch: None,
             view,
             remark,

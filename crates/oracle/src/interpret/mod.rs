@@ -96,6 +96,10 @@ impl Outputs {
         } {
             let (bytes, start) = (memory.objects[object].writable[index].clone(), self.cells.len());
             memory.inspect(program, object, bytes.clone(), &mut self.cells)?;
+            if program.interface.grain < 8 {
+                let bytes = self.cells[start..].chunks_mut(program.interface.grains_per_byte());
+                bytes.for_each(poison_spare_bits);
+            }
             self.add(
                 Site::Memory { object, offset: bytes.start, call },
                 grain,
@@ -110,6 +114,14 @@ impl Outputs {
         let lane = lane.checked_sub(self.result_lanes)?;
         let section = &self.sections[self.sections.partition_point(|it| it.span.end <= lane)];
         Some((section, lane - section.span.start))
+    }
+}
+
+/// A store may leave its spare bits as they were, which can be poison. So nothing is asked of a byte
+/// that has only such bits beside poison.
+fn poison_spare_bits(byte: &mut [Cell]) {
+    if byte.iter().any(|it| it.poison) && byte.iter().all(|it| it.poison || it.undef) {
+        byte.fill(Cell::POISON);
     }
 }
 

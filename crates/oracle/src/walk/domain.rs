@@ -25,6 +25,10 @@ pub(crate) enum Trap {
 }
 
 impl Trap {
+    pub(crate) fn is_of_memory(self) -> bool {
+        matches!(self, Self::BadPointer | Self::OutOfBounds | Self::Misaligned | Self::ReadOnly)
+    }
+
     pub(crate) fn describe(self) -> &'static str {
         match self {
             Self::Division => "a division by zero, undef or poison, or one that overflows",

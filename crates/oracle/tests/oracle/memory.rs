@@ -36,6 +36,14 @@ fn pointers_overlap_unless_something_rules_it_out() {
 }
 
 #[test]
+fn a_store_of_poison_need_not_touch_its_spare_bits() {
+    let over_poison = |store: &str| format!("store i8 poison, ptr %p | {store}, ptr %p");
+    let [of_poison, of_true] = ["store i1 poison", "store i1 true"].map(over_poison);
+    let dropped = "store i8 poison, ptr %p";
+    check("void (ptr %p)", &[(&of_poison, dropped, Tested), (&of_true, dropped, MorePoison)]);
+}
+
+#[test]
 fn only_what_the_source_touches_or_promises_exists() {
     let (narrow, wide) = (
         "%r = load i8, ptr %p",
