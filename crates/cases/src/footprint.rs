@@ -47,9 +47,9 @@ impl Footprint {
                     );
             oddities.extend(unusual(node.ty.element()).filter(|_| is_data));
             oddities.extend(node.ty.is_scalable().then_some("scalable"));
-            let is_single =
-                node.ty.is_vector() && node.ty.lanes() == 1 && weight(node) == Weight::Computation;
-            oddities.extend((is_single && node.op.is_instruction()).then_some("one lane"));
+            let computes = weight(node) == Weight::Computation || matches!(node.op, Op::Cast(_));
+            let is_single = node.ty.is_vector() && node.ty.lanes() == 1 && node.op.is_instruction();
+            oddities.extend((is_single && computes).then_some("one lane"));
             let has_undef =
                 matches!(&node.op, Op::Const(it) if it.stored_lanes().contains(&Lane::Undef));
             oddities.extend(has_undef.then_some("undef"));
@@ -67,7 +67,12 @@ impl Footprint {
         };
         holds(self, other)
             || holds(other, self)
-            || self.oddities.len() > 1 && self.oddities == other.oddities
+            || self.oddities.len() > 1 && self.is_odd_like(other)
+    }
+
+    /// Whether both have oddities, and the same ones.
+    pub fn is_odd_like(&self, other: &Self) -> bool {
+        !self.oddities.is_empty() && self.oddities == other.oddities
     }
 }
 

@@ -321,7 +321,12 @@ impl FloatScalar {
         };
         match self.kind {
             _ if flags.is_empty() => true,
-            Kind::Plain(Add | Sub) if !flags.contains(Flags::REASSOC) => true,
+            // A doubling is a product, and one that is fused does not overflow.
+            Kind::Plain(Add | Sub) if !flags.contains(Flags::REASSOC) => {
+                let [a, b, sum] =
+                    [operands[0], operands[1], result].map(|it| it & !sign_bit(self.to.bits()));
+                !(flags.contains(Flags::CONTRACT) && a == b && a != sum && sum == infinity(self.to))
+            }
             Kind::Plain(Div | Rem) => {
                 !is_estimated && is_power_of_two(operands[1]) && all_are_short()
             }

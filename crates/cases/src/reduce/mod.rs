@@ -68,6 +68,12 @@ pub fn reduce(
     reducer.best
 }
 
+/// Whether a parameter is never used. One that outlasts reduction moves the others to the registers
+/// or stack slots that matter.
+pub fn has_unused_parameter(function: &Function) -> bool {
+    normalized(function, false).params().len() < function.params().len()
+}
+
 struct Reducer<'a> {
     best: Function,
     aim: &'a Aim,
@@ -90,8 +96,7 @@ impl Reducer<'_> {
 
     fn step(&mut self, pass: Pass) -> Option<Function> {
         let (start, limit) = (normalized(&self.best, true), Size::of(&self.best));
-        // An unused parameter that is still there moves the others to the registers that matter.
-        let has_spare = normalized(&start, false).params().len() < start.params().len();
+        let has_spare = has_unused_parameter(&start);
         let mut edits = pass(&start, self.aim).peekable();
         while edits.peek().is_some() {
             let (mut batch, mut listed, mut lanes) = (Vec::new(), HashSet::new(), 0);

@@ -108,3 +108,53 @@ fn a_pass_that_speculates_is_one_finding_whatever_the_operation() {
     let summary = desk.run(1, "check --json case.ll -- opt-22 -passes=simplifycfg").summary();
     assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
 }
+
+#[test]
+#[ignore = "needs llc 13 to 22 and qemu-user"]
+fn one_regression_is_one_finding_whatever_uses_the_wrong_lanes() {
+    let desk = Desk::new();
+    let spare = "<16 x i32> %a, <16 x i32> %b, i64 %c, i64 %d";
+    desk.write(
+        "case.ll",
+        format!(
+            "define <8 x i1> @table_and_add(<8 x i64> %a, <8 x i1> %b) {{
+               %t = trunc <8 x i64> %a to <8 x i1>
+               %r = add <8 x i1> %b, %t
+               ret <8 x i1> %r
+             }}
+             define <8 x i16> @table_of_conversions(<8 x double> %a) {{
+               %r = fptosi <8 x double> %a to <8 x i16>
+               ret <8 x i16> %r
+             }}
+             define <1 x i16> @one_lane(<1 x i8> %a) {{
+               %r = zext <1 x i8> %a to <1 x i16>
+               ret <1 x i16> %r
+             }}
+             define <1 x i8> @one_lane_as_a_mask(<1 x i16> %a, <1 x i32> %b, ptr %p, <1 x i8> %d) {{
+               %wide = zext <1 x i16> %a to <1 x i32>
+               %on = icmp ugt <1 x i32> %wide, %b
+               %r = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr %p, i32 1, <1 x i1> %on, <1 x i8> %d)
+               ret <1 x i8> %r
+             }}
+             define <32 x i1> @on_the_stack({spare}, <2 x i16> %e) {{
+               %r = bitcast <2 x i16> %e to <32 x i1>
+               ret <32 x i1> %r
+             }}
+             define i16 @frozen_on_the_stack({spare}, <2 x i8> %e) {{
+               %both = bitcast <2 x i8> %e to i16
+               %r = freeze i16 %both
+               ret i16 %r
+             }}"
+        ),
+    );
+    let rows =
+        desk.run(1, "check --json case.ll -- llc-22 -O2 -mtriple=aarch64_be-linux-gnu").rows();
+    for pair in rows[..6].chunks(2) {
+        assert_eq!(pair[0]["fingerprint"], pair[1]["fingerprint"], "{}", pair[1]["function"]);
+    }
+    assert_eq!([&rows[6]["summary"]["failed"], &rows[6]["summary"]["findings"]], [6, 3]);
+    let names_table = |report: &String| {
+        report.lines().any(|it| it.contains("Instructions that came in") && it.contains("tbl"))
+    };
+    assert!(reports(&desk).iter().any(names_table));
+}

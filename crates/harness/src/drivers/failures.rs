@@ -96,15 +96,20 @@ impl Harness<'_> {
         let (case, failure) = smallest_of(investigation.case, first, reduced);
         let own = listed.unwrap_or_else(|| fingerprint(scope, case, failure));
         let (mut written, cause) = investigation.write_up(&own, first, reduced);
-        let weighs_evidence =
-            failure.identity.is_none() && investigation.reduces && case.body().is_ok();
+        let weighs_evidence = (failure.identity.is_none() || cause.is_in_passing)
+            && investigation.reduces
+            && case.body().is_ok();
         let cause = Some(cause).filter(|_| weighs_evidence);
         let hit =
             Likeness { scope, failure, function: case.body().ok().filter(|_| weighs_evidence) };
         let count = |ledger: &mut Ledger| {
             let seen = match &cause {
-                Some(cause) => ledger.find_by_cause(&hit, cause),
-                None => ledger.find(&own, failure.change),
+                Some(cause) if failure.identity.is_none() => ledger.find_by_cause(&hit, cause),
+                cause => ledger.find(&own, failure.change).or_else(|| {
+                    let seen = ledger.find_by_cause(&hit, cause.as_ref()?)?;
+                    ledger.add_signature(seen, &own);
+                    Some(seen)
+                }),
             };
             seen.map(|seen| ledger.hit(seen))
         };

@@ -13,6 +13,7 @@ mod testbed;
 mod trials;
 mod warp;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -120,6 +121,8 @@ pub(crate) struct Explanation {
     pub(crate) invocation: Option<(String, String)>,
     /// Other releases, from the oldest.
     pub(crate) releases: Vec<Release>,
+    /// What is known of the change that brought it in, if an earlier release passes.
+    pub(crate) regression: Option<Regression>,
     /// The flags for the fewest features of the CPU with which it still fails.
     pub(crate) fewest_features: Option<String>,
     /// The options of GCC, each of which makes it go away.
@@ -139,6 +142,15 @@ pub(crate) struct Release {
     pub(crate) verdict: String,
     /// Whether it fails as the compiler under test does, if it could be judged.
     pub(crate) fails: Option<bool>,
+}
+
+/// A failure that came in with some release.
+#[derive(Clone, Debug)]
+pub(crate) struct Regression {
+    /// Whether that is an earlier release than the one under test.
+    pub(crate) is_old: bool,
+    /// The instructions of llc's wrong code that came in with it.
+    pub(crate) instructions: BTreeSet<String>,
 }
 
 /// One file of C or Rust that shows a failure.

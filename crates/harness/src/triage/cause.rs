@@ -1,10 +1,10 @@
 //! Whether two reduced failures have one cause, as far as the evidence tells.
 
-use laneproof_cases::Footprint;
+use laneproof_cases::{Footprint, has_unused_parameter};
 use laneproof_ir::Element;
 
 use crate::case::Case;
-use crate::subject::Explanation;
+use crate::subject::{Explanation, Regression};
 use crate::{Failure, Kind};
 
 /// The evidence on one failure.
@@ -17,7 +17,10 @@ pub(crate) struct Cause {
     cures: Vec<String>,
     /// For each other release that could be asked, whether it fails too.
     releases: Vec<Option<bool>>,
+    regression: Option<Regression>,
     footprint: Option<Footprint>,
+    /// Whether it is a crash that needs a parameter which the function never uses.
+    pub(crate) is_in_passing: bool,
     /// The type of a NaN that has become another. Such a fault is in how that type is carried.
     changed_nan: Option<Element>,
     /// The undefined behaviour that is new. A pass that speculates brings the same to any operation.
@@ -34,6 +37,9 @@ impl Cause {
             pass: failure.place.clone().filter(|_| explanation.invocation.is_some()),
             cures: explanation.cures.clone(),
             releases: explanation.releases.iter().map(|it| it.fails).collect(),
+            regression: explanation.regression.clone(),
+            is_in_passing: failure.kind == Kind::Crash
+                && case.body().is_ok_and(has_unused_parameter),
             footprint: case.body().ok().map(Footprint::of),
             changed_nan: failure
                 .mismatch
@@ -48,6 +54,10 @@ impl Cause {
 
     /// Whether nothing tells it from `other`, and something joins them.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
+        // An argument that is fetched wrongly crashes whichever later phase meets it first.
+        if self.is_in_passing || other.is_in_passing {
+            return self.is_in_passing == other.is_in_passing;
+        }
         let mut answers = self.releases.iter().zip(&other.releases).filter_map(|(a, b)| a.zip(*b));
         // A fault that takes a lane from the wrong place may find poison there, or leave its buffer.
         let is_same_kind = self.kind == other.kind
@@ -68,5 +78,19 @@ impl Cause {
         self.changed_nan.is_some() && self.changed_nan == other.changed_nan
             || self.misuse.is_some() && self.misuse == other.misuse
             || footprints.is_some_and(|(ours, theirs)| ours.is_akin(theirs))
+            || self.is_same_regression(other)
+    }
+
+    /// Of two failures that came in with one release: whether one change seems to have brought both.
+    fn is_same_regression(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (&self.regression, &other.regression) else {
+            return false;
+        };
+        let shared = ours.instructions.intersection(&theirs.instructions).count();
+        let all = ours.instructions.union(&theirs.instructions).count();
+        let footprints = self.footprint.as_ref().zip(other.footprint.as_ref());
+        // A new release has many young faults, but few outlive a release in the same odd corner.
+        shared > 0 && 2 * shared >= all
+            || ours.is_old && footprints.is_some_and(|(ours, theirs)| ours.is_odd_like(theirs))
     }
 }

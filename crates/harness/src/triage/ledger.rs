@@ -142,8 +142,15 @@ impl Ledger {
         let is_new = |it: &&Function| {
             patterns.len() < MOST_PATTERNS && !patterns.iter().any(|old| may_contain(it, old))
         };
-        patterns.extend(hit.function.filter(is_new).cloned());
+        patterns.extend(
+            hit.function.filter(|it| hit.failure.identity.is_none() && is_new(it)).cloned(),
+        );
         Some(index)
+    }
+
+    /// Counts the later hits of another crash toward this entry.
+    pub(crate) fn add_signature(&mut self, index: usize, fingerprint: &str) {
+        self.by_fingerprint.insert((fingerprint.into(), self.entries[index].bucket.change), index);
     }
 
     /// The entry that has reduced another hit to this very function.

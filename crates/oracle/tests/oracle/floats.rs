@@ -119,6 +119,17 @@ fn a_zero_factor_does_not_hide_that_a_regrouped_product_overflows() {
 }
 
 #[test]
+fn a_doubling_that_overflows_may_be_fused() {
+    let twice_less_once = "%d = fadd contract half %a, %a | %r = fsub contract half %d, %a";
+    let fused = "%n = fneg half %a | %r = call half @llvm.fma.f16(half %a, half 2.0, half %n)";
+    let strict = twice_less_once.replace("contract", "");
+    check(
+        "half (half noundef %a)",
+        &[(twice_less_once, fused, Tested), (&strict, fused, WrongValue)],
+    );
+}
+
+#[test]
 fn subnormals_are_flushed_only_where_an_attribute_says_so() {
     let (tiny, zero) = ("%r = fmul float 0x3810000000000000, 0.5", "ret float 0.0");
     check("float ()", &[(tiny, zero, WrongValue)]);

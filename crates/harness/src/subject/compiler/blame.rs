@@ -46,7 +46,7 @@ impl Build {
             }
         }
         self.add_cures(case, failure, explanation);
-        explanation.clues.extend(history(self.compiler.release(), explanation));
+        self.add_history(case, failure, explanation);
     }
 
     /// Asks the machine verifier and the other selector, which also speak for the passes that
@@ -125,29 +125,4 @@ impl Build {
             |command: &Vec<OsString>| Compiler::new(command, self.settings.compiler_options()).ok();
         self.variants.entry(command).or_insert_with_key(probe).clone()
     }
-}
-
-/// The first bad and the last good release before this one, and the first good one after it.
-fn history(own: Option<u32>, explanation: &Explanation) -> Vec<(&'static str, String)> {
-    let Some(own) = own else { return Vec::new() };
-    let answers = explanation
-        .releases
-        .iter()
-        .filter_map(|it| Some((it.program.rsplit('-').next()?.parse::<u32>().ok()?, it.fails?)));
-    let earlier = Vec::from_iter(answers.clone().filter(|&(major, _)| major <= own));
-    let last_good = earlier.iter().rposition(|(_, fails)| !fails);
-    let first_bad =
-        earlier.get(last_good.map_or(0, |at| at + 1)).map(|&(major, _)| major.to_string());
-    let fixed = answers.into_iter().find(|&(major, fails)| major > own && !fails);
-    let mut lines = Vec::new();
-    match (last_good, first_bad) {
-        (None, None) => {}
-        (None, Some(bad)) => lines.push(("First bad release", format!("{bad} or earlier"))),
-        (Some(good), bad) => lines.extend([
-            ("First bad release", bad.unwrap_or(format!("this build of {own}"))),
-            ("Last good release", earlier[good].0.to_string()),
-        ]),
-    }
-    lines.extend(fixed.map(|(major, _)| ("Good again in release", major.to_string())));
-    lines
 }

@@ -10,6 +10,7 @@ mod explain;
 mod features;
 mod finite;
 mod forms;
+mod history;
 mod intrinsics;
 mod program;
 
