@@ -165,3 +165,157 @@ fn what_cannot_be_evaluated_is_an_error() {
     let add = function("float (float %a)", "%r = fadd reassoc float %a, %a");
     assert!(matches!(evaluate(&add, &[lanes([0x3dcc_cccd])]), Err(EvalError::Unsupported(_))));
 }
+
+#[test]
+fn comparisons_and_saturating_shifts_are_rusts() {
+    let edges = [0_u8, 1, 2, 6, 7, 8, 63, 64, 127, 128, 129, 192, 255];
+    let call = |name: &str| format!("%r = call i8 @llvm.{name}(i8 %a, i8 %b)");
+    let compare = |name: &str| format!("%c = icmp {name} i8 %a, %b | %r = zext i1 %c to i8");
+    type Rule = fn(u8, u8) -> Option<u8>;
+    let rows: [(String, Rule); 9] = [
+        (call("ucmp.i8.i8"), |a, b| Some(a.cmp(&b) as u8)),
+        (call("scmp.i8.i8"), |a, b| Some((a as i8).cmp(&(b as i8)) as u8)),
+        (call("ushl.sat.i8"), |a, b| (b < 8).then(|| (u32::from(a) << b).min(255) as u8)),
+        (call("sshl.sat.i8"), |a, b| {
+            (b < 8).then(|| (i32::from(a as i8) << b).clamp(-128, 127) as u8)
+        }),
+        (compare("ugt"), |a, b| Some((a > b).into())),
+        (compare("uge"), |a, b| Some((a >= b).into())),
+        (compare("sle"), |a, b| Some((a as i8 <= b as i8).into())),
+        (compare("samesign slt"), |a, b| (a ^ b < 128).then_some((a < b).into())),
+        ("%w = zext nneg i8 %a to i9 | %r = trunc i9 %w to i8".into(), |a, _| {
+            (a < 128).then_some(a)
+        }),
+    ];
+    for (body, rule) in rows {
+        let function = function("i8 (i8 %a, i8 %b)", &body);
+        for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+            let found = evaluate(&function, &[lanes([a.into()]), lanes([b.into()])]).unwrap();
+            let expected = rule(a, b).map_or(Lane::Poison, |it| Lane::Bits(it.into()));
+            assert_eq!(found.results[0][0], expected, "{body} on {a}, {b}");
+        }
+    }
+}
+
+#[test]
+fn float_arithmetic_is_rusts() {
+    let magnitudes = [
+        0.0,
+        1e-40,
+        0.5,
+        1.5,
+        2.5,
+        127.9,
+        128.0,
+        129.0,
+        255.5,
+        256.0,
+        3e9,
+        f32::INFINITY,
+        f32::NAN,
+    ];
+    let values = Vec::from_iter(magnitudes.into_iter().flat_map(|it| [it, -it]));
+    // A lane with several values, such as a computed NaN, is undef.
+    fn float(value: f32) -> Lane {
+        if value.is_nan() { Lane::Undef } else { Lane::Bits(value.to_bits().into()) }
+    }
+    fn byte(value: u8) -> Lane {
+        Lane::Bits(value.into())
+    }
+    fn tied(a: f32, b: f32) -> bool {
+        a == b && a.to_bits() != b.to_bits()
+    }
+    fn greater(a: f32, b: f32) -> f32 {
+        if tied(a, b) { 0.0 } else { a.max(b) }
+    }
+    type Rule = fn(f32, f32) -> Lane;
+    let rows: &[(&str, &str, Rule)] = &[
+        ("float", "fsub float %a, %b", |a, b| float(a - b)),
+        ("float", "fdiv float %a, %b", |a, b| float(a / b)),
+        ("float", "frem float %a, %b", |a, b| float(a % b)),
+        ("float", "@llvm.sqrt.f32(float %a)", |a, _| float(a.sqrt())),
+        ("float", "@llvm.floor.f32(float %a)", |a, _| float(a.floor())),
+        ("float", "@llvm.ceil.f32(float %a)", |a, _| float(a.ceil())),
+        ("float", "@llvm.trunc.f32(float %a)", |a, _| float(a.trunc())),
+        ("float", "@llvm.fabs.f32(float %a)", |a, _| Lane::Bits(a.abs().to_bits().into())),
+        ("float", "@llvm.copysign.f32(float %a, float %b)", |a, b| {
+            Lane::Bits(a.copysign(b).to_bits().into())
+        }),
+        ("float", "@llvm.maximumnum.f32(float %a, float %b)", |a, b| float(greater(a, b))),
+        ("float", "@llvm.minimumnum.f32(float %a, float %b)", |a, b| float(-greater(-a, -b))),
+        ("float", "@llvm.maximum.f32(float %a, float %b)", |a, b| {
+            float(if a.is_nan() || b.is_nan() { f32::NAN } else { greater(a, b) })
+        }),
+        ("float", "@llvm.minnum.f32(float %a, float %b)", |a, b| {
+            if tied(a, b) { Lane::Undef } else { float(a.min(b)) }
+        }),
+        ("float", "@llvm.maxnum.f32(float %a, float %b)", |a, b| {
+            if tied(a, b) { Lane::Undef } else { float(a.max(b)) }
+        }),
+        ("i8", "@llvm.fptosi.sat.i8.f32(float %a)", |a, _| byte(a as i8 as u8)),
+        ("i8", "@llvm.fptoui.sat.i8.f32(float %a)", |a, _| byte(a as u8)),
+        ("i8", "fptosi float %a to i8", |a, _| {
+            if a > -129.0 && a < 128.0 { byte(a as i8 as u8) } else { Lane::Poison }
+        }),
+        ("i8", "fptoui float %a to i8", |a, _| {
+            if a > -1.0 && a < 256.0 { byte(a as u8) } else { Lane::Poison }
+        }),
+        ("i32", "@llvm.lround.i32.f32(float %a)", |a, _| {
+            if a.abs() < 2e9 { Lane::Bits((a.round() as i32 as u32).into()) } else { Lane::Undef }
+        }),
+        ("i32", "@llvm.lrint.i32.f32(float %a)", |a, _| {
+            if a.abs() < 2e9 {
+                Lane::Bits((a.round_ties_even() as i32 as u32).into())
+            } else {
+                Lane::Undef
+            }
+        }),
+        ("i1", "@llvm.is.fpclass.f32(float %a, i32 148)", |a, _| {
+            byte((a == f32::NEG_INFINITY || a.is_subnormal()).into())
+        }),
+        ("i1", "fcmp oge float %a, %b", |a, b| byte((a >= b).into())),
+        ("i1", "fcmp ugt float %a, %b", |a, b| byte((a > b || a.is_nan() || b.is_nan()).into())),
+        ("i1", "fcmp une float %a, %b", |a, b| byte((a != b).into())),
+        ("i1", "fcmp oeq float %a, %b", |a, b| byte((a == b).into())),
+        ("i1", "fcmp ord float %a, %b", |a, b| byte(a.partial_cmp(&b).is_some().into())),
+    ];
+    for (ty, text, rule) in rows {
+        let call = if text.starts_with('@') { format!("call {ty}") } else { String::new() };
+        let function =
+            function(&format!("{ty} (float %a, float %b)"), &format!("%r = {call} {text}"));
+        for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+            let found = evaluate(&function, &[a, b].map(|it| lanes([it.to_bits().into()])));
+            assert_eq!(found.unwrap().results[0][0], rule(a, b), "{text} on {a}, {b}");
+        }
+    }
+    let converted = |text: &str| result("float ()", &format!("%r = {text} to float"), &[])[0];
+    assert_eq!(converted("sitofp i8 -3"), float(-3.0));
+    assert_eq!(converted("sitofp i8 0"), float(0.0));
+    assert_eq!(converted("uitofp i8 -3"), float(253.0));
+    assert_eq!(converted("uitofp nneg i8 3"), float(3.0));
+    assert_eq!(converted("uitofp nneg i8 -3"), Lane::Poison);
+    assert_eq!(converted("fpext bfloat 0xR4040"), float(3.0));
+}
+
+#[test]
+fn a_signed_pack_saturates_both_ways() {
+    let body = "%r = call <8 x i16> @llvm.x86.sse2.packssdw.128(<4 x i32> <i32 -32769, i32 -32768, i32 -1, i32 32768>, <4 x i32> <i32 32767, i32 1, i32 -32767, i32 0>)";
+    assert_eq!(
+        result("<8 x i16> ()", body, &[]),
+        lanes([0x8000, 0x8000, 0xffff, 0x7fff, 0x7fff, 1, 0x8001, 0])
+    );
+}
+
+#[test]
+fn an_evaluation_has_the_arguments_of_calls_and_only_the_callers_buffers() {
+    let body = "%v = load i8, ptr %q | store i32 1, ptr @variable | store i8 %x, ptr %p | call void @read(ptr null) | call void @use(i8 %v)";
+    let arguments = [lanes([1, 2]), lanes([7]), lanes([3])];
+    let found =
+        evaluate(&function("void (ptr noalias %p, i8 %x, ptr noalias %q)", body), &arguments)
+            .unwrap();
+    assert_eq!(
+        (found.buffers, found.call_arguments),
+        (vec![lanes([7, 2]), lanes([3])], vec![lanes([0]), lanes([3])])
+    );
+    assert!(evaluate(&function("i8 (i8 %a)", "ret i8 %a"), &[lanes([1, 2])]).is_err());
+}

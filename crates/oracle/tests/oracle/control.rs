@@ -174,3 +174,36 @@ fn a_loop_that_promises_independent_iterations_gives_no_finding() {
         laneproof_oracle::Judgement::Unsupported(_)
     ));
 }
+
+#[test]
+fn only_the_first_few_blocks_that_never_ran_are_named_and_no_dead_one() {
+    let hidden = |blocks: usize| {
+        let chain =
+            String::from_iter((0..blocks).map(|it| format!("b{it}: | br label %b{} |", it + 1)));
+        format!(
+            "%m = mul i32 %n, %n | %c = icmp eq i32 %m, 2 | br i1 %c, label %b0, label %x | {chain} b{blocks}: | unreachable
+             x: | br i1 true, label %y, label %dead | dead: | ret i32 1 | y: | ret i32 0"
+        )
+    };
+    for (blocks, more) in [(4, ""), (6, " and 2 more")] {
+        let expected = format!("no input reached %b0, %b1, %b2, %b3{more} of the target");
+        assert_eq!(reason("i32 (i32 noundef %n)", "ret i32 0", &hidden(blocks)), expected);
+    }
+}
+
+#[test]
+fn a_promise_on_an_operand_holds_for_that_use_alone() {
+    let twice = |attribute: &str, result: &str| {
+        format!("%m = call i8 @llvm.umin.i8(i8 {attribute} %a, i8 9) | ret i8 {result}")
+    };
+    check(
+        "i8 (i8 %a)",
+        &[
+            ("ret i8 %a", &twice("range(i8 0, 4)", "%a"), Proved),
+            (&twice("", "%m"), &twice("range(i8 0, 4)", "%m"), MorePoison),
+            ("%r = call i8 @twice(i8 %a)", "%r = call range(i8 0, 4) i8 @twice(i8 %a)", MorePoison),
+            ("ret i8 0", "switch i8 %a, label %d [] | d: | ret i8 0", NewUb),
+            ("ret i8 0", "br i1 undef, label %d, label %d | d: | ret i8 0", NewUb),
+        ],
+    );
+}

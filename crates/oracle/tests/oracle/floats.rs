@@ -153,3 +153,134 @@ fn a_constrained_operation_is_the_plain_one() {
         ],
     );
 }
+
+#[test]
+fn fast_math_is_compared_only_where_every_form_agrees() {
+    let only = |operation: &str| format!("%r = {operation}");
+    let sqrt = |operand: &str| format!("%r = call afn float @llvm.sqrt.f32(float {operand})");
+    let other = "ret float 77.0";
+    check(
+        "float ()",
+        &[
+            (&only("fadd reassoc float 1.25, 16000.0"), other, WrongValue),
+            (&only("fadd reassoc float 1.125, 2.0"), other, Unsupported),
+            (&only("fadd reassoc float 16383.0, 1.0"), other, Unsupported),
+            (&only("fadd contract float 1.125, 2.0"), other, WrongValue),
+            (&only("fmul contract float 1.125, 2.0"), other, Unsupported),
+            (&only("fmul contract float 0.0, 2.0"), other, WrongValue),
+            (&only("fdiv arcp float 6.0, 4.0"), other, WrongValue),
+            (&only("fdiv arcp float 6.0, 3.0"), other, Unsupported),
+            (&sqrt("9.0"), other, WrongValue),
+            (&sqrt("2.0"), other, Unsupported),
+            (&only("fsub reassoc float 1.0, 1.0"), "ret float -0.0", Tested),
+            (&only("fneg reassoc float -0.0"), "ret float -0.0", WrongValue),
+            (&call("minnum", &["0x7FF0000020000000", "1.0"]), other, Unsupported),
+            ("ret float 1.0", &call("minnum", &["0x7FF0000020000000", "1.0"]), Unsupported),
+        ],
+    );
+    let halves = |sum: &str| format!("%r = fadd reassoc half {sum}");
+    let rows = [
+        (&*halves("100.0, 27.0"), "ret half 0.0", WrongValue),
+        (&*halves("1.5, 1.0"), "ret half 0.0", Unsupported),
+    ];
+    check("half ()", &rows);
+}
+
+#[test]
+fn a_computed_nan_stays_one_through_later_operations() {
+    let nan = |rest: &str| format!("%n = fdiv float 0.0, 0.0 | {rest}");
+    let (quiet, signalling) = ("ret float 0xFFF8000020000000", "ret float 0x7FF0000020000000");
+    check(
+        "float ()",
+        &[
+            (&nan("%r = fadd float %n, 1.0"), quiet, Tested),
+            (&nan("%r = fadd float %n, 1.0"), signalling, WrongValue),
+            (&nan("%r = fneg float %n"), quiet, Tested),
+            (&nan("%r = fneg float %n"), "ret float 1.0", WrongValue),
+            (&nan(&call("maxnum", &["%n", "1.0"])), "ret float 2.0", WrongValue),
+            (&nan("%r = fadd nnan float %n, 1.0"), "ret float poison", Tested),
+            (&nan("%r = fadd ninf float %n, 1.0"), "ret float poison", MorePoison),
+            (
+                &nan("%s = call float @llvm.copysign.f32(float 1.0, float %n) | ret float %s"),
+                "ret float -1.0",
+                Tested,
+            ),
+            (
+                &nan("%s = call float @llvm.copysign.f32(float 1.0, float %n) | ret float %s"),
+                "ret float 2.0",
+                WrongValue,
+            ),
+            (
+                "%n = fadd float 0x7FF0000020000000, 1.0 | %r = fadd float %n, 1.0",
+                signalling,
+                Tested,
+            ),
+            ("%r = fdiv ninf float 1.0, 0.0", "ret float poison", Tested),
+            ("%r = fdiv nnan float 0.0, 0.0", "ret float poison", Tested),
+            ("%r = fdiv nnan float 1.0, 0.0", "ret float poison", MorePoison),
+            ("%r = fdiv nsz float 1.0, 0.0", "ret float 0xFFF0000000000000", Tested),
+            ("%r = fadd nnan float undef, 1.0", "ret float poison", Tested),
+            ("%r = fadd float undef, 1.0", "ret float poison", MorePoison),
+        ],
+    );
+}
+
+#[test]
+fn flags_count_on_selects_phis_and_whole_functions() {
+    let select = |flags: &str| format!("%r = select {flags} i1 %c, float %a, float 1.0");
+    let phi = |flags: &str| {
+        format!("e: | br label %x | x: | %r = phi {flags} float [%a, %e] | ret float %r")
+    };
+    let signature = "float (i1 %c, float %a)";
+    check(
+        signature,
+        &[
+            (&select("nnan"), &select(""), Proved),
+            (&select(""), &select("nnan"), MorePoison),
+            (&select("nnan"), &select("ninf"), MorePoison),
+            (&phi(""), &phi("ninf"), MorePoison),
+            ("%r = select nsz i1 true, float 1.0, float %a", "ret float -1.0", WrongValue),
+            ("ret float 1.0", "%r = select nsz i1 true, float 1.0, float %a", Tested),
+        ],
+    );
+    let (difference, sum) = ("%r = fsub float %a, %a", "%r = fadd float %a, 0.0");
+    for (attribute, source, target, verdict) in [
+        (r#""no-nans-fp-math"="true""#, difference, "ret float 0.0", Tested),
+        (r#""no-nans-fp-math"="false""#, difference, "ret float 0.0", WrongValue),
+        (r#""no-signed-zeros-fp-math"="true""#, sum, "ret float %a", Tested),
+        (r#""no-infs-fp-math"="true""#, sum, "ret float %a", WrongValue),
+    ] {
+        check(&format!("{signature} {attribute}"), &[(source, target, verdict)]);
+    }
+}
+
+#[test]
+fn a_reduction_goes_in_the_order_of_its_lanes() {
+    let each =
+        "%x = extractelement <2 x float> %v, i32 0 | %y = extractelement <2 x float> %v, i32 1";
+    for (name, op) in [("fadd", "fadd float"), ("fmul", "fmul float")] {
+        let reduce =
+            format!("%r = call float @llvm.vector.reduce.{name}.v2f32(float %s, <2 x float> %v)");
+        let chain =
+            |first, second| format!("{each} | %t = {op} %s, {first} | %r = {op} %t, {second}");
+        let predicated = format!(
+            "%r = call float @llvm.vp.reduce.{name}.v2f32(float %s, <2 x float> %v, <2 x i1> <i1 0, i1 1>, i32 2)"
+        );
+        check(
+            "float (float %s, <2 x float> %v)",
+            &[
+                (&reduce, &chain("%x", "%y"), Proved),
+                (&reduce, &chain("%y", "%x"), WrongValue),
+                (&predicated, &format!("{each} | %r = {op} %s, %y"), Tested),
+                (&predicated, &reduce, WrongValue),
+            ],
+        );
+    }
+    for (name, op) in
+        [("fmin", "minnum"), ("fmax", "maxnum"), ("fminimum", "minimum"), ("fmaximum", "maximum")]
+    {
+        let reduce = format!("%r = call float @llvm.vector.reduce.{name}.v2f32(<2 x float> %v)");
+        let pair = format!("{each} | {}", call(op, &["%x", "%y"]));
+        check("float (<2 x float> %v)", &[(&reduce, &pair, Tested)]);
+    }
+}

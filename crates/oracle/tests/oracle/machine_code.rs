@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use laneproof_ir::{Function, Observed};
-use laneproof_oracle::{Counterexample, Judgement, Oracle};
+use laneproof_oracle::{Arena, Counterexample, Judgement, Oracle};
 
-use crate::{corpus_file, function};
+use crate::{corpus_file, function, lanes};
 
 fn inputs(function: &Function) -> Vec<Vec<Vec<u128>>> {
     let mut oracle = Oracle::default();
@@ -159,4 +159,120 @@ fn a_trial_describes_its_input() {
     let function = function("i8 (<2 x i8> %a, i8 %b)", "ret i8 %b");
     let trials = Oracle::default().trials(&function, 1).unwrap();
     assert_eq!(trials[0].describe(&["v"]), "%v = <2 x i8> <1, 2>\n%b = i8 3");
+}
+
+/// A function that reads eight bytes at `%p`, and writes the first and last of four at `%q`.
+fn scattering() -> Function {
+    function(
+        "void (ptr noalias %p, ptr noalias %q)",
+        "%b = getelementptr i8, ptr %p, i64 -2 | %v = load <4 x i16>, ptr %b, align 4
+         store i8 1, ptr %q | %l = getelementptr i8, ptr %q, i64 3 | store i8 2, ptr %l",
+    )
+}
+
+#[test]
+fn objects_lie_against_both_ends_of_their_slots_and_as_badly_aligned_as_they_may() {
+    let (arena, trials) = (Arena::default(), Oracle::default().trials(&scattering(), 3).unwrap());
+    let slots = [arena.read_only, arena.writable + arena.stride];
+    for (object, (slot, (origin, bytes, align))) in
+        slots.into_iter().zip([(2, 8, 4), (0, 4, 1)]).enumerate()
+    {
+        let [last, first, odd] = [0, 1, 2].map(|turn| {
+            let region = &trials[turn].regions()[object];
+            assert_eq!(
+                (region.origin, region.bytes.len() as u64, region.is_written),
+                (origin, bytes, object == 1)
+            );
+            assert_eq!(
+                trials[turn].arguments()[object][0].bits(),
+                Some((region.address + origin as u64).into())
+            );
+            region.address - slot
+        });
+        assert_eq!((first, last + bytes, odd % (2 * align)), (0, arena.slot_bytes, align));
+        assert!(first < odd && odd < last);
+    }
+}
+
+#[test]
+fn a_store_to_a_byte_that_the_source_leaves_alone_is_found() {
+    let (function, mut oracle) = (scattering(), Oracle::default());
+    let trial = &oracle.trials(&function, 1).unwrap()[0];
+    let mut judge = |change: fn(&mut Vec<u8>)| {
+        let mut buffers = Vec::from_iter(trial.regions().iter().map(|it| it.bytes.clone()));
+        (buffers[1][0], buffers[1][3]) = (1, 2);
+        change(&mut buffers[1]);
+        match oracle.check_run(&function, trial, &Observed { results: Vec::new(), buffers }) {
+            Judgement::Refuted(found) => found.to_string(),
+            other => format!("{other:?}"),
+        }
+    };
+    assert_eq!(judge(|_| {}), "Tested");
+    assert!(
+        judge(|it| it[1] = 0).contains("the code changes byte 1 of the memory at argument 1 from")
+    );
+    assert!(judge(|it| it[3] = 0).contains("byte 3 of the memory at %b has the wrong value"));
+    assert!(judge(|it| it.push(0)).contains("does not fit"));
+}
+
+#[test]
+fn what_machine_code_cannot_be_given_is_named() {
+    let fill = |bytes: u32| {
+        format!(
+            "%l = getelementptr i8, ptr %p, i64 {} | store i8 0, ptr %l | store i8 0, ptr %p",
+            bytes - 1
+        )
+    };
+    let reason =
+        |signature: &str, body: &str| Oracle::default().trials(&function(signature, body), 1).err();
+    assert_eq!(reason("void (ptr %p)", &fill(512 << 10)), None);
+    assert!(reason("void (ptr %p)", &fill((512 << 10) + 1)).unwrap().contains("over 512 KiB"));
+    assert!(reason("void ()", "call void @use(i8 0)").unwrap().contains("@use"));
+    assert!(reason("void (<vscale x 2 x i8> %v)", "").unwrap().contains("scalable"));
+}
+
+#[test]
+fn a_variable_is_given_with_its_initializer() {
+    for (order, bytes) in [("", [2, 1, 4, 3]), ("big ", [1, 2, 3, 4])] {
+        let load = function(&format!("{order}i16 ()"), "%r = load i16, ptr @private");
+        assert_eq!(Oracle::default().trials(&load, 1).unwrap()[0].regions()[0].bytes, bytes);
+    }
+}
+
+#[test]
+fn a_trial_can_be_made_of_any_input_on_which_the_source_is_defined() {
+    let (divide, mut oracle) =
+        (function("i8 (i8 %a, i8 %b)", "%r = udiv i8 %a, %b"), Oracle::default());
+    let trial = oracle.trial_on(&divide, &lanes([9, 2])).unwrap();
+    assert_eq!(oracle.expected_results(&divide, &trial), Some(lanes([4])));
+    assert_ne!(Some(trial), oracle.trial_on(&divide, &lanes([9, 3])));
+    assert_eq!(oracle.trial_on(&divide, &lanes([9, 0])), None);
+    assert_eq!(oracle.trial_on(&divide, &lanes([9])), None);
+    assert_eq!(oracle.trial_on(&function("void (ptr %p)", ""), &lanes([0])), None);
+}
+
+#[test]
+fn a_wrong_value_is_traced_only_to_the_one_lane_that_has_it() {
+    let first = function("i8 (i8 %a, i16 %b, <3 x i8> %c)", "ret i8 %a");
+    let mut oracle = Oracle::default();
+    for (input, value, origin) in
+        [([1, 5, 4, 5, 6], 5, Some((2, 1))), ([1, 5, 4, 4, 6], 4, None), ([1, 5, 4, 0, 6], 0, None)]
+    {
+        let trial = oracle.trial_on(&first, &lanes(input)).unwrap();
+        let Judgement::Refuted(found) = oracle.check_run(&first, &trial, &returning(vec![value]))
+        else {
+            panic!("{input:?}")
+        };
+        assert_eq!(found.mismatch.unwrap().actual_origin.and_then(|it| it.input_lane()), origin);
+    }
+}
+
+#[test]
+fn no_signalling_nan_is_passed_through_x87() {
+    let mut oracle = Oracle::default();
+    oracle.options_mut().calls_quiet_nans = true;
+    let trials = oracle.trials(&function("float (float %a)", "%r = fneg float %a"), 100).unwrap();
+    let values = trials.iter().map(|it| it.arguments()[0][0].bits().unwrap() as u32);
+    let (nans, numbers): (Vec<_>, Vec<_>) = values.partition(|it| f32::from_bits(*it).is_nan());
+    assert!(!nans.is_empty() && nans.iter().all(|it| it >> 22 & 1 == 1) && numbers.contains(&0));
 }

@@ -5,13 +5,18 @@ mod control;
 mod corpus;
 mod exhaustive;
 mod floats;
+mod inputs;
+mod intrinsics;
+mod known_bits;
 mod machine_code;
 mod memory;
 mod promises;
+mod proofs;
 mod reference;
 mod reports;
 mod rules;
 mod scale;
+mod threads;
 mod vectors;
 
 use std::path::PathBuf;
@@ -35,7 +40,19 @@ fn module(text: &str) -> Module {
 const SYMBOLS: &str = "
     @table = internal constant [4 x i16] [i16 1, i16 2, i16 3, i16 4]
     @variable = global i32 0, align 4
+    @private = internal global [2 x i16] [i16 258, i16 772], align 2
     declare void @use(i8)
+    declare i8 @get()
+    declare void @write(ptr) memory(argmem: write)
+    define internal i32 @shift(i32 %x, i32 %n) {
+      %r = shl i32 %x, %n
+      ret i32 %r
+    }
+    define internal ptr @dangling() {
+      %r = alloca i8
+      store i8 1, ptr %r
+      ret ptr %r
+    }
     declare void @read(ptr) memory(argmem: read)
     declare float @sinf(float)
     define internal i8 @twice(i8 %x) {
@@ -48,11 +65,13 @@ const SYMBOLS: &str = "
     }";
 
 /// A function from its signature, such as `i8 (i8 %a)`, and its instructions between `|`. Unless the
-/// last is a `ret`, it returns `%r`, or nothing. A signature that starts with `big` is big-endian.
+/// last is a `ret`, it returns `%r`, or nothing. A signature that starts with `big` is big-endian,
+/// and one that starts with `ilp32` has pointers of 32 bits.
 fn function(signature: &str, body: &str) -> Function {
-    let (layout, signature) = match signature.strip_prefix("big ") {
-        Some(rest) => ("target datalayout = \"E\"", rest),
-        None => ("", signature),
+    let (layout, signature) = match signature.split_once(' ') {
+        Some(("big", rest)) => ("target datalayout = \"E\"", rest),
+        Some(("ilp32", rest)) => ("target datalayout = \"e-p:32:32\"", rest),
+        _ => ("", signature),
     };
     let (result, params) = signature.split_once(" (").unwrap();
     let ty = result.rsplit_once(") ").map_or(result, |it| it.1).trim_start_matches("noundef ");

@@ -1,10 +1,11 @@
 //! Pointers, objects, and who may touch them.
 
-use laneproof_oracle::{Judgement, Oracle};
+use laneproof_ir::Lane;
+use laneproof_oracle::{Judgement, Oracle, evaluate};
 
-use crate::function;
 use crate::rules::Verdict::*;
 use crate::rules::{check, verdict};
+use crate::{function, lanes};
 
 fn evidence(signature: &str, before: &str, after: &str) -> String {
     match Oracle::default().refines(&function(signature, before), &function(signature, after)) {
@@ -181,4 +182,182 @@ fn machine_code_gets_the_bytes_that_the_source_is_judged_on() {
         }
     }
     assert!(loads > 0);
+}
+
+#[test]
+fn an_address_is_poison_just_where_it_breaks_a_flag() {
+    for (signature, step, is_poison) in [
+        ("", "inbounds i8, ptr %p, i64 4", false),
+        ("", "inbounds i8, ptr %p, i64 5", true),
+        ("", "inbounds i8, ptr %p, i64 -1", true),
+        ("", "inbounds i8, ptr null, i64 0", false),
+        ("", "inbounds i8, ptr null, i64 1", true),
+        ("", "nusw i8, ptr %p, i64 -1", false),
+        ("", "nusw i8, ptr null, i64 -1", true),
+        ("", "nusw i16, ptr %p, i64 u0x4000000000000000", true),
+        ("", "nuw i16, ptr %p, i64 u0x4000000000000000", false),
+        ("", "nuw i32, ptr %p, i64 u0x4000000000000001", true),
+        ("", "nuw i8, ptr %p, i8 -1", true),
+        ("", "nuw i8, ptr null, i8 -1", false),
+        ("ilp32 ", "i8, ptr %p, i64 4294967296", false),
+        ("ilp32 ", "nusw i8, ptr %p, i64 4294967296", true),
+        ("ilp32 ", "nuw i8, ptr %p, i64 4294967296", true),
+        ("ilp32 ", "nuw i8, ptr null, i64 4294967295", false),
+    ] {
+        let function =
+            function(&format!("{signature}ptr (ptr %p)"), &format!("%r = getelementptr {step}"));
+        let result = evaluate(&function, &[lanes([0; 4])]).unwrap().results[0][0];
+        assert_eq!(result == Lane::Poison, is_poison, "{signature}{step}");
+    }
+}
+
+#[test]
+fn a_pointer_that_breaks_an_attribute_is_poison_or_undefined() {
+    for (before, after, expected) in [
+        ("ptr %p", "ptr nonnull %p", MorePoison),
+        ("ptr %p", "ptr align 2 %p", MorePoison),
+        ("ptr %p", "ptr noundef %p", NewUb),
+        ("ptr noundef %p", "ptr noundef nonnull %p", NewUb),
+        ("ptr dereferenceable(4) %p", "ptr nonnull %p", Proved),
+        ("ptr dereferenceable(4) %p", "ptr dereferenceable_or_null(4) %p", Proved),
+        ("ptr dereferenceable_or_null(4) %p", "ptr dereferenceable(4) %p", NewUb),
+        ("ptr align 8 %p", "ptr align 4 %p", Tested),
+    ] {
+        let signatures = [before, after].map(|it| format!("i1 ({it})"));
+        let body = "%r = icmp eq ptr %p, null";
+        let found = verdict(Default::default(), [&signatures[0], &signatures[1]], body, body);
+        assert_eq!(found, expected, "{before} => {after}");
+    }
+    let load = "%r = load i8, ptr %p";
+    assert_eq!(
+        verdict(Default::default(), ["i8 (ptr %p)", "i8 (ptr writeonly %p)"], load, load),
+        MorePoison
+    );
+    let own = "store i8 1, ptr %p | %r = load i8, ptr %p";
+    assert_eq!(
+        verdict(Default::default(), ["i8 (ptr %p)", "i8 (ptr writeonly %p)"], own, own),
+        Tested
+    );
+}
+
+#[test]
+fn an_unknown_function_changes_only_what_it_can_reach() {
+    let around = |at: &str, call: &str| {
+        let first = format!("store i16 1, ptr {at} | call void {call}");
+        [format!("{first} | %r = load i16, ptr {at}"), format!("{first} | ret i16 1")]
+    };
+    for (at, call, expected) in [
+        ("%p", "@use(i8 0)", WrongValue),
+        ("%own", "@use(i8 0)", Tested),
+        ("%own", "@write(ptr %own)", WrongValue),
+        ("%own", "@write(ptr %p)", Tested),
+        ("%own", "@read(ptr %own)", Tested),
+        ("@variable", "@use(i8 0)", WrongValue),
+        ("@private", "@use(i8 0)", Tested),
+    ] {
+        let [reloaded, forwarded] = around(at, call);
+        check("i16 (ptr %p, ptr noalias %own)", &[(&reloaded, &forwarded, expected)]);
+    }
+    let (load, call) = ("%r = load i8, ptr %p", "call void @use(i8 0)");
+    let two = "%x = call i8 @get() | %y = call i8 @get()";
+    check(
+        "i8 (ptr %p)",
+        &[
+            (&format!("{load} | {call}"), &format!("{call} | {load}"), WrongValue),
+            (&format!("{two} | ret i8 %x"), &format!("{two} | ret i8 %y"), WrongValue),
+            (&format!("{two} | ret i8 %x"), &format!("{two} | %r = and i8 %x, 127"), WrongValue),
+            (&format!("{two} | ret i8 %x"), &format!("{two} | %r = add i8 %x, 0"), Tested),
+            (
+                "%s = alloca i8 | call void @read(ptr %s) | ret i8 0",
+                "%s = alloca i8 | call void @read(ptr %s) | ret i8 1",
+                Unsupported,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_variable_has_its_initializer_only_if_no_other_module_sees_it() {
+    let keep = |value: &str| format!("%l = load i32, ptr @private, align 2 | ret i32 {value}");
+    check(
+        "i32 ()",
+        &[
+            (&keep("%l"), &keep("50594050"), Tested),
+            (&keep("%l"), &keep("50594051"), WrongValue),
+            (&keep("%l"), "ret i32 50594050", Unsupported),
+            ("%r = load i32, ptr @variable", "ret i32 0", WrongValue),
+        ],
+    );
+    check("big i32 ()", &[(&keep("%l"), &keep("16909060"), Tested)]);
+}
+
+#[test]
+fn only_the_alignment_of_a_local_address_is_known() {
+    let low = |mask: u32| {
+        format!("%s = alloca i8, align 8 | %a = ptrtoint ptr %s to i8 | %r = and i8 %a, {mask}")
+    };
+    check(
+        "i8 ()",
+        &[
+            (&low(7), "ret i8 0", Tested),
+            (&low(7), "ret i8 1", WrongValue),
+            (&low(15), "ret i8 8", Unsupported),
+        ],
+    );
+    let compare = |how: &str| {
+        format!(
+            "%s = alloca i16 | %t = alloca i16 | %n = getelementptr i8, ptr %s, i64 1 | %r = icmp {how}"
+        )
+    };
+    check(
+        "i1 ()",
+        &[
+            (&compare("ult ptr %s, %n"), "ret i1 false", WrongValue),
+            (&compare("eq ptr %s, %t"), "ret i1 true", WrongValue),
+            (&compare("ult ptr %s, %t"), "ret i1 false", Unsupported),
+        ],
+    );
+    let via_integer = |bytes: u32| {
+        format!(
+            "%v = load i8, ptr %p | %a = ptrtoint ptr %p to i64 | %b = add i64 %a, {bytes} | %q = inttoptr i64 %b to ptr | %r = load i8, ptr %q"
+        )
+    };
+    let load = "%r = load i8, ptr %p";
+    check(
+        "i8 (ptr %p)",
+        &[
+            (load, &via_integer(0), Tested),
+            (&via_integer(1), load, WrongValue),
+            (load, &via_integer(1), NewUb),
+        ],
+    );
+}
+
+#[test]
+fn lanes_are_read_across_pages_and_around_earlier_stores() {
+    for order in ["", "big "] {
+        let patched = "%q = getelementptr i8, ptr %p, i64 61 | %b = getelementptr i8, ptr %p, i64 63 | store i8 0, ptr %b | %v = load i64, ptr %q, align 1";
+        let byte = |index: u32| {
+            format!(
+                "{patched} | %w = bitcast i64 %v to <8 x i8> | %r = extractelement <8 x i8> %w, i32 {index}"
+            )
+        };
+        for index in 0..8 {
+            let direct = format!(
+                "{patched} | %at = getelementptr i8, ptr %q, i64 {index} | %r = load i8, ptr %at"
+            );
+            let constant = if index == 2 { Proved } else { WrongValue };
+            let rows = [
+                (&*byte(index), &*direct, Proved),
+                (&*byte(index), &*format!("{patched} | ret i8 0"), constant),
+            ];
+            check(&format!("{order}i8 (ptr %p)"), &rows);
+        }
+    }
+    let narrow =
+        |store: &str| format!("%s = alloca i8 | store {store}, ptr %s | %r = load i3, ptr %s");
+    check(
+        "i3 ()",
+        &[(&narrow("i3 1"), "ret i3 2", WrongValue), (&narrow("i8 9"), "ret i3 2", Tested)],
+    );
 }

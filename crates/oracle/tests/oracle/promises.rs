@@ -139,3 +139,85 @@ fn pointers_meet_at_the_offsets_that_the_source_uses() {
         check(&ordered(load, store), &ordered(store, load), "refuted");
     }
 }
+
+#[test]
+fn a_target_may_drop_what_its_source_promises_but_add_nothing_unchecked() {
+    let identity = |result: &str, param: &str, rest: &str| {
+        format!("{result} i8 (i8 {param} %x, ptr %p) {rest} {{ ret i8 %x }}")
+    };
+    for (before, after, expected) in [
+        (["", "zeroext", ""], ["", "", ""], "proved"),
+        (["", "", ""], ["", "zeroext", ""], "unsupported"),
+        (["", "zeroext", ""], ["", "signext", ""], "unsupported"),
+        (["", "inreg", ""], ["", "", ""], "unsupported"),
+        (["", "", ""], ["signext", "", ""], "proved"),
+        (["", "", "vscale_range(2,4)"], ["", "", "vscale_range(1,8)"], "proved"),
+        (["", "", "vscale_range(2,4)"], ["", "", "vscale_range(4,8)"], "unsupported"),
+        (["", "", "vscale_range(2,4)"], ["", "", "vscale_range(1,2)"], "unsupported"),
+        (["", "", ""], ["", "", "vscale_range(1,2)"], "unsupported"),
+        (["", "", "null_pointer_is_valid"], ["", "", "null_pointer_is_valid nounwind"], "tested"),
+    ] {
+        let [before, after] =
+            [before, after].map(|[result, param, rest]| identity(result, param, rest));
+        check(&before, &after, expected);
+    }
+    let taking =
+        |attribute: &str| format!("void (ptr {attribute} %p) {{ store i8 1, ptr %p | ret void }}");
+    for attribute in ["noalias", "writable", "dead_on_return", "sret(i8)"] {
+        check(&taking(""), &taking(attribute), "unsupported");
+    }
+    let calling = |attribute: &str| {
+        format!(
+            "void (ptr %p, ptr %q) {{ call void @both(ptr {attribute} %p, ptr %q) | ret void }}"
+        )
+    };
+    check(&calling(""), &calling("writeonly"), "tested");
+    check(&calling("writeonly"), &calling(""), "proved");
+    let tagged = |tag: &str| format!("void (ptr %p) {{ store i8 1, ptr %p{tag} | ret void }}");
+    check(&tagged(""), &tagged(", !alias.scope !1"), "tested");
+    check(&tagged(", !alias.scope !1"), &tagged(""), "proved");
+    let sum = |attribute: &str| {
+        format!("float (float %x) {attribute} {{ %r = fadd float %x, 1.0 | ret float %r }}")
+    };
+    check(&sum(""), &sum(r#""no-nans-fp-math"="true""#), "unsupported");
+}
+
+#[test]
+fn the_same_text_means_something_else_in_another_module() {
+    let judge = |before: &str, after: &str| {
+        let body =
+            "define i8 @f(ptr %p) { %v = load i8, ptr @k\n %r = call i8 @g(i8 %v)\n ret i8 %r }";
+        let modules = [before, after].map(|it| module(&format!("{it}\n{body}").replace('|', "\n")));
+        let [before, after] =
+            modules.each_ref().map(|it| it.definition("f").unwrap().body().unwrap());
+        Oracle::default().refines(before, after)
+    };
+    let plain = "@k = constant i8 1 | define i8 @g(i8 %x) { ret i8 %x }";
+    assert_eq!(judge(plain, plain), Judgement::Proved);
+    for changed in [plain.replace("i8 1", "i8 2"), plain.replace("ret i8 %x", "ret i8 0")] {
+        assert!(matches!(judge(plain, &changed), Judgement::Refuted(_)), "{changed}");
+    }
+    for (layout, reason) in
+        [("E", "the byte orders differ"), ("e-p:32:32", "the pointers' widths differ")]
+    {
+        let changed = format!("target datalayout = \"{layout}\" | {plain}");
+        assert_eq!(judge(plain, &changed), Judgement::Unsupported(reason.into()));
+    }
+}
+
+#[test]
+fn a_routine_of_the_c_library_is_no_unknown_function() {
+    let calling = |name: &str, argument: u8| {
+        format!(
+            "void () {{ call void @{name}(i8 {argument}) | ret void }} | declare void @{name}(i8)"
+        )
+    };
+    for name in
+        ["abs", "sin", "powl", "__exp_finite", "__memcpy_chk", "strlen", "_Znwm", "__rust_alloc"]
+    {
+        check(&calling(name, 0), &calling(name, 1), "unsupported");
+    }
+    for name in ["sine", "stride", "absorb", "member"] {
+        check(&calling(name, 0), &calling(name, 1), "refuted");
+    }
+}

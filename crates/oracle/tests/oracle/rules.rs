@@ -35,13 +35,13 @@ pub(crate) fn verdict(
 
 #[track_caller]
 pub(crate) fn check_with(options: Options, signature: &str, rows: &[(&str, &str, Verdict)]) {
-    for &(before, after, expected) in rows {
-        assert_eq!(
-            verdict(options, [signature; 2], before, after),
-            expected,
-            "{before}\n=> {after}"
-        );
-    }
+    let wrong = rows.iter().filter_map(|&(before, after, expected)| {
+        let found = verdict(options, [signature; 2], before, after);
+        (found != expected)
+            .then(|| format!("{before}\n=> {after}\nis {found:?}, not {expected:?}\n"))
+    });
+    let wrong = String::from_iter(wrong);
+    assert!(wrong.is_empty(), "{signature}\n{wrong}");
 }
 
 #[track_caller]

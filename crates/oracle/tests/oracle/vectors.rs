@@ -174,3 +174,117 @@ fn a_load_by_length_has_the_alignment_of_its_type_unless_it_says_another() {
         &[(&load("align 4"), &load(""), NewUb), (&load(""), &load("align 4"), Proved)],
     );
 }
+
+#[test]
+fn predicated_moves_see_only_the_lanes_before_the_length() {
+    let (ty, on) = ("<4 x i8>", "<4 x i1> splat (i1 true)");
+    let shuffle = |picks: &str| {
+        let picks = Vec::from_iter(picks.split(' ').map(|it| format!("i32 {it}")));
+        format!("%r = shufflevector {ty} %a, {ty} %b, <4 x i32> <{}>", picks.join(", "))
+    };
+    let call =
+        |name: &str, arguments: String| format!("%r = call {ty} @llvm.{name}.v4i8({arguments})");
+    let splice = |offset: i32| {
+        call(
+            "experimental.vp.splice",
+            format!("{ty} %a, {ty} %b, i32 {offset}, {on}, i32 3, i32 3"),
+        )
+    };
+    let choose =
+        |name| call(name, format!("<4 x i1> <i1 1, i1 0, i1 1, i1 1>, {ty} %a, {ty} %b, i32 3"));
+    let signature = "<4 x i8> (<4 x i8> %a, <4 x i8> %b)";
+    for (predicated, picks) in [
+        (
+            call(
+                "experimental.vp.reverse",
+                format!("{ty} %a, <4 x i1> <i1 1, i1 0, i1 1, i1 1>, i32 3"),
+            ),
+            "2 poison 0 poison",
+        ),
+        (splice(0), "0 1 2 poison"),
+        (splice(1), "1 2 4 poison"),
+        (splice(-1), "2 4 5 poison"),
+        (choose("vp.select"), "0 5 2 poison"),
+        (choose("vp.merge"), "0 5 2 7"),
+    ] {
+        check(
+            signature,
+            &[(&predicated, &shuffle(picks), Proved), (&shuffle(picks), &predicated, Proved)],
+        );
+    }
+    check(signature, &[("ret <4 x i8> poison", &splice(3), NewUb)]);
+}
+
+#[test]
+fn masked_loads_take_their_lanes_from_the_right_bytes() {
+    let (ty, mask) = ("<4 x i16>", "<4 x i1> <i1 0, i1 1, i1 0, i1 1>");
+    for (call, expected) in [
+        (
+            format!("masked.load.v4i16.p0(ptr @table, i32 2, {mask}, {ty} splat (i16 9))"),
+            "9, i16 2, i16 9, i16 4",
+        ),
+        (
+            format!("masked.expandload.v4i16(ptr @table, {mask}, {ty} splat (i16 9))"),
+            "9, i16 1, i16 9, i16 2",
+        ),
+        (
+            format!("vp.load.v4i16.p0(ptr align 2 @table, {mask}, i32 3)"),
+            "poison, i16 2, i16 poison, i16 poison",
+        ),
+        (
+            format!(
+                "experimental.vp.strided.load.v4i16.p0.i64(ptr align 2 getelementptr (i8, ptr @table, i64 6), i64 -2, {mask}, i32 4)"
+            ),
+            "poison, i16 3, i16 poison, i16 1",
+        ),
+    ] {
+        let (load, folded) =
+            (format!("%r = call {ty} @llvm.{call}"), format!("ret {ty} <i16 {expected}>"));
+        check("<4 x i16> ()", &[(&load, &folded, Proved), (&folded, &load, Proved)]);
+    }
+    let odd = "%r = call <2 x i4> @llvm.masked.load.v2i4.p0(ptr %p, i32 1, <2 x i1> splat (i1 true), <2 x i4> poison)";
+    check("<2 x i4> (ptr %p)", &[(odd, "ret <2 x i4> zeroinitializer", Unsupported)]);
+}
+
+#[test]
+fn a_count_of_trailing_lanes_heeds_its_mask_and_length() {
+    let count = |mask: &str, length: u32, is_poison: bool| {
+        format!(
+            "%r = call i8 @llvm.vp.cttz.elts.i8.v4i8(<4 x i8> <i8 0, i8 5, i8 0, i8 7>, i1 {is_poison}, <4 x i1> {mask}, i32 {length})"
+        )
+    };
+    let (all, ends) = ("splat (i1 true)", "<i1 1, i1 0, i1 1, i1 1>");
+    check(
+        "i8 ()",
+        &[
+            (&count(all, 4, true), "ret i8 2", WrongValue),
+            ("ret i8 1", &count(all, 4, true), Proved),
+            ("ret i8 3", &count(ends, 4, true), Proved),
+            ("ret i8 2", &count(ends, 2, false), Proved),
+            ("ret i8 2", &count(ends, 2, true), MorePoison),
+        ],
+    );
+}
+
+#[test]
+fn an_undef_index_reaches_only_the_lanes_that_it_can_name() {
+    let table = "<8 x i8> <i8 10, i8 11, i8 12, i8 13, i8 14, i8 15, i8 16, i8 17>";
+    let extract =
+        |mask: u32| format!("%i = and i8 undef, {mask} | %r = extractelement {table}, i8 %i");
+    let insert = |lane: u32| {
+        format!(
+            "%i = and i8 undef, 6 | %v = insertelement {table}, i8 7, i8 %i | %r = extractelement <8 x i8> %v, i8 {lane}"
+        )
+    };
+    check(
+        "i8 ()",
+        &[
+            (&extract(6), "ret i8 12", Tested),
+            (&extract(6), "ret i8 11", WrongValue),
+            (&extract(8), "ret i8 poison", Proved),
+            (&insert(2), "ret i8 7", Tested),
+            (&insert(1), "ret i8 7", WrongValue),
+            ("ret i8 12", &insert(2), WrongValue),
+        ],
+    );
+}
