@@ -9,19 +9,8 @@ use cranelift_codegen::{CodegenError, CompiledCode, Context, verify_function};
 use laneproof_exec::{Arch, Job};
 use laneproof_ir::{Frame, Function};
 
+use crate::error::{CompileError, unsupported};
 use crate::translate::translate;
-
-/// Why there is no code.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CompileError {
-    /// Cranelift cannot express the function, or says that it has no lowering for it.
-    #[error("{0}")]
-    Unsupported(String),
-    /// Cranelift panicked or failed its own verifier. The panic hook has run, as for any panic.
-    #[error("{0}")]
-    Crash(String),
-}
 
 /// The x86 extensions that Cranelift may use. Each has lowering rules of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -121,10 +110,6 @@ pub fn disassembly(
     options: Options,
 ) -> Result<String, CompileError> {
     Ok(run(function, arch, options, true)?.vcode.unwrap_or_default())
-}
-
-pub(crate) fn unsupported(reason: impl ToString) -> CompileError {
-    CompileError::Unsupported(reason.to_string())
 }
 
 fn target(arch: Arch, options: Options) -> Result<OwnedTargetIsa, CompileError> {

@@ -8,8 +8,8 @@
 #![cfg(feature = "codegen")]
 
 mod compile;
+mod error;
 mod translate;
 
-pub use compile::{
-    Code, CompileError, Options, X86Level, clif, compile, compile_with, disassembly,
-};
+pub use compile::{Code, Options, X86Level, clif, compile, compile_with, disassembly};
+pub use error::CompileError;

@@ -1,15 +1,14 @@
 //! Functions and their nodes.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
 use smallvec::SmallVec;
 
 use crate::{
-    Access, Attributes, Block, ByteOrder, CallAttributes, Constant, Element, Flags,
-    FunctionAttributes, Mask, Op, PointerWidth, Symbols, Type,
+    Access, Attributes, Block, ByteOrder, CallAttributes, Constant, DataLayout, Element, Flags,
+    FunctionAttributes, Mask, Op, PointerWidth, Shape, Symbols, Type,
 };
 
 /// The result of a node: its position in its function.
@@ -60,52 +59,6 @@ impl Node {
     #[inline]
     pub fn with_flags(self, flags: Flags) -> Self {
         Self { flags, ..self }
-    }
-}
-
-/// How an aggregate nests its scalars and vectors.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    /// One scalar or vector.
-    Leaf(Type),
-    /// `{ a, b }`
-    Struct(Vec<Shape>),
-    /// `[n x a]`
-    Array(usize, Box<Shape>),
-}
-
-impl Shape {
-    /// The types of its scalars and vectors, in order.
-    pub fn leaves(&self) -> Vec<Type> {
-        match self {
-            Self::Leaf(ty) => vec![*ty],
-            Self::Struct(members) => members.iter().flat_map(Self::leaves).collect(),
-            Self::Array(length, member) => member.leaves().repeat(*length),
-        }
-    }
-
-    /// The number of its scalars and vectors.
-    pub(crate) fn leaf_count(&self) -> usize {
-        match self {
-            Self::Leaf(_) => 1,
-            Self::Struct(members) => {
-                members.iter().map(Self::leaf_count).fold(0, usize::saturating_add)
-            }
-            Self::Array(length, member) => member.leaf_count().saturating_mul(*length),
-        }
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Leaf(ty) => ty.fmt(f),
-            Self::Struct(members) => {
-                let members: Vec<_> = members.iter().map(Self::to_string).collect();
-                write!(f, "{{ {} }}", members.join(", "))
-            }
-            Self::Array(length, member) => write!(f, "[{length} x {member}]"),
-        }
     }
 }
 
@@ -255,6 +208,17 @@ impl Function {
             true => Cow::Borrowed(self),
             false => Cow::Owned(Self { byte_order, ..self.clone() }),
         }
+    }
+
+    /// The function as a target of this layout reads its printed text, in which every stride and
+    /// alignment is spelled out.
+    pub fn in_layout(&self, layout: &DataLayout) -> Cow<'_, Self> {
+        let mut function = self.in_order(layout.byte_order());
+        let width = layout.pointer_width().unwrap_or_default();
+        if width != self.pointer_width {
+            function.to_mut().pointer_width = width;
+        }
+        function
     }
 
     /// The size in bytes of the buffer behind a pointer parameter: what the function touches, or

@@ -1,9 +1,8 @@
 //! A module's `target datalayout`: the sizes and alignments of types.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::{ByteOrder, Element, Function, Shape, Type};
+use crate::{ByteOrder, Element, Shape, Type};
 
 /// The bits of a pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,39 +184,5 @@ impl DataLayout {
                     .for_each(|at| self.leaf_offsets(member, start + at * stride, offsets));
             }
         }
-    }
-}
-
-/// [`Shape`] is closed and has no packed structs. Within the reader one is a struct whose first
-/// member is `void`, which no real struct can have; no function is given such a shape.
-impl Shape {
-    pub(crate) fn packed(mut members: Vec<Self>) -> Self {
-        members.insert(0, Self::Leaf(Type::VOID));
-        Self::Struct(members)
-    }
-
-    pub(crate) fn is_packed(&self) -> bool {
-        matches!(self, Self::Struct(members) if members.first() == Some(&Self::Leaf(Type::VOID)))
-    }
-
-    /// The members of a struct.
-    pub(crate) fn fields(&self) -> &[Self] {
-        match self {
-            Self::Struct(members) => &members[usize::from(self.is_packed())..],
-            _ => &[],
-        }
-    }
-}
-
-impl Function {
-    /// The function as a target of this layout reads its printed text, in which every stride and
-    /// alignment is spelled out.
-    pub fn in_layout(&self, layout: &DataLayout) -> Cow<'_, Self> {
-        let mut function = self.in_order(layout.byte_order);
-        let width = layout.pointer_width.unwrap_or_default();
-        if width != self.pointer_width {
-            function.to_mut().pointer_width = width;
-        }
-        function
     }
 }

@@ -10,11 +10,13 @@ use std::sync::{MutexGuard, PoisonError};
 use std::time::Duration;
 
 use laneproof_exec::Signal;
-use laneproof_ir::{Definition, Function};
 
 use crate::probe::OBJECT;
 use crate::run::{End, Limits, Run};
-use crate::{Compiler, CompilerError, Outcome, Tool, diagnosis, health, output, source, tokens};
+use crate::unit::Render;
+use crate::{
+    Compiler, CompilerError, Hangs, Outcome, Tool, Unit, diagnosis, health, output, source, tokens,
+};
 
 /// The CPU time without progress that makes a function a suspect.
 const STALL: Duration = Duration::from_millis(200);
@@ -24,45 +26,6 @@ const SHORT_STALL: Duration = Duration::from_millis(60);
 const SILENCE_PER_BYTE: Duration = Duration::from_nanos(600);
 /// Reading this many functions costs about as much as starting the compiler.
 const LEAST_RUN: usize = 128;
-
-/// Gives the module that holds the units at these positions, in that order.
-pub(crate) type Render<'a> = &'a dyn Fn(&[usize]) -> String;
-
-/// One function of a batch.
-#[derive(Clone, Copy, Debug)]
-pub struct Unit<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) function: Option<&'a Function>,
-    pub(crate) definition: Option<&'a Definition>,
-}
-
-impl<'a> Unit<'a> {
-    /// A function that a [`Printer`](laneproof_ir::Printer) adds under this name.
-    pub fn printed(name: &'a str, function: &'a Function) -> Self {
-        Self { name, function: Some(function), definition: None }
-    }
-
-    /// A definition as its file has it.
-    pub fn written(definition: &'a Definition) -> Self {
-        let function = definition.body().ok();
-        Self { name: definition.name(), function, definition: Some(definition) }
-    }
-
-    /// A function that is only compiled, which saves making a caller for it.
-    pub fn named(name: &'a str) -> Self {
-        Self { name, function: None, definition: None }
-    }
-}
-
-/// What is done about a function on which the compiler makes no progress.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hangs {
-    /// It gets the whole timeout alone, and is then an [`Outcome::Hang`].
-    Confirm,
-    /// It is an [`Outcome::SuspectedHang`] after a fifth of a CPU second, or a quarter of what its
-    /// batch has taken so far if that is more.
-    Suspect,
-}
 
 impl Compiler {
     /// Compiles the units, and gives one outcome for each. `render` gives the module that holds

@@ -11,9 +11,8 @@ use laneproof_ir::{ByteOrder, Pointers};
 
 use crate::call::Support;
 use crate::flags::Flags;
+use crate::invocation::Invocation;
 use crate::probe::{Probe, probe};
-use crate::run::Invocation;
-use crate::support::Sampled;
 use crate::{CompilerError, Options, Tool, releases_on_path};
 
 /// A compiler with its flags, known to work. Clones are cheap, and share what it has learned.
@@ -23,12 +22,22 @@ pub struct Compiler {
     pub(crate) invocation: Arc<Invocation>,
     pub(crate) probe: Arc<Probe>,
     pub(crate) support: Arc<Support>,
+    /// For each triple, the llc that makes the callers of somebody's own C.
+    pub(crate) llcs: Arc<Mutex<HashMap<String, Self>>>,
     /// The signatures of crashes that a function has caused alone.
     pub(crate) confirmed: Arc<Mutex<HashSet<String>>>,
     /// The samples of constructs that have been tried.
     pub(crate) samples: Arc<Mutex<HashMap<String, Sampled>>>,
     /// For each triple that has been tried, opt's complaint about the CPU or the features.
     pub(crate) mismatches: Arc<Mutex<HashMap<String, Option<String>>>>,
+}
+
+/// What llc makes of a module that holds one construct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sampled {
+    Compiles,
+    Crashes,
+    Undecided,
 }
 
 impl Compiler {
@@ -41,6 +50,7 @@ impl Compiler {
             invocation: invocation.into(),
             probe: probe.into(),
             support: Arc::default(),
+            llcs: Arc::default(),
             confirmed: Arc::default(),
             samples: Arc::default(),
             mismatches: Arc::default(),

@@ -1,5 +1,6 @@
 //! Why a compiler could not be used.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 
 /// A failure of the machinery. What a function does to a compiler is an
@@ -50,6 +51,11 @@ pub enum CompilerError {
 }
 
 impl CompilerError {
+    pub(crate) fn refused(command: &[OsString], message: String) -> Self {
+        let command = command.join(OsStr::new(" ")).to_string_lossy().into_owned();
+        Self::Refused { command, message }
+    }
+
     /// Says where to get the program, if the error is that it is missing.
     pub(crate) fn naming_package(self, purpose: &'static str, package: &'static str) -> Self {
         match self {

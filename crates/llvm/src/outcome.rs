@@ -6,7 +6,7 @@ use std::sync::Arc;
 use laneproof_exec::Object;
 use laneproof_ir::{DataLayout, Function, Module};
 
-use crate::Executable;
+use crate::{Executable, Failure};
 
 /// What a compiler made of one function.
 #[derive(Clone, Debug)]
@@ -38,24 +38,6 @@ impl Outcome {
             _ => None,
         }
     }
-}
-
-/// Where and how a compiler crashed or hung.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Failure {
-    /// One line that cases of the same bug share on one build: the message without its numbers
-    /// and names, or else the signal and the top frames. For a hang it is only the pass and phase.
-    pub signature: String,
-    /// What the same failure keeps in another build: the signature without the frames that only
-    /// have an address, and with the pass if there is no message.
-    pub essence: String,
-    /// The pass that was running.
-    pub pass: Option<String>,
-    /// The backtrace from the top, as far as the dynamic symbols name it.
-    pub frames: Vec<String>,
-    /// What it printed. [`Compiler::backtrace`](crate::Compiler::backtrace) gives more names.
-    pub stderr: String,
 }
 
 /// A function after opt.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fmt, fs};
 
+use laneproof_source::Language;
+
 /// Which program a compiler is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
@@ -32,6 +34,20 @@ impl Tool {
     /// The usual name of its program.
     pub fn name(self) -> &'static str {
         ["opt", "llc", "gcc", "clang", "rustc"][self as usize]
+    }
+
+    /// The language that it reads, unless that is LLVM's IR.
+    pub fn language(self) -> Option<Language> {
+        match self {
+            Self::Opt | Self::Llc => None,
+            Self::Gcc | Self::Clang => Some(Language::C),
+            Self::Rustc => Some(Language::Rust),
+        }
+    }
+
+    /// What makes it write an object file.
+    pub(crate) fn object_flag(self) -> &'static str {
+        if self == Self::Rustc { "--emit=obj" } else { "-c" }
     }
 }
 

@@ -65,3 +65,15 @@ const fn joined<const N: usize>(themes: &[&[Rule]]) -> [Rule; N] {
     }
     all
 }
+
+impl Rule {
+    /// The rule of any pass that has this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Pass::ALL.into_iter().flat_map(Pass::rules).find(|rule| rule.name() == name)
+    }
+
+    /// Rewrites a valid function with this rule alone.
+    pub fn run(&'static self, function: &Function) -> Rewritten {
+        sweep::run(std::slice::from_ref(self), function)
+    }
+}

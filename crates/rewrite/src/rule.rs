@@ -6,7 +6,6 @@ use laneproof_ir::{Function, Node, Value};
 use smallvec::SmallVec;
 
 use crate::builder::Builder;
-use crate::{Pass, sweep};
 
 /// Gives a value that refines the node, or declines. The node itself is not in the builder yet;
 /// its operands are. What a rule has added before it declines is dropped.
@@ -32,19 +31,9 @@ impl Rule {
         Self { name, apply, is_final: true }
     }
 
-    /// The rule of any pass that has this name.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        Pass::ALL.into_iter().flat_map(Pass::rules).find(|rule| rule.name == name)
-    }
-
     /// Its name, which no other rule of any pass has.
     pub const fn name(&self) -> &'static str {
         self.name
-    }
-
-    /// Rewrites a valid function with this rule alone.
-    pub fn run(&'static self, function: &Function) -> Rewritten {
-        sweep::run(std::slice::from_ref(self), function)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use laneproof_ir::{Constant, Function, Lane, Op, Type, Value};
 
-use crate::signature::Names;
+use crate::names::Names;
 use crate::terms::{Terms, bare};
 use crate::{Dialect, Form, Written};
 

@@ -28,6 +28,7 @@ mod flow;
 mod integers;
 mod memory;
 mod moves;
+mod names;
 mod operations;
 mod prelude;
 mod signature;
@@ -38,7 +39,7 @@ use std::fmt;
 use laneproof_ir::{ByteOrder, Function};
 
 pub use self::demonstration::{Buffer, Check, Demonstration, Watched};
-pub use self::signature::global_symbols;
+pub use self::names::global_symbols;
 
 /// A language that functions are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

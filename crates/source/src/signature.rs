@@ -7,29 +7,12 @@ use laneproof_ir::{Element, Function, FunctionFlags, Global, Lane, Op, PointerFl
 
 use crate::body::{At, Body, lane_number, variable};
 use crate::memory::LONGEST_CHAIN;
+use crate::names::{Names, global_symbols};
 use crate::terms::bare;
 use crate::{Dialect, Written, unwritable};
 
 /// The most lanes that a function computes. A compiler takes many seconds for that many statements.
 const MOST_LANES: usize = 1 << 14;
-
-/// The symbol of each global that `function` uses, where it is written under `name`.
-pub fn global_symbols(function: &Function, name: &str) -> Vec<(Box<str>, String)> {
-    let globals = function.reachable().globals.into_keys().zip(0..);
-    globals.map(|(global, index)| (global.into(), format!("{name}_global{index}"))).collect()
-}
-
-/// What the source calls the globals and the callees of a function.
-pub(crate) struct Names<'a> {
-    globals: Vec<(Box<str>, String)>,
-    callees: Vec<(&'a str, &'a Function, String)>,
-}
-
-impl Names<'_> {
-    pub(crate) fn global(&self, name: &str) -> &str {
-        self.globals.iter().find(|it| *it.0 == *name).map_or("", |it| &it.1)
-    }
-}
 
 pub(crate) fn definitions(dialect: &Dialect, function: &Function, name: &str) -> Written {
     let reachable = function.reachable();

@@ -7,7 +7,7 @@ use laneproof_ir::{BinaryOp, CastOp, Direction, Element, Op, Predicate, Type, Un
 use super::lanes::{Held, width};
 use super::movement::pick;
 use super::{Result, Translator};
-use crate::compile::unsupported;
+use crate::error::unsupported;
 
 impl Translator<'_> {
     pub(super) fn cast(&mut self, op: CastOp, from: &Held, ty: Type) -> Held {

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{
 use laneproof_ir::{Element, Type};
 
 use super::{Result, Translator};
-use crate::compile::unsupported;
+use crate::error::unsupported;
 
 const MOST_LANES: usize = 256;
 

@@ -14,7 +14,7 @@ use laneproof_ir::{ByteOrder, Frame, Function, Node, Op, Value};
 use self::lanes::Held;
 use self::memory::Place;
 use crate::CompileError;
-use crate::compile::unsupported;
+use crate::error::unsupported;
 
 const MOST_NODES: usize = 1024;
 

@@ -7,7 +7,7 @@ use laneproof_ir::{Element, Mask, Node, Op, TargetIntrinsic, TargetOp, Value};
 
 use super::lanes::{Held, register_type, width};
 use super::{Result, Translator};
-use crate::compile::unsupported;
+use crate::error::unsupported;
 
 impl Translator<'_> {
     pub(super) fn shuffle_bytes(

@@ -9,26 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 pub(crate) use self::callee::callee_name;
+pub use self::spelling::{Pointers, param_name};
 use self::{body::Body, names::Names};
 use crate::{ByteOrder, Function, PointerWidth, Value};
-
-/// How pointer types are spelled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pointers {
-    /// `ptr`, which LLVM reads from release 15.
-    #[default]
-    Opaque,
-    /// `<4 x i32>*`, which releases 13 to 22 all read.
-    Typed,
-}
-
-/// The name that the printer gives parameter `index`, without `%`: `a`, `b`, and so on.
-pub fn param_name(index: usize) -> String {
-    match u8::try_from(index) {
-        Ok(letter @ ..26) => char::from(b'a' + letter).into(),
-        _ => format!("p{index}"),
-    }
-}
 
 /// Prints functions into one module, with the global variables, callees and declarations that they
 /// need. Of global variables or defined callees that share a name, the first stands for all.

@@ -7,6 +7,24 @@ use crate::{
     MemoryEffects, PointerFlags, Type, float,
 };
 
+/// How pointer types are spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pointers {
+    /// `ptr`, which LLVM reads from release 15.
+    #[default]
+    Opaque,
+    /// `<4 x i32>*`, which releases 13 to 22 all read.
+    Typed,
+}
+
+/// The name that the printer gives parameter `index`, without `%`: `a`, `b`, and so on.
+pub fn param_name(index: usize) -> String {
+    match u8::try_from(index) {
+        Ok(letter @ ..26) => char::from(b'a' + letter).into(),
+        _ => format!("p{index}"),
+    }
+}
+
 /// Text that is made only when it is written.
 #[derive(Clone)]
 pub(super) struct Lazy<F>(F);

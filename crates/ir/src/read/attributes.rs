@@ -1,7 +1,7 @@
 //! Flags, and the attributes of values and functions.
 
 use super::cursor::Cursor;
-use super::instructions::is_opcode;
+use super::opcodes::is_opcode;
 use super::{Outline, Parsed, malformed, unsupported};
 use crate::{
     Attributes, Extension, Flags, FloatClasses, FunctionAttributes, FunctionFlags, MemoryEffects,

@@ -1,7 +1,7 @@
 //! Constants and shuffle masks.
 
 use super::cursor::Cursor;
-use super::instructions::is_opcode;
+use super::opcodes::is_opcode;
 use super::{Outline, Parsed, malformed, unsupported};
 use crate::{Constant, Element, Lane, Mask, Pick, Type, float};
 

@@ -2,7 +2,7 @@
 
 use super::body::BodyReader;
 use super::cursor::{Cursor, unescape, unescaped_bytes};
-use super::instructions::is_opcode;
+use super::opcodes::is_opcode;
 use super::{ItemKind, Outline, Parsed, Stop, malformed, unsupported};
 use crate::{ByteOrder, Constant, Element, Global, Lane, Shape, Type};
 

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::{Outline, Parsed, unsupported};
-use crate::module::Linkage;
+use crate::definition::Linkage;
 use crate::{Attributes, FunctionAttributes, Shape, Type};
 
 /// Words of linkage and visibility. Any other word before the type is a calling convention.

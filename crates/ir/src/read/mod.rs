@@ -16,8 +16,10 @@ mod instructions;
 mod intrinsics;
 mod memory;
 mod metadata;
+mod opcodes;
 mod outline;
 mod sketch;
+mod stop;
 mod types;
 
 use std::borrow::Cow;
@@ -25,52 +27,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::module::{Definition, Linkage};
-use crate::{Callee, DataLayout, Symbols, Value};
+use crate::definition::Linkage;
+use crate::{Callee, DataLayout, Definition, ParseError, Symbols, Unsupported, Value};
 use body::BodyReader;
 pub(crate) use call::declare_callees;
 use cursor::Cursor;
 use header::Header;
 pub(crate) use outline::{ItemKind, Outline};
-
-/// Malformed text: where, and why.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-#[non_exhaustive]
-pub struct ParseError {
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-impl ParseError {
-    pub(crate) fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
-    }
-}
-
-/// The construct or the limit that puts a definition outside the subset.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unsupported(pub(crate) String);
-
-/// Why reading stopped. It is boxed so that results stay small on the fast path.
-#[derive(Clone, Debug)]
-enum Stop {
-    Malformed { offset: usize, cause: String },
-    Unsupported(String),
-}
-
-type Parsed<T> = Result<T, Box<Stop>>;
-
-fn malformed<T>(offset: usize, cause: impl Into<String>) -> Parsed<T> {
-    Err(Box::new(Stop::Malformed { offset, cause: cause.into() }))
-}
-
-fn unsupported<T>(reason: impl Into<String>) -> Parsed<T> {
-    Err(Box::new(Stop::Unsupported(reason.into())))
-}
+use stop::{Parsed, Stop, malformed, unsupported};
 
 /// What the definitions of one file share.
 struct Context<'a> {

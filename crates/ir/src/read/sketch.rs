@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
-use super::instructions::{OTHER_TERMINATORS, is_opcode};
+use super::opcodes::{OTHER_TERMINATORS, is_opcode};
 use super::{Parsed, malformed, unsupported};
 
 /// A block before its instructions are read.

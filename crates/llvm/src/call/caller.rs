@@ -3,7 +3,7 @@
 use laneproof_exec::Passing;
 use laneproof_ir::{Element, Extension, Frame, Pointers, Shape, Type};
 
-use super::signature::{Passed, Prototype, Subtarget, keyword, leaves, spell, stored};
+use super::prototype::{Passed, Prototype, Subtarget, keyword, leaves, spell, stored};
 
 /// All that a caller depends on. A caller costs half as much as a function, so many share one.
 #[derive(Debug, PartialEq, Eq, Hash)]

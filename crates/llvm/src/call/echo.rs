@@ -8,7 +8,8 @@ use laneproof_ir::{Element, Frame, Lane, Pointers, Shape, Type};
 
 use super::Executable;
 use super::caller::Body;
-use super::signature::{Passed, Prototype, Signature, keyword, layout, leaves, spell};
+use super::prototype::{Passed, Prototype, keyword, leaves, spell};
+use super::signature::{Signature, layout};
 
 const ROUNDS: usize = 16;
 

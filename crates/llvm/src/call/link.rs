@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use laneproof_exec::{ExecError, Image, Object, Symbol, find_linker};
 
+use super::cache::Piece;
 use super::helpers::Helper;
-use super::signature::{Signature, Subtarget};
-use super::support::{Piece, Preamble};
+use super::prototype::{Preamble, Subtarget};
+use super::signature::Signature;
 use super::{Executable, Source, lengths};
 use crate::{Compiler, CompilerError, Unit};
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use laneproof_exec::{Code, Executor, Job, Outcome, Segment};
 
 use super::Executable;
+use super::cache::remembered;
 use super::echo::Echo;
 use super::helpers::Helper;
-use super::signature::Prototype;
-use super::support::remembered;
+use super::prototype::Prototype;
 use crate::{Compiler, CompilerError};
 
 impl Compiler {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::support::Preamble;
+use super::prototype::Preamble;
 use crate::tokens;
 
 /// The facts of one module that its functions' own attributes do not hold.

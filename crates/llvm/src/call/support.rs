@@ -2,122 +2,22 @@
 //! llc under test compiles them, apart from the functions and as plainly as it can.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use laneproof_exec::{Object, Symbol, Target};
+use laneproof_exec::{Object, Target};
 use laneproof_source::{Dialect, Language};
 
+use super::cache::{Piece, pieces, remembered};
 use super::caller::Call;
 use super::helpers::{Convention, Helper, bit_routine};
-use super::signature::Prototype;
+use super::prototype::Preamble;
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
-/// A cache is emptied at this size.
-const MOST_PIECES: usize = 20_000;
 /// The room for the globals that a module declares, and for any one of them. Their types need not
 /// tell their sizes.
 const DECLARED_BYTES: usize = 32 << 20;
 const MOST_BYTES_OF_ONE: usize = 1 << 20;
-
-/// A function or a variable that has been compiled.
-#[derive(Clone, Debug)]
-pub(super) struct Piece {
-    pub(super) object: Arc<Object>,
-    pub(super) name: Arc<str>,
-}
-
-impl Piece {
-    pub(super) fn symbol(&self) -> (&Object, &str) {
-        (&self.object, &self.name)
-    }
-
-    /// The names that it uses, if it is a function.
-    pub(super) fn undefined(&self) -> impl Iterator<Item = &str> {
-        self.object.function(&self.name).into_iter().flat_map(Symbol::undefined)
-    }
-
-    fn needs_nothing(&self) -> bool {
-        self.undefined().next().is_none()
-    }
-}
-
-/// The lines that a module's support needs too.
-pub(super) type Preamble = Arc<str>;
-
-/// What a compiler has made and found out, for all its threads.
-#[derive(Debug, Default)]
-pub(crate) struct Support {
-    callers: Mutex<HashMap<Arc<Call>, Option<Piece>>>,
-    callers_named: AtomicUsize,
-    helpers: Mutex<HashMap<(Preamble, String), Option<Piece>>>,
-    /// For each triple, the llc that makes the callers of somebody's own C.
-    llcs: Mutex<HashMap<String, Compiler>>,
-    short_floats: Mutex<HashMap<Preamble, [bool; 2]>>,
-    pub(super) layouts: Mutex<HashMap<Preamble, Option<String>>>,
-    /// For each signature that has had a mismatch, whether a call carries its values intact.
-    pub(super) sound_calls: Mutex<HashMap<Prototype, bool>>,
-    /// The same for each helper, under a preamble and a function's attributes.
-    pub(super) sound_helpers: Mutex<HashMap<(Preamble, String, &'static str), bool>>,
-}
-
-impl Support {
-    pub(crate) fn llc_for(
-        &self,
-        triple: &str,
-        probe: impl FnOnce() -> Result<Compiler, CompilerError>,
-    ) -> Result<Compiler, CompilerError> {
-        remembered(&self.llcs, triple.into(), probe)
-    }
-}
-
-pub(super) fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
-    cache.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The value of a key, which is found out at most once unless two threads ask together.
-pub(super) fn remembered<K: Hash + Eq, V: Clone>(
-    cache: &Mutex<HashMap<K, V>>,
-    key: K,
-    find_out: impl FnOnce() -> Result<V, CompilerError>,
-) -> Result<V, CompilerError> {
-    if let Some(known) = lock(cache).get(&key) {
-        return Ok(known.clone());
-    }
-    let value = find_out()?;
-    lock(cache).insert(key, value.clone());
-    Ok(value)
-}
-
-/// The piece for each key, of which those that are new are made together.
-fn pieces<K: Hash + Eq + Clone>(
-    cache: &Mutex<HashMap<K, Option<Piece>>>,
-    keys: impl Iterator<Item = K>,
-    make: impl FnOnce(&[K]) -> Result<Vec<Option<Piece>>, CompilerError>,
-) -> Result<HashMap<K, Option<Piece>>, CompilerError> {
-    let (mut found, mut new) = (HashMap::new(), Vec::new());
-    let known = lock(cache);
-    for key in keys {
-        found.entry(key).or_insert_with_key(|key| {
-            new.extend((!known.contains_key(key)).then(|| key.clone()));
-            known.get(key).cloned().flatten()
-        });
-    }
-    drop(known);
-    if !new.is_empty() {
-        let made = make(&new)?;
-        let mut known = lock(cache);
-        if known.len() > MOST_PIECES {
-            known.clear();
-        }
-        for (key, piece) in new.into_iter().zip(made) {
-            known.insert(key.clone(), piece.clone());
-            found.insert(key, piece);
-        }
-    }
-    Ok(found)
-}
 
 impl Compiler {
     /// Compiles definitions, each given by its name and text. One that llc fails on gives nothing.

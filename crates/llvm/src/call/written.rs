@@ -8,7 +8,8 @@ use laneproof_source::global_symbols;
 
 use super::Executable;
 use super::link::Linked;
-use super::signature::{Signature, Subtarget, layout};
+use super::prototype::Subtarget;
+use super::signature::{Signature, layout};
 use crate::{Compiler, CompilerError};
 
 /// The frame of a function that is written as source.

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::own;
 use crate::flags::Flags;
-use crate::probe::refused;
-use crate::run::{Invocation, Limits, Run};
+use crate::invocation::Invocation;
+use crate::run::{Limits, Run};
 use crate::{CompilerError, Options, releases_on_path};
 
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -47,7 +47,7 @@ fn run_newest(
 fn output((program, run): (OsString, Run)) -> Result<String, CompilerError> {
     match run.succeeded() {
         true => Ok(String::from_utf8_lossy(&run.stdout).into_owned()),
-        false => Err(refused(&[program], run.stderr.trim().into())),
+        false => Err(CompilerError::refused(&[program], run.stderr.trim().into())),
     }
 }
 

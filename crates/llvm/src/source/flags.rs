@@ -3,9 +3,6 @@
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 
-use laneproof_ir::Flags as FastMath;
-
-use super::Reader;
 use crate::flags::Flags;
 use crate::{Compiler, Tool};
 
@@ -35,7 +32,7 @@ const MEANINGFUL: &[&str] = &[
 
 impl Flags {
     /// Without what says where the input and output are, and in which form.
-    pub(super) fn for_source(&self) -> Self {
+    pub(crate) fn for_source(&self) -> Self {
         self.without(|name| matches!(name, "c" | "x" | "xc" | "emit" | "crate-type" | "flto"))
     }
 
@@ -54,37 +51,6 @@ impl Flags {
             Some("zvl") => least..=least,
             fixed => fixed.and_then(|it| it.parse().ok()).map_or(least..=u32::MAX, |it| it..=it),
         }
-    }
-}
-
-impl Reader {
-    /// The fast-math flags that the options grant to every operation, and whether they let subnormals
-    /// be flushed.
-    pub(crate) fn float_licences(&self, flags: &Flags) -> (FastMath, bool) {
-        let finite = FastMath::NNAN | FastMath::NINF;
-        let mut licences = FastMath::empty();
-        for option in flags.options() {
-            licences |= match option {
-                ("Ofast" | "ffast-math", _) | ("ffp-model", Some("fast" | "aggressive")) => {
-                    FastMath::FAST
-                }
-                ("funsafe-math-optimizations", _) => FastMath::FAST - finite,
-                ("ffinite-math-only", _) => finite,
-                ("fno-honor-nans", _) => FastMath::NNAN,
-                ("fno-honor-infinities", _) => FastMath::NINF,
-                ("fno-signed-zeros", _) => FastMath::NSZ,
-                ("fassociative-math", _) => FastMath::REASSOC,
-                ("freciprocal-math" | "mrecip", _) => FastMath::ARCP,
-                ("fapprox-func", _) => FastMath::AFN,
-                _ => FastMath::empty(),
-            };
-        }
-        let flushes = licences.contains(FastMath::REASSOC | FastMath::AFN)
-            || flags.value("fdenormal-fp-math").is_some_and(|it| it != "ieee");
-        if flags.value("ffp-contract").map_or(self.fuses, |it| it.starts_with("fast")) {
-            licences |= FastMath::CONTRACT;
-        }
-        (licences, flushes)
     }
 }
 

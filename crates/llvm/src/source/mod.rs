@@ -5,91 +5,26 @@ mod clang;
 mod diagnosis;
 mod flags;
 mod own;
-mod probe;
+mod reader;
 mod writing;
 
-use std::process::Command;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
-use laneproof_source::{Dialect, Form, Language};
+use laneproof_source::Form;
 
 pub use self::clang::{read_bitcode, read_c};
 pub(crate) use self::diagnosis::{failure, function_at_fault};
-pub(crate) use self::probe::probe;
+pub(crate) use self::reader::Reader;
 pub use self::writing::Program;
-use crate::run::{Invocation, Limits, Run};
-use crate::{Compiler, CompilerError, Hangs, Tool};
+use crate::run::Limits;
+use crate::tool::numbered_on_path;
+use crate::{Compiler, Hangs, Tool};
 
 /// A generous CPU time for each byte of generated source. These compilers print no progress.
 const TIME_PER_BYTE: Duration = Duration::from_micros(100);
 /// The CPU time beyond that, after which one function is a suspect.
 const STALL: Duration = Duration::from_millis(600);
-
-impl Tool {
-    /// The language that it reads, unless that is LLVM's IR.
-    pub fn language(self) -> Option<Language> {
-        match self {
-            Self::Opt | Self::Llc => None,
-            Self::Gcc | Self::Clang => Some(Language::C),
-            Self::Rustc => Some(Language::Rust),
-        }
-    }
-
-    /// What makes it write an object file.
-    fn object_flag(self) -> &'static str {
-        if self == Self::Rustc { "--emit=obj" } else { "-c" }
-    }
-}
-
-/// What is known of a compiler of source.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reader {
-    tool: Tool,
-    pub(crate) dialect: Dialect,
-    /// Whether it fuses a product and a sum of different statements without being asked.
-    fuses: bool,
-    /// The major version of a C compiler.
-    release: Option<u32>,
-}
-
-impl Reader {
-    /// Compiles `text`, to assembly unless `extra` asks for an object. The output goes through a file,
-    /// since GCC cannot write an object to a stream.
-    pub(crate) fn run(
-        &self,
-        invocation: &Invocation,
-        text: &str,
-        extra: &[&str],
-        limits: Limits,
-    ) -> Result<Run, CompilerError> {
-        let failed =
-            |cause: io::Error| invocation.broken(format!("its output has no place: {cause}"));
-        let folder = tempfile::Builder::new().prefix("laneproof-").tempdir().map_err(failed)?;
-        let (quiet, assembly): (&[_], _) = match self.tool {
-            Tool::Rustc => (
-                &["--crate-type=lib", "--cap-lints=allow", "-Ccodegen-units=1", "-Cpanic=abort"],
-                "--emit=asm",
-            ),
-            Tool::Clang => {
-                (&["-w", "-fno-crash-diagnostics", "-fno-color-diagnostics", "-xc"], "-S")
-            }
-            _ => (&["-w", "-xc"], "-S"),
-        };
-        let (mut command, output) = (Command::new(&invocation.program), folder.path().join("out"));
-        command.args(invocation.flags.words()).args(quiet).args(extra);
-        command.args((!extra.contains(&self.tool.object_flag())).then_some(assembly));
-        command.arg("-o").arg(&output).arg("-");
-        // What a killed compiler leaves behind goes with the folder.
-        command.env("TMPDIR", folder.path()).env("RUSTC_ICE", "0");
-        command.env("LC_ALL", "C").env("LLVM_DISABLE_SYMBOLIZATION", "1");
-        let mut run = invocation.execute(command, text, limits)?;
-        if run.succeeded() {
-            run.stdout = fs::read(output).unwrap_or_default();
-        }
-        Ok(run)
-    }
-}
 
 impl Compiler {
     /// The form in which functions are written for it, unless it reads IR.
@@ -118,5 +53,16 @@ impl Compiler {
             (0 | 1, Hangs::Confirm) => self.alone_limit(),
             _ => self.probe.start_time + (timeout.min(STALL) + work) * self.probe.slowness(),
         })
+    }
+
+    /// The other releases of a C compiler on `PATH`. A cross compiler's have its prefix.
+    pub(crate) fn source_siblings(&self) -> Vec<PathBuf> {
+        let name = Path::new(&self.command()[0]).file_name().unwrap_or_default().to_string_lossy();
+        let stem = name.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches('-');
+        let is_cross = self.tool() == Tool::Gcc && self.target() != laneproof_exec::Target::host();
+        let mut releases =
+            numbered_on_path(&if is_cross { stem.into() } else { self.tool().to_string() }, 1);
+        releases.retain(|other| other.as_os_str() != &*name);
+        releases
     }
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use laneproof_source::{Dialect, Language};
 
 use super::{failure, function_at_fault};
-use crate::batch::Render;
+use crate::call::remembered;
 use crate::output::Output;
-use crate::probe::refused;
 use crate::run::Limits;
+use crate::unit::Render;
 use crate::{
     Compiler, CompilerError, Hangs, Outcome, Unit, call, health, releases_on_path, tokens,
 };
@@ -89,7 +89,7 @@ impl Compiler {
         if !run.succeeded() {
             let failure = failure(self.tool(), &run, hangs);
             if let Outcome::Rejected(_) = failure {
-                return Err(refused(self.command(), run.stderr.trim().into()));
+                return Err(CompilerError::refused(self.command(), run.stderr.trim().into()));
             }
             let name = function_at_fault(&run.stderr);
             let culprit = units.iter().position(|it| Some(it.name) == name).unwrap_or(0);
@@ -115,7 +115,7 @@ impl Compiler {
     }
 
     fn llc_for(&self, triple: &str) -> Result<Self, CompilerError> {
-        self.support.llc_for(triple, || {
+        remembered(&self.llcs, triple.into(), || {
             let llc = releases_on_path("llc").pop().map_or("llc".into(), Into::into);
             let options = self.invocation.options.clone();
             Self::new(&[llc, format!("-mtriple={triple}").into()], options)

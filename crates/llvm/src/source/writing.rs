@@ -8,7 +8,7 @@ use laneproof_ir::Function;
 use laneproof_source::{Demonstration, Dialect, Form, Language};
 
 use super::own::OwnC;
-use crate::batch::Render;
+use crate::unit::Render;
 use crate::{Compiler, CompilerError, Hangs, Outcome, Tool, Unit, call};
 
 /// The name of the function in a program.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use laneproof_oracle::threads::Word;
 use serde::Serialize;
 
 use super::convergence::Point;
@@ -67,5 +68,15 @@ impl Faults {
             }
         }
         faults
+    }
+}
+
+/// What to call a word that has not just one value.
+pub(super) fn undefined_name(word: Word) -> &'static str {
+    match word {
+        _ if !word.is_determined() => "unspecified",
+        _ if word.is_poison() => "poison",
+        _ if word.is_undef() => "undef",
+        _ => "unspecified",
     }
 }

@@ -7,6 +7,7 @@
 mod compare;
 mod convergence;
 mod faults;
+mod input;
 mod intrinsics;
 mod launch;
 mod program;

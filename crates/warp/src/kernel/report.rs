@@ -6,8 +6,9 @@ use laneproof_ir::{Definition, Element, Lane, Module, Type};
 use laneproof_oracle::threads::{Behaviour, Room, Word};
 use serde::Serialize;
 
-use super::faults::Fault;
-use super::launch::{Input, Launch};
+use super::faults::{Fault, undefined_name};
+use super::input::Input;
+use super::launch::Launch;
 use super::program::Program;
 use super::warp::{Stored, Warp};
 use crate::{LaneSet, WarpError, unsupported};
@@ -112,16 +113,6 @@ pub fn run_kernel(module: &Module, kernel: &Definition, launch: &Launch) -> Resu
 fn why(warp: &Warp<'_>, words: &[Word]) -> Option<String> {
     let worst = Word::worst(words.iter().copied())?;
     Some(format!("{}, from {}", undefined_name(worst), warp.describe(worst)))
-}
-
-/// What to call a word that has not just one value.
-pub(super) fn undefined_name(word: Word) -> &'static str {
-    match word {
-        _ if !word.is_determined() => "unspecified",
-        _ if word.is_poison() => "poison",
-        _ if word.is_undef() => "undef",
-        _ => "unspecified",
-    }
 }
 
 /// One thread's value, with integers signed as LLVM prints them.

@@ -9,12 +9,11 @@ use laneproof_ir::{Callee, Function, Op, Type, Value};
 use laneproof_oracle::threads::{Access, Behaviour, Halt, Progress, Room, Threads, Word};
 
 use super::convergence::{Course, Point};
-use super::faults::{FaultKind, Faults};
+use super::faults::{FaultKind, Faults, undefined_name};
+use super::input::Input;
 use super::intrinsics::Call;
-use super::launch::Input;
 use super::program::Program;
 use super::races::{Address, Races};
-use super::report::undefined_name;
 use crate::{LaneSet, WarpError, WarpSize, unsupported};
 
 /// What is not stored by a `store` is shown as vectors of at most this many bytes.

@@ -7,7 +7,7 @@ use laneproof_ir::{Element, Extension, Function, Lane, Pointers, Type, Value};
 use laneproof_llvm::Executable;
 use laneproof_oracle::{Owner, Place, Region};
 
-use super::explain::shell_line;
+use super::shell::shell_line;
 use crate::Failure;
 use crate::subject::Driver;
 

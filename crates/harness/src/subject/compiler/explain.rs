@@ -10,6 +10,7 @@ use laneproof_llvm::{Compiler, Outcome, Tool};
 use super::batch::{compile, unit};
 use super::build::Build;
 use super::driver;
+use super::shell::shell_line;
 use crate::case::Case;
 use crate::finding::CompilerRecord;
 use crate::subject::{Explanation, Phase, Release, means_no_output};
@@ -19,16 +20,6 @@ use crate::{Coverage, Failure, Kind, Verdict};
 const OTHER_RELEASE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) const REFUSES_FLAGS: &str = "could not be run with these flags";
-
-/// Words as one line for a shell.
-pub(super) fn shell_line(words: &[OsString]) -> String {
-    let quoted = words.iter().map(|word| {
-        let word = word.to_string_lossy().replace(['\n', '\r'], " ");
-        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=+,./:".contains(c));
-        if is_plain { word } else { shlex::try_quote(&word).unwrap_or_default().into_owned() }
-    });
-    Vec::from_iter(quoted).join(" ")
-}
 
 /// The record of a compiler, with the version line and the command that shows `module`'s failure.
 pub(in crate::subject) fn introduce(compiler: &Compiler, module: &str) -> Explanation {

@@ -13,6 +13,7 @@ mod forms;
 mod history;
 mod intrinsics;
 mod program;
+mod shell;
 
 use std::ffi::OsString;
 use std::time::Instant;

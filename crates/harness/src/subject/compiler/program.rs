@@ -7,7 +7,7 @@ use laneproof_source::{Buffer, Check, Demonstration, Language, Watched};
 
 use super::batch::unit;
 use super::build::Build;
-use super::explain::shell_line;
+use super::shell::shell_line;
 use crate::case::Case;
 use crate::subject::{Explanation, SourceFile};
 use crate::{Failure, Kind, Verdict};

@@ -11,9 +11,10 @@ use laneproof_exec::{Number, Operation, Target};
 use laneproof_ir::{Element, Pointers, Type};
 
 pub(super) use self::source::bit_routine;
-use self::table::{BFLOAT, HALF, HELPERS};
 use super::caller::Body;
 
+const HALF: Number = Number::Float { bits: 16, fraction: 10 };
+const BFLOAT: Number = Number::Float { bits: 16, fraction: 7 };
 /// The length of a request, and where its operands start.
 const REQUEST_BYTES: usize = 80;
 const OPERANDS: usize = 32;
@@ -81,10 +82,6 @@ impl Convention {
 }
 
 impl Helper {
-    pub(super) fn named(name: &str) -> Option<&'static Self> {
-        HELPERS.get(name)
-    }
-
     /// Whether its adapter depends on [`Convention::passes`].
     pub(super) fn has_short_floats(&self) -> bool {
         let mut scalars = self.params.iter().map(|param| &param.0).chain(&self.results);

@@ -6,10 +6,8 @@ use std::sync::LazyLock;
 use laneproof_exec::Number::{self, Signed, Unsigned};
 use laneproof_exec::Operation::{self, *};
 
-use super::{Helper, Scalar};
+use super::{BFLOAT, HALF, Helper, Scalar};
 
-pub(super) const HALF: Number = Number::Float { bits: 16, fraction: 10 };
-pub(super) const BFLOAT: Number = Number::Float { bits: 16, fraction: 7 };
 const FLOAT: Number = Number::Float { bits: 32, fraction: 23 };
 const DOUBLE: Number = Number::Float { bits: 64, fraction: 52 };
 
@@ -17,7 +15,7 @@ const FLOAT_MODES: [(&str, Number); 4] =
     [("hf", HALF), ("bf", BFLOAT), ("sf", FLOAT), ("df", DOUBLE)];
 const INTEGER_MODES: [(&str, u8); 3] = [("si", 32), ("di", 64), ("ti", 128)];
 
-pub(super) static HELPERS: LazyLock<HashMap<String, Helper>> = LazyLock::new(|| {
+static HELPERS: LazyLock<HashMap<String, Helper>> = LazyLock::new(|| {
     let mut table = Table(Vec::new());
     table.c_library();
     table.libgcc_integers();
@@ -25,6 +23,12 @@ pub(super) static HELPERS: LazyLock<HashMap<String, Helper>> = LazyLock::new(|| 
     table.arm();
     table.0.into_iter().map(|helper| (helper.name.clone(), helper)).collect()
 });
+
+impl Helper {
+    pub(in crate::call) fn named(name: &str) -> Option<&'static Self> {
+        HELPERS.get(name)
+    }
+}
 
 struct Table(Vec<Helper>);
 

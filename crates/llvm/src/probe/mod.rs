@@ -1,16 +1,21 @@
 //! Finds out what a command is.
 
-use std::ffi::{OsStr, OsString};
+mod answer;
+mod source;
+
+use std::ffi::OsString;
 use std::process::Command;
 use std::time::Duration;
 
 use laneproof_exec::{Object, Target};
 use laneproof_ir::{ByteOrder, Module};
 
+pub(crate) use self::answer::Probe;
 use crate::flags::Flags;
-use crate::run::{End, Invocation, Limits, Run};
+use crate::invocation::Invocation;
+use crate::run::{End, Limits, Run};
 use crate::stamps::{LIST_LOADED, Stamps};
-use crate::{CompilerError, Options, Tool, diagnosis, health, source, target};
+use crate::{CompilerError, Options, Tool, diagnosis, health};
 
 /// Makes llc write an object file.
 pub(crate) const OBJECT: &str = "-filetype=obj";
@@ -18,29 +23,6 @@ pub(crate) const MODULE: &str = "define void @probe() {\n  ret void\n}\n";
 /// LLVM only warns of these, and then compiles for something that the user did not mean.
 const MISTAKES: &[&str] =
     &["is not a recognized", "failed to create target machine", "unrecognized architecture"];
-/// What an optimised build needs, at most, to start and compile an empty function.
-const USUAL_START: Duration = Duration::from_millis(60);
-
-/// What a compiler has turned out to be.
-#[derive(Debug)]
-pub(crate) struct Probe {
-    pub(crate) tool: Tool,
-    pub(crate) version: String,
-    pub(crate) triple: Option<String>,
-    pub(crate) target: Option<&'static Target>,
-    pub(crate) byte_order: ByteOrder,
-    /// What each batch adds to the flags: the form of the output, and a line per function.
-    pub(crate) batch_flags: Vec<&'static str>,
-    /// The CPU time of a run that has nothing to do.
-    pub(crate) start_time: Duration,
-}
-
-impl Probe {
-    /// How many times slower than a packaged release it is, as a debug build is.
-    pub(crate) fn slowness(&self) -> u32 {
-        (self.start_time.as_millis() / USUAL_START.as_millis()).clamp(1, 64) as u32
-    }
-}
 
 pub(crate) fn probe(
     command: &[OsString],
@@ -95,8 +77,7 @@ pub(crate) fn probe(
                         start_time: run.cpu_time,
                     };
                     if tool == Tool::Opt {
-                        invocation.implied_triple =
-                            target::implied_triple(&about, &invocation.flags);
+                        invocation.implied_triple = implied_triple(&about, &invocation.flags);
                     }
                     read_target(&mut probe, &run, &about, &invocation);
                     return Ok((invocation, probe));
@@ -107,12 +88,7 @@ pub(crate) fn probe(
             }
         }
     }
-    Err(refused(command, complaint.unwrap_or_default()))
-}
-
-pub(crate) fn refused(command: &[OsString], message: String) -> CompilerError {
-    let command = command.join(OsStr::new(" ")).to_string_lossy().into_owned();
-    CompilerError::Refused { command, message }
+    Err(CompilerError::refused(command, complaint.unwrap_or_default()))
 }
 
 /// The flags and batch flags to try, the best first.
@@ -170,6 +146,23 @@ pub(crate) fn judge(tool: Tool, run: &Run) -> Result<(), String> {
     })
 }
 
+/// The triple that llc would take. `about` is what `--version` prints.
+fn default_triple(about: &str, flags: &Flags) -> Option<String> {
+    let triple = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "))?;
+    Some(match (flags.value("march"), triple.split_once('-')) {
+        (Some(arch), Some((_, rest))) => format!("{}-{rest}", arch.replace('-', "_")),
+        _ => triple.to_owned(),
+    })
+}
+
+/// The triple for opt, if its flags need one and give none.
+fn implied_triple(about: &str, flags: &Flags) -> Option<String> {
+    let needs_one = flags.has(|name| matches!(name, "mcpu" | "mattr" | "march"))
+        && !flags.has(|name| name == "mtriple");
+    let host = || format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
+    needs_one.then(|| default_triple(about, flags).unwrap_or_else(host))
+}
+
 fn read_target(probe: &mut Probe, run: &Run, about: &str, invocation: &Invocation) {
     if probe.tool == Tool::Opt {
         if let Ok(module) = Module::parse(String::from_utf8_lossy(&run.stdout)) {
@@ -183,7 +176,7 @@ fn read_target(probe: &mut Probe, run: &Run, about: &str, invocation: &Invocatio
         return;
     }
     if probe.triple.is_none() {
-        probe.triple = target::default_triple(about, &invocation.flags);
+        probe.triple = default_triple(about, &invocation.flags);
     }
     let object = Object::read(run.stdout.clone(), probe.triple.as_deref().unwrap_or(""));
     probe.target = object.ok().map(|object| object.target());

@@ -5,19 +5,12 @@
 
 use std::sync::PoisonError;
 
+use crate::compiler::Sampled;
 use crate::run::{End, Limits};
 use crate::{Compiler, CompilerError, Unit, diagnosis, tokens};
 
 /// An immediate that most intrinsics take; it is also x86's "current rounding mode".
 const USUAL_IMMEDIATE: &str = "4";
-
-/// What llc makes of a module that holds one construct.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sampled {
-    Compiles,
-    Crashes,
-    Undecided,
-}
 
 impl Compiler {
     /// A construct of `module` that llc cannot compile for this target in any function.

@@ -1,18 +1,17 @@
 //! Finds out what a compiler of source is, and what it compiles for.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use laneproof_exec::Object;
 use laneproof_ir::{ByteOrder, Function};
 use laneproof_source::Dialect;
 
-use super::Reader;
-use crate::probe::{Probe, refused};
-use crate::run::{End, Invocation, Limits};
-use crate::tool::numbered_on_path;
-use crate::{Compiler, CompilerError, Tool, health};
+use super::Probe;
+use crate::invocation::Invocation;
+use crate::run::{End, Limits};
+use crate::source::Reader;
+use crate::{CompilerError, Tool, health};
 
 /// The first release of GCC that has `__builtin_shufflevector`.
 const GCC_WITH_SHUFFLEVECTOR: u32 = 12;
@@ -28,7 +27,7 @@ fn recognise(about: &str) -> Option<(Tool, &str)> {
 }
 
 /// What `command` is, if it compiles C or Rust. `about` is its answer to `--version`.
-pub(crate) fn probe(
+pub(super) fn probe(
     command: &[OsString],
     about: &str,
     invocation: &mut Invocation,
@@ -48,7 +47,7 @@ pub(crate) fn probe(
         let run = invocation.execute(ask, "", limits)?;
         match run.succeeded() {
             true => Ok(String::from_utf8_lossy(&run.stdout).into_owned()),
-            false => Err(refused(command, run.stderr.trim().into())),
+            false => Err(CompilerError::refused(command, run.stderr.trim().into())),
         }
     };
     let (triple, macros) = if tool == Tool::Rustc {
@@ -75,17 +74,20 @@ pub(crate) fn probe(
 
     let text = dialect.file(&dialect.function(&Function::new(""), "probe").unwrap_or_default());
     let batch_flags = vec![tool.object_flag()];
-    let run = reader.run(invocation, &text, &batch_flags, limits)?;
+    let run = invocation.run_on_source(tool, &text, &batch_flags, limits)?;
     match (run.end, run.stderr.trim()) {
         (End::Stalled { .. }, _) => {
-            return Err(refused(command, "it does not finish an empty function".into()));
+            return Err(CompilerError::refused(
+                command,
+                "it does not finish an empty function".into(),
+            ));
         }
         (End::Exited(status), "") if !status.success() => {
-            return Err(refused(command, status.to_string()));
+            return Err(CompilerError::refused(command, status.to_string()));
         }
         // LLVM only warns of an unknown CPU or feature.
         (_, said) if !run.succeeded() || said.contains("is not a recognized") => {
-            return Err(refused(command, said.into()));
+            return Err(CompilerError::refused(command, said.into()));
         }
         _ => health::damage(&run.stdout, true).map_or(Ok(()), |it| Err(invocation.broken(it)))?,
     }
@@ -99,17 +101,4 @@ pub(crate) fn probe(
     invocation.reader = Some(reader);
     let (version, triple, start_time) = (version.into(), Some(triple), run.cpu_time);
     Ok(Some(Probe { tool, version, triple, target, byte_order, batch_flags, start_time }))
-}
-
-impl Compiler {
-    /// The other releases of a C compiler on `PATH`. A cross compiler's have its prefix.
-    pub(crate) fn source_siblings(&self) -> Vec<PathBuf> {
-        let name = Path::new(&self.command()[0]).file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches('-');
-        let is_cross = self.tool() == Tool::Gcc && self.target() != laneproof_exec::Target::host();
-        let mut releases =
-            numbered_on_path(&if is_cross { stem.into() } else { self.tool().to_string() }, 1);
-        releases.retain(|other| other.as_os_str() != &*name);
-        releases
-    }
 }

@@ -5,26 +5,8 @@
 
 use std::sync::PoisonError;
 
-use crate::flags::Flags;
 use crate::run::Limits;
 use crate::{Compiler, CompilerError, probe, tokens};
-
-/// The triple that llc would take. `about` is what `--version` prints.
-pub(crate) fn default_triple(about: &str, flags: &Flags) -> Option<String> {
-    let triple = about.lines().find_map(|line| line.trim().strip_prefix("Default target: "))?;
-    Some(match (flags.value("march"), triple.split_once('-')) {
-        (Some(arch), Some((_, rest))) => format!("{}-{rest}", arch.replace('-', "_")),
-        _ => triple.to_owned(),
-    })
-}
-
-/// The triple for opt, if its flags need one and give none.
-pub(crate) fn implied_triple(about: &str, flags: &Flags) -> Option<String> {
-    let needs_one = flags.has(|name| matches!(name, "mcpu" | "mattr" | "march"))
-        && !flags.has(|name| name == "mtriple");
-    let host = || format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
-    needs_one.then(|| default_triple(about, flags).unwrap_or_else(host))
-}
 
 impl Compiler {
     /// opt's complaint, if the CPU or a feature is unknown to the triple that `module` names. For
@@ -47,7 +29,7 @@ impl Compiler {
         };
         known().insert(triple.into(), complaint.clone());
         match (complaint, own) {
-            (Some(message), None) => Err(probe::refused(self.command(), message)),
+            (Some(message), None) => Err(CompilerError::refused(self.command(), message)),
             (complaint, _) => Ok(complaint.and_then(|it| Some(it.lines().next()?.to_owned()))),
         }
     }
