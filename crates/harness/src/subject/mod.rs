@@ -147,7 +147,9 @@ pub(crate) struct Release {
 /// A failure that came in with some release.
 #[derive(Clone, Debug)]
 pub(crate) struct Regression {
-    /// Whether that is an earlier release than the one under test.
+    /// The position of the last good release among the other releases.
+    pub(crate) last_good: usize,
+    /// Whether the first bad one is earlier than the one under test.
     pub(crate) is_old: bool,
     /// The instructions of llc's wrong code that came in with it.
     pub(crate) instructions: BTreeSet<String>,

@@ -15,7 +15,7 @@ pub(crate) struct Cause {
     pass: Option<String>,
     /// The options of GCC that make it go away.
     cures: Vec<String>,
-    /// For each other release that could be asked, whether it fails too.
+    /// For each other release that could be asked, from the last good one on, whether it fails too.
     releases: Vec<Option<bool>>,
     regression: Option<Regression>,
     footprint: Option<Footprint>,
@@ -32,11 +32,14 @@ pub(crate) struct Cause {
 impl Cause {
     pub(crate) fn of(case: Case, failure: &Failure, explanation: &Explanation) -> Self {
         let is_placed_hang = failure.kind == Kind::Hang && failure.place.is_some();
+        // What fails before the last good release is another fault.
+        let last_good = explanation.regression.as_ref().map_or(0, |it| it.last_good);
+        let releases = explanation.releases.iter().enumerate();
         Self {
             kind: failure.kind,
             pass: failure.place.clone().filter(|_| explanation.invocation.is_some()),
             cures: explanation.cures.clone(),
-            releases: explanation.releases.iter().map(|it| it.fails).collect(),
+            releases: releases.map(|(at, it)| it.fails.filter(|_| at >= last_good)).collect(),
             regression: explanation.regression.clone(),
             is_in_passing: failure.kind == Kind::Crash
                 && case.body().is_ok_and(has_unused_parameter),

@@ -37,7 +37,9 @@ impl Build {
                     clues.push(("Instructions that came in with it", list));
                 }
                 let is_old = bad.is_some_and(|it| it.0 < own);
-                explanation.regression = Some(Regression { is_old, instructions });
+                let last_good = explanation.releases.iter().position(|it| it.program == program);
+                explanation.regression =
+                    last_good.map(|last_good| Regression { last_good, is_old, instructions });
             }
         }
         let fixed = answers.into_iter().find(|&(major, fails, _)| major > own && !fails);
