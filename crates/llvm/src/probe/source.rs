@@ -66,6 +66,10 @@ pub(super) fn probe(
     }
     let release =
         value("__clang_major__ ").or(value("__GNUC__ ")).and_then(|it| it.parse::<u32>().ok());
+    // Every GNU program answers `--version` as GCC does.
+    if tool == Tool::Gcc && release.is_none() {
+        return Err(CompilerError::refused(command, "it is no compiler that is known".into()));
+    }
     let mut dialect = Dialect::new(language);
     dialect.has_shuffle = tool == Tool::Gcc;
     dialect.has_shufflevector = tool == Tool::Clang || release >= Some(GCC_WITH_SHUFFLEVECTOR);
