@@ -3,6 +3,9 @@
 use crate::run::{Limits, Run};
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit, diagnosis};
 
+/// A limit that no pipeline reaches. Up to release 19, the largest `int` turns the log of passes off.
+const ALL_PASSES: usize = 1 << 30;
+
 impl Compiler {
     /// What [`Self::reproducing_command`] prints for `module`: IR or assembly. There is none if it
     /// fails.
@@ -30,7 +33,7 @@ impl Compiler {
             self.with_flags(flags.clone().with_option_of_llvm(self.tool(), &option))
         };
         let Some(input) = self.input_for(unit, module) else { return Ok(None) };
-        let log = limited(i32::MAX as usize).run_alone(&input, false)?.stderr;
+        let log = limited(ALL_PASSES).run_alone(&input, false)?.stderr;
         let passes = Vec::from_iter(log.lines().filter_map(|line| {
             let (number, rest) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
             Some((number.parse::<usize>().ok()?, rest.split(" on ").next()?.split('<').next()?))

@@ -31,6 +31,25 @@ fn a_report_on_llc_names_the_phase_the_features_and_the_releases() {
 }
 
 #[test]
+#[ignore = "needs opt-16"]
+fn an_older_release_names_its_pass_too() {
+    let desk = Desk::new();
+    let case = corpus("known-bugs/ic_negate_select_poison_cond.ll");
+    desk.run(1, &format!("check --no-reduce '{case}' -- opt-16 -passes=dce,instcombine"));
+    assert!(reports(&desk)[0].contains("First pass at fault: `InstCombinePass`"));
+}
+
+#[test]
+#[ignore = "needs llc 13 to 22, lld and qemu-user 10"]
+fn a_lost_sign_and_a_stray_nan_are_two_findings() {
+    let desk = Desk::new();
+    let [nan, zero] = ["max_signalling_nan", "min_zero_sign"]
+        .map(|it| corpus(&format!("found/dag_select_to_{it}.ll")));
+    let llc = "llc-22 -O2 -mtriple=loongarch64-linux-gnu -mattr=+d,+lasx";
+    desk.run(1, &format!("check '{nan}' '{zero}' -- {llc}")).says("2 findings");
+}
+
+#[test]
 #[ignore = "needs opt-22"]
 fn a_failure_of_the_verifier_names_the_pass_that_broke_the_code() {
     let desk = Desk::new();

@@ -7,7 +7,8 @@ use crate::case::Case;
 
 /// The size of the first slice and of the smallest: a hundred usual cases, or one very wide one.
 const LEAST_SIZE: f64 = 16_384.0;
-/// However quick the last slice was: cases that need testing may follow a round that was all proved.
+/// For each second of a slice, however quick the last one was: cases that need testing may follow a
+/// round that was all proved.
 const MOST_SIZE: f64 = 16.0 * LEAST_SIZE;
 const MOST_GROWTH: f64 = 8.0;
 
@@ -29,7 +30,9 @@ impl Pace {
             size += case.size() as f64;
             size >= self.size
         });
-        last.map_or(cases, |last| &cases[..=last])
+        // A short rest is not worth another start of a compiler.
+        let leaves_much = |last: &usize| 4 * (cases.len() - last - 1) > last + 1;
+        last.filter(leaves_much).map_or(cases, |last| &cases[..=last])
     }
 
     pub(super) fn learn(&mut self, slice: &[Case], took: Duration) {
@@ -37,7 +40,7 @@ impl Pace {
         let fitting = size * self.time.div_duration_f64(took).min(MOST_GROWTH);
         // The short end of a round says little about a full slice, unless it was slow.
         let least = if took < self.time { self.size } else { LEAST_SIZE };
-        self.size = fitting.clamp(least, MOST_SIZE);
+        self.size = fitting.clamp(least, MOST_SIZE * self.time.as_secs_f64().max(1.0));
     }
 }
 

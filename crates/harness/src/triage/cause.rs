@@ -2,6 +2,7 @@
 
 use laneproof_cases::{Footprint, has_unused_parameter};
 use laneproof_ir::Element;
+use laneproof_oracle::Mismatch;
 
 use crate::case::Case;
 use crate::subject::{Explanation, Regression};
@@ -19,10 +20,14 @@ pub(crate) struct Cause {
     releases: Vec<Option<bool>>,
     regression: Option<Regression>,
     footprint: Option<Footprint>,
-    /// Whether it is a crash that needs a parameter which the function never uses.
+    /// Whether it is a crash or a hang that needs a parameter which the function never uses.
     pub(crate) is_in_passing: bool,
     /// The type of a NaN that has become another. Such a fault is in how that type is carried.
     changed_nan: Option<Element>,
+    /// Whether the wrong lane is only a zero's sign, and whether it is a NaN for a number. One
+    /// fold seldom forgets both.
+    flips_zero: bool,
+    makes_nan: bool,
     /// The undefined behaviour that is new. A pass that speculates brings the same to any operation.
     misuse: Option<&'static str>,
     /// For a hang whose place is known: that, and the fewest flags that it needs.
@@ -35,20 +40,19 @@ impl Cause {
         // What fails before the last good release is another fault.
         let last_good = explanation.regression.as_ref().map_or(0, |it| it.last_good);
         let releases = explanation.releases.iter().enumerate();
+        let mismatch = failure.mismatch.as_ref();
         Self {
             kind: failure.kind,
             pass: failure.place.clone().filter(|_| explanation.invocation.is_some()),
             cures: explanation.cures.clone(),
             releases: releases.map(|(at, it)| it.fails.filter(|_| at >= last_good)).collect(),
             regression: explanation.regression.clone(),
-            is_in_passing: failure.kind == Kind::Crash
+            is_in_passing: matches!(failure.kind, Kind::Crash | Kind::Hang)
                 && case.body().is_ok_and(has_unused_parameter),
             footprint: case.body().ok().map(Footprint::of),
-            changed_nan: failure
-                .mismatch
-                .as_ref()
-                .filter(|it| it.changes_nan())
-                .map(|it| it.element),
+            changed_nan: mismatch.filter(|it| it.changes_nan()).map(|it| it.element),
+            flips_zero: mismatch.is_some_and(Mismatch::flips_zero),
+            makes_nan: mismatch.is_some_and(Mismatch::makes_nan),
             misuse: failure.misuse,
             endless_loop: is_placed_hang
                 .then(|| (failure.evidence.clone(), explanation.fewest_features.clone())),
@@ -67,6 +71,9 @@ impl Cause {
             || self.kind.is_miscompile() && other.kind.is_miscompile() && self.pass.is_some();
         if !is_same_kind || self.pass != other.pass || answers.any(|(ours, theirs)| ours != theirs)
         {
+            return false;
+        }
+        if self.flips_zero && other.makes_nan || self.makes_nan && other.flips_zero {
             return false;
         }
         let shares_no_cure = !self.cures.iter().any(|it| other.cures.contains(it));

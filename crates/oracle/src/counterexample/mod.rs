@@ -3,6 +3,7 @@
 mod input;
 mod text;
 
+use laneproof_float::Float;
 use laneproof_ir::{Element, Lane};
 
 pub(crate) use self::input::InputView;
@@ -66,11 +67,25 @@ pub struct Mismatch {
 impl Mismatch {
     /// Whether the wrong lane is a NaN, in the place of another.
     pub fn changes_nan(&self) -> bool {
-        let is_nan = |lanes: &[Lane]| {
-            let bits = lanes.get(self.lane).and_then(|lane| lane.bits());
-            bits.is_some_and(|bits| crate::float::float(self.element, bits).is_nan())
-        };
-        self.element.is_float() && is_nan(&self.expected) && is_nan(&self.actual)
+        self.floats().is_some_and(|(expected, actual)| expected.is_nan() && actual.is_nan())
+    }
+
+    /// Whether the wrong lane is a NaN, in the place of a number.
+    pub fn makes_nan(&self) -> bool {
+        self.floats().is_some_and(|(expected, actual)| !expected.is_nan() && actual.is_nan())
+    }
+
+    /// Whether the wrong lane is a zero of the other sign.
+    pub fn flips_zero(&self) -> bool {
+        self.floats().is_some_and(|(expected, actual)| expected.is_zero() && actual.is_zero())
+    }
+
+    /// What the wrong lane should be and what it is, if both are floats.
+    fn floats(&self) -> Option<(Float, Float)> {
+        self.element.is_float().then_some(())?;
+        let float =
+            |lanes: &[Lane]| Some(crate::float::float(self.element, lanes.get(self.lane)?.bits()?));
+        float(&self.expected).zip(float(&self.actual))
     }
 }
 

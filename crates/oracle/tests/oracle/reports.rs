@@ -154,10 +154,16 @@ fn a_lane_with_several_values_says_which() {
         "double ()",
         &[("ret double 0.1", "ret double 1.0e300", "expected    0.1\n  actual    1e300")],
     );
-    let changes_nan = |after| {
-        refute("float ()", "ret float 0x7FF8000000000000", after).mismatch.unwrap().changes_nan()
+    let symptoms = |before: &str, after: &str| {
+        let [before, after] = [before, after].map(|it| format!("ret float {it}"));
+        let wrong = refute("float ()", &before, &after).mismatch.unwrap();
+        [wrong.changes_nan(), wrong.makes_nan(), wrong.flips_zero()]
     };
-    assert!(changes_nan("ret float 0xFFF8000000000000") && !changes_nan("ret float 1.0"));
+    let nan = "0x7FF8000000000000";
+    assert_eq!(symptoms(nan, "0xFFF8000000000000"), [true, false, false]);
+    assert_eq!(symptoms("0.0", nan), [false, true, false]);
+    assert_eq!(symptoms("0.0", "-0.0"), [false, false, true]);
+    assert_eq!([symptoms(nan, "0.0"), symptoms("0.0", "1.0")], [[false; 3]; 2]);
 }
 
 #[test]
