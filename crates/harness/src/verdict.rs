@@ -1,8 +1,10 @@
 //! What is said of one case.
 
+use std::sync::Arc;
+
 use laneproof_exec::Runner;
 use laneproof_ir::Lane;
-use laneproof_oracle::{Counterexample, Flaw, Judgement, Mismatch, Region};
+use laneproof_oracle::{Counterexample, Flaw, Judgement, Mismatch, Region, Witness};
 use laneproof_source::Form;
 use serde::{Deserialize, Serialize};
 
@@ -166,6 +168,8 @@ pub struct Failure {
     pub mismatch: Option<Mismatch>,
     /// For new undefined behaviour that is not that of an access to memory, what the target does.
     pub(crate) misuse: Option<&'static str>,
+    /// The input, as the oracle can try it again.
+    pub(crate) witness: Option<Arc<Witness>>,
     /// What all failures of this bug share, where that is known: a rule, or a crash's signature.
     pub(crate) identity: Option<String>,
     /// What a crash or a hang of a compiler keeps from one build to another.
@@ -198,6 +202,7 @@ impl Failure {
             memory: Default::default(),
             mismatch: None,
             misuse: None,
+            witness: None,
             identity: None,
             essence: None,
             place: None,
@@ -223,6 +228,7 @@ impl Failure {
             memory: example.memory,
             mismatch: example.mismatch,
             misuse: example.misuse,
+            witness: Some(example.witness),
             ..failure
         }
     }

@@ -168,6 +168,13 @@ impl Input {
     }
 }
 
+/// An input that has shown a flaw, with the source that it is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Witness {
+    pub(crate) source: Function,
+    pub(crate) input: Input,
+}
+
 /// A byte of an object that the source never reads: anything but a likely value.
 pub(crate) fn unread_byte(object: usize, offset: i64) -> Lane {
     Lane::Bits(

@@ -55,7 +55,7 @@ pub use crate::arena::Arena;
 use crate::comparable::{check_comparable, check_promises, is_beyond_proof, is_same};
 pub use crate::counterexample::{Counterexample, Mismatch, Place, Region};
 pub use crate::environment::Environment;
-pub use crate::input::Owner;
+pub use crate::input::{Owner, Witness};
 pub use crate::interpret::{EvalError, Evaluation, Flaw, evaluate, threads};
 pub use crate::intrinsics::{Evaluator, Intrinsics};
 pub use crate::options::{Effort, Options, Vscales};
@@ -118,6 +118,12 @@ impl Oracle {
     /// The rules that it judges by, to be changed.
     pub fn options_mut(&mut self) -> &mut Options {
         &mut self.options
+    }
+
+    /// Tries this input first whenever its source is judged. Inputs follow the target too, so a rare
+    /// one would not be found again for each stage of a pipeline.
+    pub fn lead_with(&mut self, witness: Option<Arc<Witness>>) {
+        self.tester.witness = witness;
     }
 
     /// Judges whether every behaviour of `after` is one that `before` allows.

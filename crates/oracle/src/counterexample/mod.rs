@@ -3,13 +3,15 @@
 mod input;
 mod text;
 
+use std::sync::Arc;
+
 use laneproof_float::Float;
 use laneproof_ir::{Element, Lane};
 
 pub(crate) use self::input::InputView;
 pub use self::input::Region;
 use self::text::{byte_text, cell_text, remark};
-use crate::input::{Input, Owner};
+use crate::input::{Input, Owner, Witness};
 use crate::interpret::{Cell, Flaw, Interpreter, Site};
 use crate::origin::Origin;
 use crate::program::Program;
@@ -105,6 +107,8 @@ pub struct Counterexample {
     pub mismatch: Option<Mismatch>,
     /// For new undefined behaviour that is not that of an access to memory, what the target does.
     pub misuse: Option<&'static str>,
+    /// The input, for a second look at the same source.
+    pub witness: Arc<Witness>,
     view: InputView,
     /// A sentence on what the rows do not show.
     remark: Option<String>,
@@ -127,6 +131,7 @@ impl Counterexample {
             vscale: None,
             misuse: None,
             mismatch: None,
+            witness: Witness { source: source.function.clone(), input: input.clone() }.into(),
             view,
             remark,
         }

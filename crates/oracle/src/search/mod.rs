@@ -11,6 +11,8 @@ mod shrink;
 mod steer;
 mod values;
 
+use std::sync::Arc;
+
 use laneproof_ir::Lane;
 
 pub(crate) use self::coverage::Coverage;
@@ -19,7 +21,7 @@ pub(crate) use self::footprint::Contents;
 pub(crate) use self::inputs::Sampler;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
-use crate::input::Input;
+use crate::input::{Input, Witness};
 use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, RunConfig};
 use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
@@ -104,6 +106,8 @@ pub(crate) struct Tester {
     pub(crate) source: Interpreter,
     pub(crate) target: Interpreter,
     pub(crate) input: Input,
+    /// What a search of its source tries first.
+    pub(crate) witness: Option<Arc<Witness>>,
     /// The last defined arguments on which the source was defined; empty before there are any.
     pub(crate) last_good: Vec<Lane>,
     /// The steps that searches of frozen values may still take.
@@ -149,6 +153,13 @@ impl Tester {
         unproved: &Unproved,
         options: Options,
     ) -> Finding {
+        if let Some(witness) = self.witness.clone().filter(|it| it.source == *source.function) {
+            self.prepare(source, Some(target));
+            self.extra_steps = MAX_STEPS;
+            if let Some(fault) = self.replay(source, target, witness.input.clone(), 0) {
+                return Finding::Fault(fault);
+            }
+        }
         self.prepare(source, Some(target));
         let work = source.work() + target.work();
         let (budget, least, most) = match options.effort {
@@ -196,11 +207,10 @@ impl Tester {
             progress.last_resort = Some((self.input.clone(), seed));
         }
 
-        if let Some((input, seed)) = progress.last_resort {
-            (self.input, self.freeze_budget) = (input, 1 << 20);
-            if let Outcome::Failed(fault) = self.examine(source, target, seed, Contents::Zero) {
-                return Finding::Fault(fault);
-            }
+        if let Some((input, seed)) = progress.last_resort
+            && let Some(fault) = self.replay(source, target, input, seed)
+        {
+            return Finding::Fault(fault);
         }
         match progress.skipped {
             Some(stop) if progress.passed == 0 || stop == DIFFERENT_CALLS => {
@@ -217,6 +227,21 @@ impl Tester {
                     .map(String::from)
                     .collect(),
             },
+        }
+    }
+
+    /// The fault that an earlier input shows.
+    fn replay(
+        &mut self,
+        source: Program<'_>,
+        target: Program<'_>,
+        input: Input,
+        seed: u64,
+    ) -> Option<Fault> {
+        (self.input, self.freeze_budget) = (input, 1 << 20);
+        match self.examine(source, target, seed, Contents::Zero) {
+            Outcome::Failed(fault) => Some(fault),
+            _ => None,
         }
     }
 

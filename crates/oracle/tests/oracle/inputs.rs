@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use laneproof_ir::Lane;
-use laneproof_oracle::{Effort, Options, Oracle, evaluate};
+use laneproof_oracle::{Effort, Judgement, Options, Oracle, evaluate};
 
 use crate::rules::Verdict::*;
 use crate::rules::{check, check_with};
@@ -306,4 +306,20 @@ fn the_prover_points_a_quick_search_at_the_flaw() {
     let needle = "%h = lshr i32 %a, 20 | %t = trunc i32 %h to i5 | %m = mul i5 %t, %t | %s = add i5 %m, %t | %r = icmp eq i5 %s, 10";
     check_with(quick, "i1 (<512 x i8> %v)", &[("ret i1 false", far, MorePoison)]);
     check_with(quick, "i1 (i32 noundef %a)", &[("ret i1 false", needle, WrongValue)]);
+}
+
+#[test]
+fn a_witness_shows_its_flaw_in_a_target_that_hides_it() {
+    let function = |body: &str| function("i1 (i64 noundef %a)", body);
+    let plain = function("%r = icmp eq i64 %a, 81985529216486895");
+    let hashed = function(
+        "%s = mul i64 %a, %a | %h = lshr i64 %s, 29 | %x = xor i64 %s, %h | %m = mul i64 %x, %a
+         %r = icmp eq i64 %m, 17403938318444739147",
+    );
+    let (source, mut oracle) = (function("ret i1 false"), Oracle::default());
+    assert_eq!(oracle.refines(&source, &hashed), Judgement::Tested);
+    let Judgement::Refuted(example) = oracle.refines(&source, &plain) else { panic!() };
+    oracle.lead_with(Some(example.witness));
+    assert!(matches!(oracle.refines(&source, &hashed), Judgement::Refuted(_)));
+    assert_eq!(oracle.refines(&function("%r = icmp ne i64 %a, %a"), &hashed), Judgement::Tested);
 }

@@ -70,7 +70,7 @@ impl Build {
         };
         let command =
             self.compiler.command_with(&["global-isel", "global-isel-abort", "fast-isel"], flags);
-        let verdict = self.variant(command).and_then(|it| self.verdict_of(&it, case));
+        let verdict = self.variant(command).and_then(|it| self.verdict_of(&it, case, failure));
         let is_shared =
             verdict.as_ref().and_then(|it| it.failure()).is_some_and(|it| is_like(it, failure));
         if is_shared || verdict.is_some_and(|it| it.is_judged() && it.failure().is_none()) {
@@ -98,7 +98,7 @@ impl Build {
                 .compiler
                 .command_with(&["mcpu", "mattr"], &Vec::from_iter(flags.iter().map(|it| &**it)));
             let compiler = self.variant(command)?;
-            let verdict = self.verdict_of(&compiler, case)?;
+            let verdict = self.verdict_of(&compiler, case, failure)?;
             let flags =
                 if flags.is_empty() { "those of the triple alone".into() } else { flags.join(" ") };
             verdict

@@ -45,7 +45,7 @@ pub fn vscales(target: Option<&Target>, allowed: &RangeInclusive<u32>, asked: &[
 pub(super) struct Build {
     pub(super) compiler: Compiler,
     pub(super) settings: Settings,
-    oracle: Oracle,
+    pub(super) oracle: Oracle,
     /// The other installed releases by name, once a report has asked. Some may refuse the flags.
     pub(super) siblings: OnceCell<Vec<(String, Option<Compiler>)>>,
     /// The same for the commands that a failure has been tried with.

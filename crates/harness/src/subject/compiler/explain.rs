@@ -67,6 +67,7 @@ impl Build {
                 let output = compiler.output_text(&module).ok().flatten();
                 failure.output = output.map(|text| (if is_llc { "asm" } else { "llvm" }, text));
             }
+            self.oracle.lead_with(failure.witness.clone());
             let mut is_faulty = |outcome: &Outcome| {
                 let verdicts = self.judge(
                     &[case],
@@ -77,6 +78,7 @@ impl Build {
                 verdicts.is_ok_and(|verdicts| verdicts[0].failure().is_some())
             };
             let pass = compiler.first_faulty_pass(unit(case, case.name()), &module, &mut is_faulty);
+            self.oracle.lead_with(None);
             failure.place = pass.ok().flatten();
         } else if failure.kind == Kind::Crash
             && reads_ir
@@ -118,7 +120,7 @@ impl Build {
         case: Case,
         failure: &Failure,
     ) -> Release {
-        let verdict = other.and_then(|other| self.verdict_of(other, case));
+        let verdict = other.and_then(|other| self.verdict_of(other, case, failure));
         let fails = match &verdict {
             Some(Verdict::Failed(its)) => is_like(its, failure).then_some(true),
             Some(Verdict::Unsupported(reason))
@@ -141,11 +143,17 @@ impl Build {
         Release { program: program.into(), verdict, fails }
     }
 
-    /// The verdict on the case with another release, or other flags.
-    pub(super) fn verdict_of(&self, other: &Compiler, case: Case) -> Option<Verdict> {
+    /// The verdict on a failure's case with another release, or other flags.
+    pub(super) fn verdict_of(
+        &self,
+        other: &Compiler,
+        case: Case,
+        failure: &Failure,
+    ) -> Option<Verdict> {
         let other = &other.with_timeout(self.settings.timeout.min(OTHER_RELEASE_TIMEOUT));
         let outcomes = compile(other, &[case], Pointers::Typed, Phase::Confirm).ok()?;
         let mut build = Build::new(other, &self.settings).ok()?;
+        build.oracle.lead_with(failure.witness.clone());
         build.judge(&[case], &outcomes, Phase::Confirm, &mut Coverage::default()).ok()?.pop()
     }
 }

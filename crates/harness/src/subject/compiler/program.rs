@@ -80,7 +80,7 @@ impl Build {
     }
 
     pub(super) fn add_cures(&self, case: Case, failure: &Failure, explanation: &mut Explanation) {
-        let mut is_cured = |variant: &Compiler| match self.verdict_of(variant, case) {
+        let mut is_cured = |variant: &Compiler| match self.verdict_of(variant, case, failure) {
             Some(Verdict::Failed(_)) | None => false,
             Some(Verdict::Unsupported(reason)) => {
                 !failure.kind.is_miscompile() && !crate::subject::means_no_output(&reason)
