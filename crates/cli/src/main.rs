@@ -35,7 +35,7 @@ Examples:
 
 Exit status: 0 no finding; 1 a finding; 2 bad usage or input, a missing tool, or too little judged.";
 
-/// Checks that combine, commute, fold and lower keep every lane's meaning, poison and undef included.
+/// Finds miscompiles in vector code, by fuzzing and translation validation.
 #[derive(Parser)]
 #[command(name = "laneproof", version, after_help = EXAMPLES)]
 struct Cli {

@@ -150,6 +150,8 @@ impl Closing {
         }
         if let Err(error) = exit {
             text += &format!("\n{}", block("text", &error.to_string()));
+        } else if crate::output::least_exit() != Exit::Clean {
+            text += "- A file could not be read or written; the log names it\n";
         }
         let note = |it: &Bucket| counted(it.hits, "hit") + &marks(it);
         text += &markdown::findings(summary.findings.iter().map(|it| (&it.finding, note(it))));

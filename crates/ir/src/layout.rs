@@ -1,6 +1,7 @@
 //! A module's `target datalayout`: the sizes and alignments of types.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::{ByteOrder, Element, Shape, Type};
 
@@ -169,6 +170,17 @@ impl DataLayout {
             *end = offset.saturating_add(extent.stride);
             Some((offset, member, extent))
         })
+    }
+
+    /// The bytes of a value that belong to none of its members.
+    pub(crate) fn padding(&self, shape: &Shape) -> Vec<Range<u64>> {
+        let mut offsets = Vec::new();
+        self.leaf_offsets(shape, 0, &mut offsets);
+        let members = shape.leaves().into_iter().filter(|&ty| ty != Type::VOID);
+        let ends = offsets.iter().zip(members).map(|(start, ty)| start + self.store_bytes(ty));
+        let starts = offsets.iter().copied().chain([self.extent(shape).stride]);
+        let gaps = [0].into_iter().chain(ends).zip(starts).map(|(end, start)| end..start);
+        gaps.filter(|gap| !gap.is_empty()).collect()
     }
 
     /// Appends the offset of each scalar and vector of a value that lies at `start`.

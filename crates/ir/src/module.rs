@@ -67,6 +67,13 @@ impl Module {
         &self.outline.layout
     }
 
+    /// The bytes of a type, such as `%struct.S`, that belong to none of its members. There is no
+    /// answer for a type outside the subset, or one of very many members.
+    pub fn padding_of(&self, ty: &str) -> Option<Vec<Range<u64>>> {
+        let shape = read::shape(ty, &self.outline).filter(|it| it.leaf_count() <= 1 << 16)?;
+        Some(self.layout().padding(&shape))
+    }
+
     /// One of its definitions as a compiler reads it that puts `layout` in place of the file's.
     pub fn body_in<'a>(
         &self,

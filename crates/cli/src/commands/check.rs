@@ -59,7 +59,9 @@ impl Check {
         let tool = harness.specs()[0].tool_in_tests();
         let tool = tool.ok_or_else(|| Error::Usage("--run-lines needs opt or llc".into()))?;
         let mut skipped = Reasons::default();
-        let read = |file: &Path| Ok(Source::read_by_run_lines(file, &tool, &mut skipped)?);
+        let mut complain = crate::output::complain;
+        let read =
+            |file: &Path| Ok(Source::read_by_run_lines(file, &tool, &mut skipped, &mut complain)?);
         let sources =
             inputs::read_all(&self.files, read).map_err(|it| Error::Usage(it.to_string()))?;
         let mut summary = harness.check(&sources)?;

@@ -156,3 +156,22 @@ fn bitcode_is_read_as_its_text_is() {
     desk.run(1, "check folder -- ./faulty-opt").says("case.bc");
     desk.run(2, "check cut.bc").says("cut.bc");
 }
+
+#[test]
+#[ignore = "needs clang-22, llc-22, gcc-12 and gcc-16"]
+fn padding_may_hold_anything_but_a_member_may_not() {
+    let desk = Desk::new();
+    let text = "struct S { char c; int i; };
+        void stored(struct S *p, int a) { struct S s = {1, a}; *p = s; }
+        void literal(struct S *p, int a) { *p = (struct S){1, a}; }
+        struct S returned(char c) { struct S s = {c, 2}; return s; }";
+    desk.write("whole.c", text);
+    desk.run(0, "check whole.c --min-judged 100% -- gcc-12 -O3 -mtune=intel");
+    desk.write("members.c", text.replace("struct S s = {1, a}; *p = s;", "p->c = 1; p->i = a;"));
+    desk.run(0, "verify whole.c members.c --min-judged 100%");
+    desk.write("wrong.c", text.replace("(struct S){1, a}", "(struct S){2, a}"));
+    desk.run(1, "verify whole.c wrong.c").says("whole.c:3: @literal");
+
+    desk.write("c23.c", "int f(int a) { bool b = a; return b; }");
+    desk.run(0, "check c23.c --min-judged 100% -- gcc-16 -O3");
+}

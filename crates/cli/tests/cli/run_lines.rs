@@ -43,3 +43,13 @@ fn a_file_with_no_line_to_follow_is_not_clean() {
     desk.write("test.ll", "; RUN: llc -load evil.so < %s\ndefine void @f() {\n  ret void\n}\n");
     desk.run(2, "check --run-lines test.ll -- llc-22").says("skipped 1 RUN line");
 }
+
+#[test]
+#[ignore = "needs llc-22"]
+fn an_edit_that_breaks_the_file_costs_its_own_line_alone() {
+    let desk = Desk::new();
+    desk.write("test.ll", TEST.replace("s/iXLen/i32/g", "s/iXLen/long/g"));
+    desk.run(2, "check --run-lines test.ll -- llc-22")
+        .says("after the edits of line 1")
+        .says("1 tested");
+}

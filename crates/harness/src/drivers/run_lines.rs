@@ -21,7 +21,8 @@ struct Substitution {
 type Skip = &'static str;
 
 const EXPECTS_FAILURE: Skip = "it expects failure";
-const NO_CODE: Skip = "it produces no code";
+const NO_CODE: Skip = "it produces no code, or runs a part of the pipeline";
+const NEEDS_SHELL: Skip = "it needs more of a shell or of lit than is understood";
 const OTHER_INPUT: Skip = "the tool's input is not the file, or a simple edit of it";
 const TOUCHES_FILES: Skip = "a flag of it names a file or a program, or needs a substitution";
 
@@ -52,13 +53,17 @@ const REACHING_OUT: &[&str] = &[
     "time-trace",
     "gcov",
 ];
+/// Options that do none of that, whatever their names and values hold.
+const HARMLESS: &[&str] = &["filetype", "mattr", "mcpu", "mtriple", "output-asm-variant"];
 /// Options that only make assembly easier to read, and with which no object can be written.
 const FOR_LISTINGS: &[&str] =
     &["wasm-keep-registers", "wasm-disable-explicit-locals", "show-mc-encoding"];
 
-/// Each line of `text` that calls `tool`, by its number from 1.
+/// Each call of `tool` in the lines of `text`, by the number of its line from 1.
 pub(super) fn run_lines(text: &str, tool: &str) -> Vec<(usize, Result<RunLine, Skip>)> {
     let always_fails = text.lines().any(|it| directive(it, "XFAIL:") == Some("*"));
+    let is_defined =
+        text.lines().filter_map(|it| directive(it, "DEFINE:")).any(|it| mentions(it, tool));
     let mut lines =
         (1..).zip(text.lines()).filter_map(|(number, it)| Some((number, directive(it, "RUN:")?)));
     let mut found = Vec::new();
@@ -68,26 +73,51 @@ pub(super) fn run_lines(text: &str, tool: &str) -> Vec<(usize, Result<RunLine, S
             command.pop();
             command.extend([" ", lines.next().map_or("", |(_, more)| more)]);
         }
-        let read =
-            read(&command, tool).map(|it| if always_fails { Err(EXPECTS_FAILURE) } else { it });
-        found.extend(read.map(|it| (number, it)));
+        let mut calls = calls(&command, tool);
+        if calls.is_empty() && (mentions(&command, tool) || is_defined && command.contains("%{")) {
+            calls.push(Err(NEEDS_SHELL));
+        }
+        found.extend(
+            calls
+                .into_iter()
+                .map(|it| (number, if always_fails { Err(EXPECTS_FAILURE) } else { it })),
+        );
     }
     found
 }
 
+/// As in lit, the keyword may stand anywhere in a comment.
 fn directive<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
-    let comment = line.trim_start().strip_prefix(';')?.trim_start_matches([';', ' ', '\t']);
-    Some(comment.strip_prefix(keyword)?.trim())
+    Some(line.trim_start().strip_prefix(';')?.split_once(keyword)?.1.trim())
 }
 
-/// The first call of `tool` in a command.
-fn read(command: &str, tool: &str) -> Option<Result<RunLine, Skip>> {
-    let words = words(command)?;
-    words.split(|it| it == ";" || it == "&").find_map(|pipeline| {
+/// Whether a word is the tool, perhaps with the folder or the release that a reproducer gives it.
+fn is_tool(word: &str, tool: &str) -> bool {
+    let rest = word
+        .rsplit('/')
+        .next()
+        .filter(|_| !word.contains('%'))
+        .and_then(|name| name.strip_prefix(tool));
+    let is_release =
+        |rest: &str| rest.strip_prefix('-').is_some_and(|it| it.parse::<u32>().is_ok());
+    rest.is_some_and(|rest| rest.is_empty() || is_release(rest))
+}
+
+fn mentions(command: &str, tool: &str) -> bool {
+    command.split([' ', '\t', '(', '\'', '"', '|']).any(|word| is_tool(word, tool))
+}
+
+/// The calls of `tool` in a command.
+fn calls(command: &str, tool: &str) -> Vec<Result<RunLine, Skip>> {
+    let mut calls = Vec::new();
+    for pipeline in words(command).unwrap_or_default().split(|it| it == ";" || it == "&") {
         let stages = Vec::from_iter(pipeline.split(|it| it == "|"));
-        let position = stages.iter().position(|stage| stage.iter().take(4).any(|it| it == tool))?;
-        Some(call(&stages[..position], stages[position], tool))
-    })
+        for (position, stage) in stages.iter().enumerate() {
+            let is_call = stage.iter().take(4).any(|it| is_tool(it, tool));
+            calls.extend(is_call.then(|| call(&stages[..position], stage, tool)));
+        }
+    }
+    calls
 }
 
 /// The words of a command, with each unquoted operator as a word of its own.
@@ -108,7 +138,7 @@ fn words(command: &str) -> Option<Vec<String>> {
 /// A call of `tool`, whose input passes through the stages `before` it.
 fn call(before: &[&[String]], stage: &[String], tool: &str) -> Result<RunLine, Skip> {
     match stage.first() {
-        Some(program) if program == tool => {}
+        Some(program) if is_tool(program, tool) => {}
         Some(program) if program == "not" => return Err(EXPECTS_FAILURE),
         _ => return Err(TOUCHES_FILES),
     }
@@ -138,7 +168,7 @@ fn call(before: &[&[String]], stage: &[String], tool: &str) -> Result<RunLine, S
     let reaches_out = |flag: &&str| {
         name_of(flag) == "load"
             || flag.contains(['/', '%', '@'])
-            || name_of(flag) != "filetype" && REACHING_OUT.iter().any(|it| flag.contains(it))
+            || !HARMLESS.contains(&name_of(flag)) && REACHING_OUT.iter().any(|it| flag.contains(it))
     };
     // A word that is no option's value would be taken for the input.
     let starts_with_word = flags.first().is_some_and(|it| !it.starts_with('-'));
@@ -183,6 +213,10 @@ impl Substitution {
 }
 
 impl RunLine {
+    pub(super) fn edits_file(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
     /// The text that the tool is given, unless that grows past `limit` bytes.
     pub(super) fn input(&self, text: &str, limit: usize) -> Option<String> {
         self.edits.iter().try_fold(text.to_owned(), |text, Substitution { old, new, is_global }| {
@@ -229,6 +263,9 @@ mod tests {
             ("llc < %t", OTHER_INPUT),
             ("sed 's/a.*/b/' %s | llc", OTHER_INPUT),
             ("sed 's/a/touch b/e' %s | llc", OTHER_INPUT),
+            ("(llc -O1 < %s) | FileCheck %s", NEEDS_SHELL),
+            ("llc -mcpu='haswell < %s", NEEDS_SHELL),
+            ("%{compile}\n; DEFINE: %{compile} = llc < %s", NEEDS_SHELL),
             ("env A=1 llc < %s", TOUCHES_FILES),
             ("llc -load evil.so < %s", TOUCHES_FILES),
             ("llc --load-pass-plugin=evil.so < %s", TOUCHES_FILES),
@@ -238,6 +275,15 @@ mod tests {
         ] {
             assert_eq!(flags(line), Err(why), "{line}");
         }
+    }
+
+    #[test]
+    fn every_call_of_a_line_counts() {
+        let text = "; On POWER, RUN: llc -O0 %s -o %t && bin/llc-22 -mattr=-direct-move < %s | llc";
+        let calls =
+            run_lines(text, "llc").into_iter().map(|(_, it)| it.map(|it| it.flags.concat()));
+        let expected = [Ok("-O0".into()), Ok("-mattr=-direct-move".into()), Err(OTHER_INPUT)];
+        assert_eq!(Vec::from_iter(calls), expected);
     }
 
     #[test]

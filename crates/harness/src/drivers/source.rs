@@ -79,9 +79,10 @@ impl Source {
         let Some(c) = &self.c else { return definition.line() };
         let is_word = |it: char| it.is_alphanumeric() || it == '_';
         let starts_it = |line: &str| {
-            line.split('{').next().is_some_and(|header| {
-                let before = header.split_once('(').map_or("", |it| it.0.trim_end());
-                before.rsplit(|it| !is_word(it)).next() == Some(definition.name())
+            line.match_indices(definition.name()).any(|(at, name)| {
+                let header = line[at + name.len()..].split('{').next().unwrap_or_default();
+                !line[..at].ends_with(is_word)
+                    && header.trim_start().starts_with('(')
                     && !header.contains(';')
             })
         };
@@ -89,19 +90,26 @@ impl Source {
     }
 
     /// Reads a file once for each of its `RUN` lines that calls `tool`. Those that cannot be followed
-    /// are counted in `skipped`.
+    /// are counted in `skipped`, and one whose edits give malformed text goes to `complain`.
     pub fn read_by_run_lines(
         path: &Path,
         tool: &str,
         skipped: &mut Reasons,
+        complain: &mut dyn FnMut(Error),
     ) -> Result<Vec<Self>, Error> {
         let (text, mut sources) = (Self::text(path)?, Vec::new());
         for (number, line) in run_lines(&text, tool) {
             let Ok(line) = line.inspect_err(|reason| skipped.add(reason, 1)) else { continue };
             let input =
                 line.input(&text, Self::MAX_BYTES as usize).ok_or_else(|| Self::too_large(path))?;
-            sources
-                .push(Self { run_line: Some((number, line.flags)), ..Self::parse(path, input)? });
+            match Self::parse(path, input) {
+                Ok(source) => sources.push(Self { run_line: Some((number, line.flags)), ..source }),
+                Err(Error::File { path, cause }) if line.edits_file() => complain(Error::File {
+                    path,
+                    cause: format!("{cause}, after the edits of line {number}"),
+                }),
+                Err(error) => return Err(error),
+            }
         }
         Ok(sources)
     }

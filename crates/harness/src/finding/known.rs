@@ -17,7 +17,7 @@ impl Known {
         for (number, line) in (1..).zip(text.lines()) {
             let entry = line.split('#').next().unwrap_or_default().split_whitespace().next();
             let Some(entry) = entry else { continue };
-            let fingerprint = entry.rsplit('-').next().unwrap_or(entry);
+            let fingerprint = entry.trim_end_matches('/').rsplit('-').next().unwrap_or(entry);
             if fingerprint.len() != 16 || !fingerprint.bytes().all(|it| it.is_ascii_hexdigit()) {
                 let cause =
                     format!("line {number}: {entry:?} is not a fingerprint of 16 hex digits");

@@ -28,7 +28,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::definition::Linkage;
-use crate::{Callee, DataLayout, Definition, ParseError, Symbols, Unsupported, Value};
+use crate::{Callee, DataLayout, Definition, ParseError, Shape, Symbols, Unsupported, Value};
 use body::BodyReader;
 pub(crate) use call::declare_callees;
 use cursor::Cursor;
@@ -49,6 +49,11 @@ impl<'a> Context<'a> {
         let span = &self.outline.items[item].span;
         Cursor::new(&self.text[..span.end], span.start)
     }
+}
+
+/// Reads a type, which may be one that the module names.
+pub(crate) fn shape(text: &str, outline: &Outline) -> Option<Shape> {
+    Cursor::new(text, 0).shape(outline).ok()
 }
 
 /// Reads a module, in this layout if one is given, and otherwise in its own.

@@ -82,3 +82,11 @@ fn a_routine_takes_apart_the_aggregates_of_calls_and_phis() {
     assert_eq!(routine.body[member].op, Op::Call("".into()));
     assert_eq!(routine.body.nodes[member.index() - 1].op, Op::Call("pair".into()));
 }
+
+#[test]
+fn padding_is_what_no_member_holds() {
+    let module = Module::parse("%pair = type { i32, i8 }\n%tight = type <{ i8, i32 }>\n").unwrap();
+    assert_eq!(module.padding_of("{ i8, [2 x %pair] }"), Some(vec![1..4, 9..12, 17..20]));
+    assert_eq!(module.padding_of("%tight"), Some(vec![]));
+    assert_eq!(module.padding_of("%missing"), None);
+}

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::own;
+use super::padding::with_unspecified_padding;
 use crate::flags::Flags;
 use crate::invocation::Invocation;
 use crate::run::{Limits, Run};
@@ -94,7 +95,7 @@ pub fn read_c(
         compiled = compile(&known)?;
     }
     carried.retain(|flag| own::is_carried(flag));
-    Ok(stricter(&output(compiled)?) + &own::metadata(&text, &carried))
+    Ok(stricter(&with_unspecified_padding(&output(compiled)?)) + &own::metadata(&text, &carried))
 }
 
 /// Makes a failed check and the reading of an unset scalar variable undefined behaviour, and moves the

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use crate::flags::Flags;
 use crate::{Compiler, Tool};
 
+/// The first release of GCC whose default is C23.
+const GCC_WITH_C23: u32 = 15;
 /// How the options start that decide what some C means, beside those for the machine.
 const MEANINGFUL: &[&str] = &[
     "D",
@@ -68,13 +70,17 @@ impl Compiler {
             return target.into_iter().collect();
         }
         let is_kept = |name: &str| {
-            name.starts_with('m') && name != "mllvm"
+            name.starts_with('m') && !matches!(name, "mllvm" | "mtune" | "mfpmath")
                 || MEANINGFUL.iter().any(|it| name.starts_with(it))
         };
         let flags = self.invocation.flags.without(|name| !is_kept(name));
         // The words before the first option belong to the program, as in `nice gcc`.
         let words = flags.words().iter().skip_while(|it| !it.as_encoded_bytes().starts_with(b"-"));
         // Any compiler may fuse within an expression.
-        target.into_iter().chain(["-ffp-contract=on".into()]).chain(words.cloned()).collect()
+        let mut defaults = vec!["-ffp-contract=on".into()];
+        if self.tool() == Tool::Gcc && self.release() >= Some(GCC_WITH_C23) {
+            defaults.push("-std=gnu23".into());
+        }
+        target.into_iter().chain(defaults).chain(words.cloned()).collect()
     }
 }

@@ -5,6 +5,7 @@ mod clang;
 mod diagnosis;
 mod flags;
 mod own;
+mod padding;
 mod reader;
 mod writing;
 
