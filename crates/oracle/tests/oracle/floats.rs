@@ -154,6 +154,42 @@ fn subnormals_are_flushed_only_where_an_attribute_says_so() {
 }
 
 #[test]
+fn a_reduction_heeds_the_attributes_on_subnormals() {
+    let sum = "%r = call float @llvm.vector.reduce.fadd.v2f32(float -0.0, <2 x float> %a)";
+    let plain = "float (<2 x float> %a)";
+    let flushing = format!(r#"{plain} "denormal-fp-math"="preserve-sign""#);
+    assert_eq!(
+        crate::rules::verdict(Default::default(), [plain, &flushing], sum, sum),
+        Unsupported
+    );
+}
+
+#[test]
+fn a_lane_that_is_proved_on_one_path_must_still_be_compared_on_the_other() {
+    let root = "call afn float @llvm.sqrt.f32(float 2.0)";
+    let function = |path: usize, is_target: bool| {
+        let (same, other) = (root, if is_target { "fadd float 77.0, 0.0" } else { root });
+        let [first, second] = if path == 0 { [same, other] } else { [other, same] };
+        let square = if is_target {
+            "%t = add i32 %a, 1 | %u = mul i32 %t, %a"
+        } else {
+            "%t = mul i32 %a, %a | %u = add i32 %t, %a"
+        };
+        format!(
+            "br i1 %c, label %l, label %m | l: | %x = {first} | br label %j | m: | %y = {second} | br label %j
+             j: | %f = phi float [%x, %l], [%y, %m] | %i = bitcast float %f to i32 | {square}
+             %v = insertelement <2 x i32> poison, i32 %i, i32 0 | %r = insertelement <2 x i32> %v, i32 %u, i32 1"
+        )
+    };
+    for path in 0..2 {
+        check(
+            "<2 x i32> (i1 %c, i32 %a)",
+            &[(&function(path, false), &function(path, true), Unsupported)],
+        );
+    }
+}
+
+#[test]
 fn a_constrained_operation_is_the_plain_one() {
     let strict = r#"%r = call float @llvm.experimental.constrained.fadd.f32(float %a, float %b, metadata !"round.dynamic", metadata !"fpexcept.strict")"#;
     check(

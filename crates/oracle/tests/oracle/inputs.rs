@@ -121,7 +121,10 @@ fn amounts_and_indices_are_swept_wherever_they_are_used() {
     let chosen = "%c = icmp eq i32 %a, 7 | %m = select i1 %c, i32 1, i32 %n | %r = lshr i32 %a, %m";
     let inserted = "%w = insertelement <64 x i32> zeroinitializer, i32 %a, i32 %n | %r = extractelement <64 x i32> %w, i32 9";
     let length = "%r = call i32 @llvm.vp.reduce.add.v64i32(i32 %a, <64 x i32> splat (i32 1), <64 x i1> splat (i1 true), i32 %n)";
+    let carried = "e: | br label %l | l: | %m = phi i32 [0, %e], [%k, %l] | %k = phi i32 [0, %e], [%n, %l] | %i = phi i8 [0, %e], [%j, %l]
+        %r = shl i32 %a, %m | %j = add i8 %i, 1 | %c = icmp ult i8 %j, 3 | br i1 %c, label %l, label %x | x: | ret i32 %r";
     for (body, last) in [
+        (carried, 33),
         ("%r = shl i32 %a, %n", 33),
         ("%r = call i32 @shift(i32 %a, i32 %n)", 33),
         ("%r = call i32 @llvm.sshl.sat.i32(i32 %a, i32 %n)", 33),
@@ -179,8 +182,49 @@ fn loops_and_copies_get_lengths_around_those_of_vectors() {
         let tried = trials("void (i64 %n, ptr %p)", body, Some(75));
         let edges = [4, 8, 32, 64].into_iter().flat_map(|it| it - 1..=it + 1);
         assert_has(&tried.iter().map(|it| it[0][0]).collect(), edges.chain([0, 1]));
-        assert!(tried[0][0][0] > 64);
+        assert!((65..96).contains(&tried[0][0][0]), "two passes of 32 and a remainder");
     }
+}
+
+#[test]
+fn floats_lie_halfway_between_small_integers() {
+    let tried = values(
+        "<64 x float> (<64 x float> %a)",
+        "%r = call <64 x float> @llvm.round.v64f32(<64 x float> %a)",
+    );
+    let floats = tried.iter().map(|&bits| f32::from_bits(bits as u32).abs());
+    assert!(floats.filter(|it| (32.0..4096.0).contains(it) && it.fract() == 0.5).count() > 20);
+}
+
+#[test]
+fn a_stride_is_short() {
+    let load = "%r = call <4 x i8> @llvm.experimental.vp.strided.load.v4i8.p0.i64(ptr %p, i64 %s, <4 x i1> splat (i1 true), i32 4)";
+    let tried = trials("<4 x i8> (i64 %s, ptr %p)", load, Some(100));
+    assert!(tried.len() == 100 && tried.iter().all(|it| (it[0][0] as i64).abs() <= 512));
+}
+
+#[test]
+fn pointers_meet_at_the_sources_own_offsets_from_both_sides() {
+    let body =
+        "%f = getelementptr i8, ptr %p, i64 1000 | %v = load i8, ptr %f | store i8 %v, ptr %q";
+    let tried = trials("void (ptr %p, ptr %q)", body, Some(400));
+    let gaps = HashSet::<i64>::from_iter(tried.iter().map(|it| it[1][0] as i64 - it[0][0] as i64));
+    assert!(gaps.contains(&1000) && gaps.contains(&-1000));
+}
+
+#[test]
+fn memory_is_sometimes_well_aligned_and_holds_null_and_every_bit_of_a_narrow_lane() {
+    let aligned = "%v = load i8, ptr %p | %i = ptrtoint ptr %p to i64 | %m = and i64 %i, 4095 | %r = icmp eq i64 %m, 0";
+    check("i1 (ptr noundef %p)", &[(aligned, "ret i1 false", WrongValue)]);
+    let first_bytes = |body| {
+        let trials = Oracle::default().trials(&function("i1 (ptr %p)", body), 200).unwrap();
+        HashSet::<Vec<u8>>::from_iter(trials.iter().map(|it| it.regions()[0].bytes.clone()))
+    };
+    let link =
+        "%q = load ptr, ptr %p | %s = select i1 true, ptr %q, ptr %p | %r = icmp ult ptr %s, %p";
+    assert!(first_bytes(link).contains(&vec![0; 8]));
+    let narrow = first_bytes("%v = load i5, ptr %p | %m = mul i5 %v, %v | %r = trunc i5 %m to i1");
+    assert_eq!(narrow.iter().map(|it| it[0]).max(), Some(31));
 }
 
 #[test]
@@ -294,6 +338,10 @@ fn poison_is_tried_in_each_lane_unless_inputs_are_defined() {
         check(signature, &[(&plain, &looped(&target), MorePoison)]);
         check_with(defined, signature, &[(&plain, &looped(&target), Tested)]);
     }
+    // Poison in any other lane hides this.
+    let but_second = "%w = insertelement <256 x i8> %a, i8 0, i32 1 | %e = call i8 @llvm.vector.reduce.or.v256i8(<256 x i8> %w) | %r = and i8 %e, 0";
+    let all = but_second.replace("> %w)", "> %a)");
+    check("i8 (<256 x i8> %a)", &[(&looped(but_second), &looped(&all), MorePoison)]);
     check_with(defined, "i8 (<8 x i8> %a)", &[("ret i8 0", &lane(3), Tested)]);
 }
 

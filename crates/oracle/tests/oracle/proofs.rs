@@ -12,6 +12,25 @@ fn call(name: &str, arguments: &str) -> String {
 }
 
 #[test]
+fn arithmetic_on_conditions_is_logic() {
+    let on_conditions = |op: &str| {
+        format!(
+            "%x = icmp ult i32 %a, %b | %y = icmp slt i32 %b, %c | %z = {op} i1 %x, %y | %r = select i1 %z, i32 %a, i32 %c"
+        )
+    };
+    for (arithmetic, logic) in [("add", "xor"), ("sub", "xor"), ("mul", "and")] {
+        check(WORDS, &[(&on_conditions(arithmetic), &on_conditions(logic), Proved)]);
+    }
+}
+
+#[test]
+fn a_choice_of_the_source_is_guessed_through_a_freeze_of_the_target() {
+    let source = "%f = freeze i32 poison | %m = mul i32 %f, %a | %r = freeze i32 %m";
+    let target = "%m = mul i32 %b, %a | %r = freeze i32 %m";
+    check("i32 (i32 %a, i32 noundef %b)", &[(source, target, Proved)]);
+}
+
+#[test]
 fn arithmetic_has_normal_forms() {
     check(
         WORDS,

@@ -167,6 +167,25 @@ fn a_lane_with_several_values_says_which() {
 }
 
 #[test]
+fn a_result_is_traced_beside_memory_and_a_frozen_float_is_no_nan() {
+    let [first, second] = ["%a", "%b"].map(|it| format!("store i8 0, ptr %p | ret i8 {it}"));
+    check_texts(
+        "i8 (i8 %a, i8 %b, ptr %p)",
+        &[(&first, &second, "should come from %a, but comes from %b")],
+    );
+    let positive =
+        "%f = freeze i32 undef | %m = and i32 %f, 2147483647 | %r = bitcast i32 %m to float";
+    check_texts("float ()", &[(positive, "ret float -1.0", "expected  either")]);
+}
+
+#[test]
+fn a_bad_access_is_no_misuse() {
+    let misuse = |after| refute("i8 (i8 noundef %a, ptr %p)", "ret i8 0", after).misuse;
+    assert_eq!(misuse("%v = load i8, ptr %p | ret i8 0"), None);
+    assert!(misuse("%v = udiv i8 1, %a | ret i8 0").unwrap().starts_with("a division"));
+}
+
+#[test]
 fn a_window_is_centred_on_the_wrong_lane() {
     let found = refute(
         "<32 x i64> (<32 x i64> %a)",

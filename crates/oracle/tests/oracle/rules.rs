@@ -64,6 +64,30 @@ fn a_target_asks_no_more_of_a_pointer_than_its_source() {
 }
 
 #[test]
+fn a_target_may_not_take_a_pointer_to_be_nonnull() {
+    let signatures = ["ptr (ptr %p)", "ptr (ptr nonnull %p)"];
+    assert_eq!(verdict(Options::default(), signatures, "ret ptr %p", "ret ptr %p"), Tested);
+}
+
+#[test]
+fn a_local_may_lie_anywhere_in_the_source_but_lies_somewhere_in_the_target() {
+    let address = "%s = alloca i8 | %i = ptrtoint ptr %s to i64";
+    let (plain, shifted) =
+        (format!("{address} | ret i64 %i"), format!("{address} | %r = shl i64 1, %i"));
+    check(
+        "i64 ()",
+        &[("ret i64 0", &plain, WrongValue), (&shifted, "%r = mul i64 3, undef", Unsupported)],
+    );
+}
+
+#[test]
+fn frozen_bits_are_chosen_together() {
+    let parity = "%x = freeze i1 undef | %y = freeze i1 undef | %p = xor i1 %x, %y
+        %v = insertelement <2 x i1> poison, i1 %p, i32 0 | %r = insertelement <2 x i1> %v, i1 %p, i32 1";
+    check("<2 x i1> ()", &[(parity, "ret <2 x i1> <i1 0, i1 1>", WrongValue)]);
+}
+
+#[test]
 fn poison_and_undef_go_one_way() {
     check(
         "i32 (i32 %a, i32 %b)",

@@ -73,6 +73,22 @@ fn a_buffer_reaches_far_to_both_sides() {
 }
 
 #[test]
+fn no_buffer_lies_at_null_and_a_broken_range_is_named() {
+    let text = ["i1 (ptr %p)", "%r = icmp eq ptr %p, null"];
+    let is_null = with_threads(Behaviour::Plain, text, &[lanes([0])], |it| run(it, 0).unwrap());
+    assert_eq!(bits(&is_null), [Some(0)]);
+    with_threads(
+        Behaviour::Every,
+        ["i8 (i8 range(i8 0, 2) %x)", "ret i8 %x"],
+        &[lanes([3])],
+        |threads| {
+            let word = run(threads, 0).unwrap()[0];
+            assert!(threads.origin(word).unwrap().to_string().starts_with("a broken range"));
+        },
+    );
+}
+
+#[test]
 fn a_thread_says_where_it_is() {
     let body =
         "e: | %y = add i8 %x, %x | br label %next | next: | %r = call i8 @twice(i8 %y) | ret i8 %r";
