@@ -154,6 +154,7 @@ impl Sampler {
                     }
                 };
                 let is_null = (role.is_compared
+                    || self.adds_nonnull
                     || promises.pointer.contains(PointerFlags::DEREFERENCEABLE_OR_NULL))
                     && may_overlap
                     && !self.round.is_cautious

@@ -66,7 +66,7 @@ fn a_target_asks_no_more_of_a_pointer_than_its_source() {
 #[test]
 fn a_target_may_not_take_a_pointer_to_be_nonnull() {
     let signatures = ["ptr (ptr %p)", "ptr (ptr nonnull %p)"];
-    assert_eq!(verdict(Options::default(), signatures, "ret ptr %p", "ret ptr %p"), Tested);
+    assert_eq!(verdict(Options::default(), signatures, "ret ptr %p", "ret ptr %p"), MorePoison);
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod lanes;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use laneproof_ir::{Element, Function, Lane, Node, Op};
+use laneproof_ir::{Element, Function, Lane, Node, Op, PointerFlags};
 use rustc_hash::FxHashMap;
 
 use super::roles::{Role, RoleAnalysis};
@@ -86,6 +86,8 @@ pub(crate) struct Sampler {
     global_roles: FxHashMap<Box<str>, Role>,
     pub(super) globals: Vec<Object>,
     pub(super) trip_counts: Vec<u32>,
+    /// Whether the target promises more `nonnull` than the source, so that null is worth trying.
+    pub(super) adds_nonnull: bool,
     depth: Depth,
     uses: Uses,
     has_floats: bool,
@@ -107,6 +109,7 @@ impl Default for Sampler {
             global_roles: FxHashMap::default(),
             globals: Vec::new(),
             trip_counts: Vec::new(),
+            adds_nonnull: false,
             depth: Depth::MovesLanes,
             uses: Uses::empty(),
             has_floats: false,
@@ -136,6 +139,8 @@ impl Sampler {
                 .for_each(|(index, function)| self.analyse(function, index == 0));
         }
         self.globals = shared_globals(source.function, target);
+        self.adds_nonnull =
+            target.is_some_and(|it| nonnull_promises(it) > nonnull_promises(source.function));
         self.note_offsets(source);
         self.choose_trip_counts(target);
         let params = source.interface.params.iter().filter(|it| !it.ty.holds_pointers());
@@ -435,4 +440,14 @@ impl Depth {
         let least = if function.blocks.is_empty() { Self::MovesLanes } else { Self::Computes };
         function.nodes.iter().map(of_node).fold(least, Self::max)
     }
+}
+
+/// How many of a function's parameters and results are `nonnull`.
+fn nonnull_promises(function: &Function) -> usize {
+    let params = function.values().take(function.params().len());
+    let promises = params.filter_map(|(value, _)| function.param_attributes(value));
+    promises
+        .chain([&function.result_attributes])
+        .filter(|it| it.pointer.contains(PointerFlags::NONNULL))
+        .count()
 }
