@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use laneproof_ir::{BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp};
+use laneproof_ir::{
+    BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp, Value,
+};
 
 /// The telling operations of a function, and what is unusual about its values. It leaves out names,
 /// order, lane counts, the usual widths, masks and the values of constants.
@@ -14,6 +16,8 @@ use laneproof_ir::{BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, 
 pub struct Footprint {
     operations: BTreeSet<String>,
     oddities: BTreeSet<&'static str>,
+    /// The operation by which a loop carries the function's result from one iteration to the next.
+    recurrence: Option<String>,
 }
 
 /// How much an operation says about a failure. The lesser ones mostly carry values to the others.
@@ -54,7 +58,14 @@ impl Footprint {
                 matches!(&node.op, Op::Const(it) if it.stored_lanes().contains(&Lane::Undef));
             oddities.extend(has_undef.then_some("undef"));
         }
-        Self { operations, oddities }
+        let is_carried = |value: &&Value| {
+            function.nodes[..value.index()]
+                .iter()
+                .any(|it| matches!(it.op, Op::Phi(_)) && it.operands.contains(value))
+        };
+        let recurrence =
+            function.results.iter().find(is_carried).map(|&it| family(&function[it].op).into());
+        Self { operations, oddities, recurrence }
     }
 
     /// Whether both may come of one fault: one has all that the other needs. Two oddities that
@@ -68,6 +79,11 @@ impl Footprint {
         holds(self, other)
             || holds(other, self)
             || self.oddities.len() > 1 && self.is_odd_like(other)
+    }
+
+    /// Whether both are loops that reduce to their result by one operation.
+    pub fn reduces_like(&self, other: &Self) -> bool {
+        self.recurrence.is_some() && self.recurrence == other.recurrence
     }
 
     /// Whether both have oddities, and the same ones.

@@ -107,6 +107,22 @@ fn failures_are_one_finding_for_each_cause() {
 
 #[test]
 #[ignore = "needs opt-22"]
+fn a_reduction_that_keeps_poison_is_one_finding_whatever_brings_it() {
+    let desk = Desk::new();
+    let text = std::fs::read_to_string(corpus("found/lv_find_last_keeps_poison.ll")).unwrap();
+    let through = |op: &str| {
+        let compared = format!("%x = {op} i8 %v4, %a\n  %v5 = icmp eq i8 %x");
+        text.replace("%v5 = icmp eq i8 %v4", &compared)
+            .replace("@lv_find_last_keeps_poison", &format!("@{}", &op[..3]))
+    };
+    desk.write("case.ll", through("shl") + &through("mul nsw"));
+    let opt = "opt-22 -passes=loop-vectorize -mtriple=x86_64-linux-gnu -mcpu=haswell";
+    let summary = desk.run(1, &format!("check --json case.ll -- {opt}")).summary();
+    assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
+}
+
+#[test]
+#[ignore = "needs opt-22"]
 fn a_pass_that_speculates_is_one_finding_whatever_the_operation() {
     let desk = Desk::new();
     let function = |op: &str| {

@@ -85,9 +85,13 @@ impl Cause {
             return self.endless_loop == other.endless_loop;
         }
         let footprints = self.footprint.as_ref().zip(other.footprint.as_ref());
+        // Any operation can bring poison to a reduction that mishandles it.
+        let both_poison = [self.kind, other.kind] == [Kind::MorePoison; 2];
         self.changed_nan.is_some() && self.changed_nan == other.changed_nan
             || self.misuse.is_some() && self.misuse == other.misuse
-            || footprints.is_some_and(|(ours, theirs)| ours.is_akin(theirs))
+            || footprints.is_some_and(|(ours, theirs)| {
+                ours.is_akin(theirs) || both_poison && ours.reduces_like(theirs)
+            })
             || self.is_same_regression(other)
     }
 
