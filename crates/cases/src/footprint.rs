@@ -141,6 +141,7 @@ fn family(op: &Op) -> &str {
         (Op::Float(op), _) if op.is_comparison() => "fcmp",
         (Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned), _) => "float to integer",
         (Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned), _) => "integer to float",
+        (Op::Float(FloatOp::Add | FloatOp::Sub), _) => "fadd",
         (Op::Float(FloatOp::Fma | FloatOp::MulAdd), _) => "fma",
         (Op::Float(FloatOp::MinNum | FloatOp::MaxNum), _) => "minnum or maxnum",
         (Op::Float(FloatOp::Minimum | FloatOp::Maximum), _) => "float minimum or maximum",
