@@ -34,9 +34,9 @@ impl<'a> Unit<'a> {
 /// What is done about a function on which the compiler makes no progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hangs {
-    /// It gets the whole timeout alone, and is then an [`Outcome::Hang`].
+    /// It gets the whole timeout alone, and is then an [`Outcome::Hang`](crate::Outcome::Hang).
     Confirm,
-    /// It is an [`Outcome::SuspectedHang`] after a fifth of a CPU second, or a quarter of what its
+    /// It is an [`Outcome::SuspectedHang`](crate::Outcome::SuspectedHang) after a fifth of a CPU second, or a quarter of what its
     /// batch has taken so far if that is more.
     Suspect,
 }
