@@ -109,13 +109,29 @@ fn failures_are_one_finding_for_each_cause() {
 #[ignore = "needs opt-22"]
 fn a_reduction_that_keeps_poison_is_one_finding_whatever_brings_it() {
     let desk = Desk::new();
-    let text = std::fs::read_to_string(corpus("found/lv_find_last_keeps_poison.ll")).unwrap();
-    let through = |op: &str| {
-        let compared = format!("%x = {op} i8 %v4, %a\n  %v5 = icmp eq i8 %x");
-        text.replace("%v5 = icmp eq i8 %v4", &compared)
-            .replace("@lv_find_last_keeps_poison", &format!("@{}", &op[..3]))
+    let find_last = |name: &str, ty: &str, op: &str| {
+        format!(
+            "define i64 @{name}(i64 %a, ptr %b, i64 %c) {{
+             entry:
+               br label %loop
+             loop:
+               %i = phi i64 [ 4, %entry ], [ %next, %loop ]
+               %last = phi i64 [ %a, %entry ], [ %found, %loop ]
+               %next = add i64 %i, 1
+               %at = getelementptr {ty}, ptr %b, i64 %i
+               %v = load {ty}, ptr %at
+               %x = {op}
+               %is = icmp eq i64 %x, %c
+               %found = select i1 %is, i64 %i, i64 %last
+               %end = icmp eq i64 %next, 64
+               br i1 %end, label %exit, label %loop
+             exit:
+               ret i64 %found
+             }}\n"
+        )
     };
-    desk.write("case.ll", through("shl") + &through("mul nsw"));
+    let converted = find_last("converted", "float", "fptoui float %v to i64");
+    desk.write("case.ll", converted + &find_last("squared", "i64", "mul nsw i64 %v, %v"));
     let opt = "opt-22 -passes=loop-vectorize -mtriple=x86_64-linux-gnu -mcpu=haswell";
     let summary = desk.run(1, &format!("check --json case.ll -- {opt}")).summary();
     assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
