@@ -57,7 +57,8 @@ impl<'a> Scanner<'a> {
         let (start, first_number) = (self.cursor, self.next_number);
         let mut sketch = Sketch { label, start, first_number, returns: false, targets: Vec::new() };
         loop {
-            if self.cursor.peek() == Some(b'}') || { self.cursor }.label().is_some() {
+            if matches!(self.cursor.peek(), None | Some(b'}')) || { self.cursor }.label().is_some()
+            {
                 return malformed(
                     self.cursor.here(),
                     format!("%{} ends without `ret` or a branch", sketch.label),

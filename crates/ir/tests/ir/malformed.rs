@@ -37,6 +37,7 @@ fn errors_name_the_line_and_the_cause() {
 fn broken_structure_is_an_error() {
     for (text, line) in [
         ("\nnot llvm", 2),
+        ("define void @f() {\n  br label %b\nb:\n  call void @g(\n}", 5),
         ("declare void @g()\nnonsense", 2),
         ("define void @f() {\n  ret void\n", 1),
         ("define void @f() {\n}", 2),
