@@ -345,6 +345,8 @@ fn check(tool: &str, flags: &str, takes: impl Fn(&Row) -> bool) {
 
     // So would its tour of the other releases on `PATH`.
     desk.link_all_but_compilers("bin");
+    // Intrinsics need some llc, and not every system has one without a number.
+    desk.shell(&format!("ln -sf {} bin/llc", on_path("llc-22")));
     let mut command =
         desk.command(&format!("check rows.ll --json --no-reduce -- ./faulty {flags}"));
     let said = Said::by(command.env("PATH", desk.path("bin")), 1).rows();
