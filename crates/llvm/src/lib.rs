@@ -41,7 +41,7 @@ mod unit;
 mod watch;
 
 pub use alone::Declaration;
-pub use call::Executable;
+pub use call::{Executable, remembered};
 pub use compiler::Compiler;
 pub use error::CompilerError;
 pub use failure::Failure;

@@ -54,8 +54,9 @@ fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The value of a key, which is found out at most once unless two threads ask together.
-pub(crate) fn remembered<K: Hash + Eq, V: Clone>(
+/// The value of a key, which is found out at most once unless two threads ask together. An error is
+/// not remembered.
+pub fn remembered<K: Hash + Eq, V: Clone>(
     cache: &Mutex<HashMap<K, V>>,
     key: K,
     find_out: impl FnOnce() -> Result<V, CompilerError>,

@@ -19,7 +19,8 @@ mod written;
 
 use std::sync::Arc;
 
-pub(crate) use self::cache::{Support, remembered};
+pub(crate) use self::cache::Support;
+pub use self::cache::remembered;
 pub use self::executable::Executable;
 pub(crate) use self::link::link;
 pub(crate) use self::source::Source;

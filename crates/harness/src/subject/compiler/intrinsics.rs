@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ffi::OsString;
-use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use laneproof_exec::{Executor, Target};
 use laneproof_ir::{ByteOrder, Lane, TargetCall};
-use laneproof_llvm::{Compiler, CompilerError, Declaration, Executable, Tool, releases_on_path};
+use laneproof_llvm::{
+    Compiler, CompilerError, Declaration, Executable, Tool, releases_on_path, remembered,
+};
 use laneproof_oracle::{Evaluator, Intrinsics};
 use rustc_hash::FxHashMap;
 
@@ -24,20 +25,6 @@ type Cache<K, V> = Mutex<HashMap<K, V>>;
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The value of a key. A run that was stopped is not remembered.
-fn remembered<K: Hash + Eq, V: Clone>(
-    cache: &Cache<K, V>,
-    key: K,
-    find_out: impl FnOnce() -> Result<V, CompilerError>,
-) -> Result<V, CompilerError> {
-    if let Some(known) = lock(cache).get(&key) {
-        return Ok(known.clone());
-    }
-    let value = find_out()?;
-    lock(cache).insert(key, value.clone());
-    Ok(value)
 }
 
 /// What the threads of a run have learnt of intrinsics.
