@@ -131,6 +131,10 @@ fn the_faults_found_in_llvm_22_reproduce() {
     let cpu = fs::read_to_string("/proc/cpuinfo").unwrap().replace('\n', " ");
     for file in files("found") {
         let text = fs::read_to_string(&file).unwrap();
+        // No run is sure to show such a fault. `ci/confirm-faults` tries it many times.
+        if text.contains("; erratic:") {
+            continue;
+        }
         let (tool, flags) = header(&text, "run").split_once(' ').unwrap();
         let tool = on_path(&format!("{tool}-22"));
         let options = "--json --no-reduce --timeout 1s";
