@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use laneproof_harness::{Rank, Status, Stored};
 use serde_json::json;
 
@@ -62,12 +62,14 @@ impl Report {
             let is_named = |it: &&mut Stored| {
                 it.finding.record.fingerprint == *name || it.folder.ends_with(name)
             };
-            let Some(stored) = findings.iter_mut().find(is_named) else {
-                bail!("there is no finding {name}")
-            };
-            stored.update(|record| {
-                record.set_aside = self.set_aside.as_ref().map(|_| self.because.clone())
-            })?;
+            // The folders of several shards can each hold a copy.
+            let named = Vec::from_iter(findings.iter_mut().filter(is_named));
+            ensure!(!named.is_empty(), "there is no finding {name}");
+            for stored in named {
+                stored.update(|record| {
+                    record.set_aside = self.set_aside.as_ref().map(|_| self.because.clone())
+                })?;
+            }
         }
         let all = findings.len();
         findings

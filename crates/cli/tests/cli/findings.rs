@@ -106,6 +106,18 @@ fn replay_and_report_follow_a_finding_until_it_is_fixed() {
 }
 
 #[test]
+fn a_finding_is_set_aside_in_every_folder_that_has_it() {
+    let desk = Desk::new();
+    desk.find(WRONG, "one");
+    desk.find(WRONG, "two");
+    let rows = desk.run(0, "report one --json").rows();
+    let fingerprint = rows[0]["fingerprint"].as_str().unwrap();
+    desk.run(0, &format!("report one two --set-aside {fingerprint}")).says("2 set aside");
+    desk.run(0, &format!("report one two --reopen {fingerprint}")).says("2 open");
+    desk.run(2, "report one two --set-aside 0123").says("there is no finding 0123");
+}
+
+#[test]
 fn a_damaged_finding_is_named_and_skipped() {
     let desk = Desk::new();
     let folder = desk.find(WRONG, "out");
