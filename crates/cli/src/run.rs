@@ -56,7 +56,7 @@ impl Execution {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Run {
+pub(crate) struct RunArgs {
     /// What to test: combine, commute, fold, funnel, lower-avx2, lower-neon and warp by default; also
     /// chain, avx2-neon and cranelift (or cranelift-x86_64, cranelift-aarch64)
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -104,7 +104,7 @@ pub(crate) enum Cases {
     },
 }
 
-impl Run {
+impl RunArgs {
     pub(crate) fn has_compiler(&self) -> bool {
         !self.compiler.is_empty()
     }

@@ -1,8 +1,9 @@
 //! What is run, and what came of it.
 
 use std::fmt;
+use std::ops::Range;
 
-use crate::{Image, Segment, Signal, window};
+use crate::{Arena, Image, Segment, Signal};
 
 /// Code to be called as `extern "C" fn(frame: *mut u8)`, once for each frame.
 ///
@@ -87,8 +88,34 @@ impl<'a> Job<'a> {
         } else if !self.memory.is_empty() && self.memory.len() != self.calls() {
             Err("its memory is not one list of segments for each frame")
         } else {
-            self.memory.iter().try_for_each(|segments| window::check(segments, self.code.image()))
+            self.memory.iter().try_for_each(|segments| check_segments(segments, self.code.image()))
         }
+    }
+}
+
+/// The addresses within which a segment, and on most targets its margins, must lie.
+fn home(segment: &Segment, image: Option<&Image>) -> Option<Range<u64>> {
+    let globals = image.map(|image| image.writable.clone());
+    let home = Arena::slot_at(segment.address).or(globals)?;
+    (home.start <= segment.address && segment.range().end <= home.end).then_some(home)
+}
+
+pub(crate) fn sorted(segments: &[Segment]) -> Vec<&Segment> {
+    let mut sorted = Vec::from_iter(segments);
+    sorted.sort_by_key(|segment| (segment.address, segment.bytes.len()));
+    sorted
+}
+
+fn check_segments(segments: &[Segment], image: Option<&Image>) -> Result<(), &'static str> {
+    if segments.iter().any(|segment| home(segment, image).is_none()) {
+        Err("a segment lies neither within a slot nor among the writable globals")
+    } else if segments.iter().map(|it| it.bytes.len() + 256).sum::<usize>() > Job::MAX_MEMORY_BYTES
+    {
+        Err("a call has more than 48 MiB of memory")
+    } else if sorted(segments).windows(2).any(|pair| pair[0].range().end > pair[1].address) {
+        Err("two segments of a call overlap")
+    } else {
+        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::job::sorted;
 use crate::memory::{GLOBALS, READ_ONLY};
 use crate::{Arena, Format, Image, Job, Segment, Target};
 
@@ -10,32 +11,6 @@ const MARGIN: u64 = 64;
 /// Windows start and end on multiples of this.
 const GRAIN: u64 = 16;
 const HEADER_BYTES: usize = 16;
-
-/// The addresses within which a segment, and on most targets its margins, must lie.
-fn home(segment: &Segment, image: Option<&Image>) -> Option<Range<u64>> {
-    let globals = image.map(|image| image.writable.clone());
-    let home = Arena::slot_at(segment.address).or(globals)?;
-    (home.start <= segment.address && segment.range().end <= home.end).then_some(home)
-}
-
-fn sorted(segments: &[Segment]) -> Vec<&Segment> {
-    let mut sorted = Vec::from_iter(segments);
-    sorted.sort_by_key(|segment| (segment.address, segment.bytes.len()));
-    sorted
-}
-
-pub(crate) fn check(segments: &[Segment], image: Option<&Image>) -> Result<(), &'static str> {
-    if segments.iter().any(|segment| home(segment, image).is_none()) {
-        Err("a segment lies neither within a slot nor among the writable globals")
-    } else if segments.iter().map(|it| it.bytes.len() + 256).sum::<usize>() > Job::MAX_MEMORY_BYTES
-    {
-        Err("a call has more than 48 MiB of memory")
-    } else if sorted(segments).windows(2).any(|pair| pair[0].range().end > pair[1].address) {
-        Err("two segments of a call overlap")
-    } else {
-        Ok(())
-    }
-}
 
 /// The windows of one call.
 pub(crate) struct Windows<'a> {

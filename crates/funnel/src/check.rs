@@ -6,7 +6,7 @@ use crate::{Direction, Funnel, Operands, Variant};
 
 /// An instruction and the generic shift that it was converted to or from disagree.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{variant} {operands:x?} gives {}, but stands for {}", Outcome(*.found), Meaning(*.generic))]
+#[error("{variant} {operands:x?} gives {}, but stands for {}", ShownResult(*.found), Meaning(*.generic))]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The instruction's name.
@@ -48,9 +48,9 @@ impl Variant {
     }
 }
 
-struct Outcome(Option<u64>);
+struct ShownResult(Option<u64>);
 
-impl fmt::Display for Outcome {
+impl fmt::Display for ShownResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Some(value) => write!(f, "{value:#x}"),

@@ -68,14 +68,14 @@ pub(crate) fn reduced_by(intrinsic: Intrinsic) -> Option<FloatOp> {
 
 /// A float operation, without its types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum FloatKind {
     Plain(FloatOp),
     Intrinsic(Intrinsic),
 }
 
 /// What an operation can give for defined operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum Allowed {
     Bits(u128),
     /// One of two values, at the compiler's choice. If releases disagree, all allow the first.
     Either(u128, u128),
@@ -91,7 +91,7 @@ pub(crate) enum Outcome {
 /// A float operation on one lane of each operand. Operands past its arity are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FloatScalar {
-    pub(crate) kind: Kind,
+    pub(crate) kind: FloatKind,
     /// The type of the first operand.
     pub(crate) from: Element,
     pub(crate) to: Element,
@@ -102,7 +102,7 @@ pub(crate) struct FloatScalar {
 
 impl FloatScalar {
     pub(crate) fn new(
-        kind: Kind,
+        kind: FloatKind,
         [from, to]: [Element; 2],
         flags: Flags,
         floats: Environment,
@@ -119,8 +119,8 @@ impl FloatScalar {
     /// What `node` does to each lane, if it is lane-wise and takes or gives floats.
     pub(crate) fn of(node: &Node, from: Element, floats: Environment) -> Option<Self> {
         let kind = match node.op {
-            Op::Float(op) => Kind::Plain(op),
-            _ => Kind::Intrinsic(
+            Op::Float(op) => FloatKind::Plain(op),
+            _ => FloatKind::Intrinsic(
                 node.op.intrinsic().filter(|it| it.is_lane_wise() && from.is_float())?,
             ),
         };
@@ -134,25 +134,25 @@ impl FloatScalar {
 
     pub(crate) fn name(self) -> &'static str {
         match self.kind {
-            Kind::Plain(op) => op.name(),
-            Kind::Intrinsic(intrinsic) => intrinsic.name(),
+            FloatKind::Plain(op) => op.name(),
+            FloatKind::Intrinsic(intrinsic) => intrinsic.name(),
         }
     }
 
     pub(crate) fn arity(self) -> usize {
         match self.kind {
-            Kind::Plain(op) => op.arity(),
-            Kind::Intrinsic(
+            FloatKind::Plain(op) => op.arity(),
+            FloatKind::Intrinsic(
                 Intrinsic::IsFpClass | Intrinsic::MinimumNum | Intrinsic::MaximumNum,
             ) => 2,
-            Kind::Intrinsic(_) => 1,
+            FloatKind::Intrinsic(_) => 1,
         }
     }
 
     /// How many of its operands are floats. Those come first.
     pub(crate) fn float_operands(self) -> usize {
         match self.kind {
-            Kind::Intrinsic(Intrinsic::IsFpClass) => 1,
+            FloatKind::Intrinsic(Intrinsic::IsFpClass) => 1,
             _ if self.from.is_float() => self.arity(),
             _ => 0,
         }
@@ -162,8 +162,8 @@ impl FloatScalar {
     pub(crate) fn is_bitwise(self) -> bool {
         matches!(
             self.kind,
-            Kind::Plain(FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign)
-                | Kind::Intrinsic(Intrinsic::IsFpClass)
+            FloatKind::Plain(FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign)
+                | FloatKind::Intrinsic(Intrinsic::IsFpClass)
         )
     }
 
@@ -172,7 +172,7 @@ impl FloatScalar {
         use FloatOp::*;
         matches!(
             self.kind,
-            Kind::Plain(
+            FloatKind::Plain(
                 Add | Mul
                     | Fma
                     | MulAdd
@@ -186,28 +186,28 @@ impl FloatScalar {
                     | Maximum
                     | MinNum
                     | MaxNum
-            ) | Kind::Intrinsic(Intrinsic::MinimumNum | Intrinsic::MaximumNum)
+            ) | FloatKind::Intrinsic(Intrinsic::MinimumNum | Intrinsic::MaximumNum)
         )
     }
 
     /// Whether some defined operands make it poison even without a flag.
     pub(crate) fn is_partial(self) -> bool {
-        matches!(self.kind, Kind::Plain(FloatOp::ToSigned | FloatOp::ToUnsigned))
+        matches!(self.kind, FloatKind::Plain(FloatOp::ToSigned | FloatOp::ToUnsigned))
     }
 
     /// The result in IEEE 754's default environment, whatever the flags but `nneg`.
-    pub(crate) fn outcome(self, operands: [u128; 3]) -> Outcome {
+    pub(crate) fn outcome(self, operands: [u128; 3]) -> Allowed {
         use FloatOp::*;
         let [a, b, c] = operands.map(|bits| float(self.from, bits));
         let (sign, to) = (sign_bit(self.from.bits()), format(self.to));
         let op = match self.kind {
-            Kind::Plain(op) => op,
-            Kind::Intrinsic(intrinsic) => return self.intrinsic(intrinsic, operands),
+            FloatKind::Plain(op) => op,
+            FloatKind::Intrinsic(intrinsic) => return self.intrinsic(intrinsic, operands),
         };
         number(match op {
-            Neg => return Outcome::Bits(operands[0] ^ sign),
-            Abs => return Outcome::Bits(operands[0] & !sign),
-            CopySign => return Outcome::Bits(operands[0] & !sign | operands[1] & sign),
+            Neg => return Allowed::Bits(operands[0] ^ sign),
+            Abs => return Allowed::Bits(operands[0] & !sign),
+            CopySign => return Allowed::Bits(operands[0] & !sign | operands[1] & sign),
             Add => a + b,
             Sub => a - b,
             Mul => a * b,
@@ -218,8 +218,8 @@ impl FloatScalar {
             MulAdd => {
                 return match [a.mul_add(b, c), a * b + c].map(number) {
                     [fused, split] if fused == split => fused,
-                    [Outcome::Bits(fused), Outcome::Bits(split)] => Outcome::Either(fused, split),
-                    _ => Outcome::Disputed,
+                    [Allowed::Bits(fused), Allowed::Bits(split)] => Allowed::Either(fused, split),
+                    _ => Allowed::Disputed,
                 };
             }
             Floor => a.round_to_integral(Rounding::Down),
@@ -229,7 +229,7 @@ impl FloatScalar {
             RoundEven | Rint | NearbyInt => a.round_to_integral(Rounding::NearestEven),
             Extend | Truncate => a.convert(to),
             FromUnsigned if self.flags.contains(Flags::NNEG) && operands[0] & sign != 0 => {
-                return Outcome::Poison;
+                return Allowed::Poison;
             }
             FromUnsigned => Float::from_integer(to, false, operands[0]),
             FromSigned => {
@@ -239,30 +239,30 @@ impl FloatScalar {
             ToSigned | ToUnsigned => {
                 return self
                     .integer(a, Rounding::TowardZero, op == ToSigned)
-                    .map_or(Outcome::Poison, Outcome::Bits);
+                    .map_or(Allowed::Poison, Allowed::Bits);
             }
-            Minimum | Maximum if a.is_nan() || b.is_nan() => return Outcome::Nan,
+            Minimum | Maximum if a.is_nan() || b.is_nan() => return Allowed::Nan,
             Minimum | Maximum => extreme(a, b, op == Maximum),
             MinNum | MaxNum
                 if a.is_nan() != b.is_nan()
                     && [a, b].iter().any(|it| it.class() == Class::SignallingNan) =>
             {
-                return Outcome::Disputed;
+                return Allowed::Disputed;
             }
             MinNum | MaxNum if a.is_zero() && b.is_zero() && operands[0] != operands[1] => {
                 let ordered = u128::from(extreme(a, b, op == MaxNum).bits());
-                return Outcome::Either(ordered, ordered ^ sign);
+                return Allowed::Either(ordered, ordered ^ sign);
             }
             MinNum | MaxNum => extreme(a, b, op == MaxNum),
-            _ => return Outcome::Bits(compare(op, a.compare(b)).into()),
+            _ => return Allowed::Bits(compare(op, a.compare(b)).into()),
         })
     }
 
-    fn intrinsic(self, intrinsic: Intrinsic, operands: [u128; 3]) -> Outcome {
+    fn intrinsic(self, intrinsic: Intrinsic, operands: [u128; 3]) -> Allowed {
         use Intrinsic::*;
         let [a, b, _] = operands.map(|bits| float(self.from, bits));
         let (width, rounded) = (self.to.bits(), |rounding| {
-            self.integer(a, rounding, true).map_or(Outcome::Arbitrary, Outcome::Bits)
+            self.integer(a, rounding, true).map_or(Allowed::Arbitrary, Allowed::Bits)
         });
         match intrinsic {
             FpToSiSat | FpToUiSat => {
@@ -273,17 +273,17 @@ impl FloatScalar {
                     (_, true) => 0,
                     (_, false) => ones(width),
                 };
-                Outcome::Bits(
+                Allowed::Bits(
                     self.integer(a, Rounding::TowardZero, intrinsic == FpToSiSat).unwrap_or(limit),
                 )
             }
             LRint | LLRint => rounded(Rounding::NearestEven),
             LRound | LLRound => rounded(Rounding::NearestAway),
-            IsFpClass => Outcome::Bits(
+            IsFpClass => Allowed::Bits(
                 (u128::from(class(self.from, operands[0]).bits()) & operands[1] != 0).into(),
             ),
             MinimumNum | MaximumNum => number(extreme(a, b, intrinsic == MaximumNum)),
-            _ => Outcome::Disputed,
+            _ => Allowed::Disputed,
         }
     }
 
@@ -322,25 +322,25 @@ impl FloatScalar {
         match self.kind {
             _ if flags.is_empty() => true,
             // A doubling is a product, and one that is fused does not overflow.
-            Kind::Plain(Add | Sub) if !flags.contains(Flags::REASSOC) => {
+            FloatKind::Plain(Add | Sub) if !flags.contains(Flags::REASSOC) => {
                 let [a, b, sum] =
                     [operands[0], operands[1], result].map(|it| it & !sign_bit(self.to.bits()));
                 !(flags.contains(Flags::CONTRACT) && a == b && a != sum && sum == infinity(self.to))
             }
-            Kind::Plain(Div | Rem) => {
+            FloatKind::Plain(Div | Rem) => {
                 !is_estimated && is_power_of_two(operands[1]) && all_are_short()
             }
-            Kind::Plain(Sqrt) => {
+            FloatKind::Plain(Sqrt) => {
                 let root = float(self.to, result);
                 !is_estimated && all_are_short() && u128::from((root * root).bits()) == operands[0]
             }
             // A zero hides how large the other factors are, and together they may overflow.
-            Kind::Plain(Mul)
+            FloatKind::Plain(Mul)
                 if flags.contains(Flags::REASSOC) && float(self.to, result).is_zero() =>
             {
                 false
             }
-            Kind::Plain(Add | Sub | Mul | Fma | MulAdd | Truncate) => all_are_short(),
+            FloatKind::Plain(Add | Sub | Mul | Fma | MulAdd | Truncate) => all_are_short(),
             _ => true,
         }
     }
@@ -355,8 +355,8 @@ fn is_short(element: Element, bits: u128) -> bool {
     below == above && below.is_some_and(|(_, magnitude)| magnitude < 1 << (precision * 2 / 3))
 }
 
-fn number(value: Float) -> Outcome {
-    if value.is_nan() { Outcome::Nan } else { Outcome::Bits(value.bits().into()) }
+fn number(value: Float) -> Allowed {
+    if value.is_nan() { Allowed::Nan } else { Allowed::Bits(value.bits().into()) }
 }
 
 /// The lesser or the greater number, with the negative zero below the positive one. A NaN is passed over.

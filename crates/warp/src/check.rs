@@ -6,7 +6,7 @@ use fastrand::Rng;
 use crate::generate::seeded;
 use crate::{LaneSet, Mode, Platform, Shuffle, Thread, WarpError, WarpSize};
 
-type Outcome = Result<Vec<Option<u64>>, WarpError>;
+type LaneResults = Result<Vec<Option<u64>>, WarpError>;
 
 /// Holds both lowerings against the model, with an operand for each lane, a member mask and inactive
 /// lanes. Any bytes give a case, and an error describes the disagreement.
@@ -26,7 +26,8 @@ pub fn check_model(bytes: &mut Unstructured<'_>) -> Result<(), String> {
     let threads: Vec<_> =
         (0..shuffle.size.lanes()).map(|lane| active.contains(lane).then(&mut thread)).collect();
 
-    let agree = |platform, expected: Outcome| match shuffle.run_on(platform, members, &threads) {
+    let agree = |platform, expected: LaneResults| match shuffle.run_on(platform, members, &threads)
+    {
         found if found == expected => Ok(()),
         found => Err(format!(
             "{shuffle:?} on {platform:?}, with {members} as members and {threads:?}: the model \

@@ -16,7 +16,7 @@ pub(crate) const INDEX: Type = Type::int(64);
 
 /// A pointer, and the alignment that it keeps of the pointer that it is computed from.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct AlignedPointer {
     pub(crate) pointer: Value,
     pub(crate) align: u32,
 }
@@ -82,12 +82,12 @@ impl Builder<'_, '_> {
     }
 
     /// A place for `ty` a few lanes or vectors from `base`, so that two of them often overlap.
-    pub(crate) fn place_near(&mut self, base: Value, ty: Type) -> Option<Place> {
+    pub(crate) fn place_near(&mut self, base: Value, ty: Type) -> Option<AlignedPointer> {
         let (lane, whole) = (lane_bytes(ty)?, ty.bytes().next_power_of_two() as u32);
         let stride = self.dice.pick(&[lane, lane, lane, whole, whole, 1]);
         let form = if self.style.ops.meets(Ops::ADDRESS) { self.dice.below(10) } else { 0 };
         let pointer = match form {
-            0 | 1 => return Some(Place { pointer: base, align: whole.min(64) }),
+            0 | 1 => return Some(AlignedPointer { pointer: base, align: whole.min(64) }),
             2..=4 => {
                 let index = self.dice.between(1, 4);
                 let index = self.splat(INDEX, index as u128);
@@ -119,11 +119,11 @@ impl Builder<'_, '_> {
                 self.address(base, index, stride)
             }
         };
-        Some(Place { pointer, align: stride.min(64) })
+        Some(AlignedPointer { pointer, align: stride.min(64) })
     }
 
     /// A place for `ty` near some parameter, or near one of two.
-    pub(crate) fn place(&mut self, ty: Type) -> Option<Place> {
+    pub(crate) fn place(&mut self, ty: Type) -> Option<AlignedPointer> {
         let mut base = self.pointer()?;
         if self.dice.chance(8) {
             let (other, condition) = (self.pointer()?, self.leaf(Type::int(1)));
@@ -133,17 +133,17 @@ impl Builder<'_, '_> {
     }
 
     /// What an access of `ty` promises: the alignment of the whole, of a lane, or none.
-    fn alignment(&mut self, place: Place, ty: Type) -> u32 {
+    fn alignment(&mut self, place: AlignedPointer, ty: Type) -> u32 {
         let (whole, lane) = (ty.bytes().next_power_of_two() as u32, lane_bytes(ty).unwrap_or(1));
         self.dice.pick(&[whole, lane, lane, 1]).min(place.align)
     }
 
-    pub(crate) fn load(&mut self, place: Place, ty: Type) -> Option<Value> {
+    pub(crate) fn load(&mut self, place: AlignedPointer, ty: Type) -> Option<Value> {
         let align = self.alignment(place, ty);
         self.emit(Op::Load(Access { offset: 0, align }), ty, &[place.pointer])
     }
 
-    pub(crate) fn store(&mut self, value: Value, place: Place) -> Option<Value> {
+    pub(crate) fn store(&mut self, value: Value, place: AlignedPointer) -> Option<Value> {
         let align = self.alignment(place, self.ty(value));
         self.emit(Op::Store(Access { offset: 0, align }), Type::VOID, &[value, place.pointer])
     }
@@ -152,7 +152,7 @@ impl Builder<'_, '_> {
     pub(crate) fn masked(
         &mut self,
         intrinsic: Intrinsic,
-        place: Place,
+        place: AlignedPointer,
         data: Type,
         others: &[Value],
     ) -> Option<Value> {

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 pub(crate) use constants::notable;
 pub(crate) use emit::flags_for;
 pub(crate) use finish::{Memory, Signature};
-pub(crate) use memory::{INDEX, Place, lane_bytes, named_by};
+pub(crate) use memory::{AlignedPointer, INDEX, lane_bytes, named_by};
 pub(crate) use permute::INTERLEAVES;
 
 use crate::dice::Dice;

@@ -7,7 +7,7 @@ use laneproof_ir::{BlockId, Exit, Function, Op, Value};
 use super::replace_uses;
 
 /// A block to be: the nodes of one or more old ones, and the exit of the last.
-pub(super) struct Run {
+pub(super) struct MergedBlock {
     pub(super) nodes: Vec<Range<usize>>,
     pub(super) exit: Exit,
 }
@@ -50,8 +50,11 @@ fn incoming(function: &Function, phi: Value, from: BlockId) -> Option<Value> {
 }
 
 /// The blocks that can be reached, and the one that returns. A block that `merges` joins its only
-/// predecessor, if that leads nowhere else. Phis lose the edges that are gone, and name the runs.
-pub(super) fn runs(function: &mut Function, merges: &dyn Fn(BlockId) -> bool) -> Vec<Run> {
+/// predecessor, if that leads nowhere else. Phis lose the edges that are gone, and name the merged blocks.
+pub(super) fn merged_blocks(
+    function: &mut Function,
+    merges: &dyn Fn(BlockId) -> bool,
+) -> Vec<MergedBlock> {
     let last = function.blocks.len() - 1;
     let mut predecessors = vec![Vec::new(); last + 1];
     let mut pending = vec![BlockId(0)];
@@ -78,7 +81,7 @@ pub(super) fn runs(function: &mut Function, merges: &dyn Fn(BlockId) -> bool) ->
         chain.iter().for_each(|&block| places[block] = BlockId(place));
     }
 
-    let mut runs = Vec::new();
+    let mut merged = Vec::new();
     for chain in &chains {
         for &block in chain {
             for phi in function.blocks[block].nodes.clone().map(Value::at) {
@@ -99,7 +102,7 @@ pub(super) fn runs(function: &mut Function, merges: &dyn Fn(BlockId) -> bool) ->
         let mut exit = function.blocks[chain[chain.len() - 1]].exit.clone();
         targets_mut(&mut exit).into_iter().for_each(|target| *target = places[target.0]);
         let nodes = chain.iter().map(|&block| function.blocks[block].nodes.clone()).collect();
-        runs.push(Run { nodes, exit });
+        merged.push(MergedBlock { nodes, exit });
     }
-    runs
+    merged
 }

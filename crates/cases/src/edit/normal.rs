@@ -6,7 +6,7 @@ use laneproof_ir::{
     BlockId, Constant, Exit, Function, Op, Operands, PointerFlags, Symbols, Type, Value,
 };
 
-use super::flow::{Run, runs};
+use super::flow::{MergedBlock, merged_blocks};
 
 /// `function` without dead instructions, blocks and symbols, and with a constant of its own for
 /// each use. Unless it keeps its signature, it has only the parameters that it uses, in the order
@@ -23,21 +23,25 @@ pub(crate) fn merged(function: &Function, merges: impl Fn(BlockId) -> bool) -> F
 fn rewritten(old: &Function, keep_signature: bool, merges: &dyn Fn(BlockId) -> bool) -> Function {
     if old.blocks.is_empty() {
         let nodes = Vec::from_iter(Some(0..old.nodes.len()));
-        return copied(old, &[Run { nodes, exit: Exit::Return(Operands::new()) }], keep_signature);
+        return copied(
+            old,
+            &[MergedBlock { nodes, exit: Exit::Return(Operands::new()) }],
+            keep_signature,
+        );
     }
     let mut old = old.clone();
-    let runs = runs(&mut old, merges);
-    copied(&old, &runs, keep_signature)
+    let merged = merged_blocks(&mut old, merges);
+    copied(&old, &merged, keep_signature)
 }
 
-fn values_of(run: &Run) -> impl Iterator<Item = Value> {
-    run.nodes.iter().cloned().flatten().map(Value::at)
+fn values_of(block: &MergedBlock) -> impl Iterator<Item = Value> {
+    block.nodes.iter().cloned().flatten().map(Value::at)
 }
 
-fn copied(old: &Function, runs: &[Run], keep_signature: bool) -> Function {
-    let conditions = || runs.iter().filter_map(|run| run.exit.condition());
+fn copied(old: &Function, merged: &[MergedBlock], keep_signature: bool) -> Function {
+    let conditions = || merged.iter().filter_map(|block| block.exit.condition());
     let outcomes = || conditions().chain(old.results.iter().copied());
-    let effects = runs.iter().flat_map(values_of).filter(|&it| old[it].op.has_effect());
+    let effects = merged.iter().flat_map(values_of).filter(|&it| old[it].op.has_effect());
     let mut pending: Vec<Value> = effects.chain(outcomes()).collect();
     let mut live = vec![false; old.nodes.len()];
     while let Some(value) = pending.pop() {
@@ -52,7 +56,7 @@ fn copied(old: &Function, runs: &[Run], keep_signature: bool) -> Function {
 
     let mut new = Function::new(old.name.clone());
     let mut moved = vec![None; live.len()];
-    let instructions = runs.iter().flat_map(values_of).filter(is_kept);
+    let instructions = merged.iter().flat_map(values_of).filter(is_kept);
     let uses = instructions.flat_map(|it| old[it].operands.iter().copied()).chain(outcomes());
     for value in (0..live.len()).map(Value::at).filter(|_| keep_signature).chain(uses) {
         if matches!(old[value].op, Op::Param(_)) && moved[value.index()].is_none() {
@@ -67,8 +71,8 @@ fn copied(old: &Function, runs: &[Run], keep_signature: bool) -> Function {
         })
     };
     let mut incoming = Vec::new();
-    for (index, run) in runs.iter().enumerate() {
-        for value in values_of(run).filter(is_kept) {
+    for (index, block) in merged.iter().enumerate() {
+        for value in values_of(block).filter(is_kept) {
             let mut node = old[value].clone();
             for (position, operand) in node.operands.iter_mut().enumerate() {
                 if matches!(node.op, Op::Phi(_)) && old[*operand].op.is_instruction() {
@@ -79,16 +83,16 @@ fn copied(old: &Function, runs: &[Run], keep_signature: bool) -> Function {
             }
             moved[value.index()] = Some(new.push(node));
         }
-        let mut exit = run.exit.clone();
+        let mut exit = block.exit.clone();
         exit.condition_mut().into_iter().for_each(|it| *it = place(&mut new, &moved, *it));
-        if index + 1 == runs.len() {
+        if index + 1 == merged.len() {
             for (phi, position) in incoming.drain(..) {
                 let value = place(&mut new, &moved, old[phi].operands[position]);
                 moved[phi.index()].into_iter().for_each(|it| new[it].operands[position] = value);
             }
             new.results = old.results.iter().map(|&it| place(&mut new, &moved, it)).collect();
         }
-        if runs.len() > 1 {
+        if merged.len() > 1 {
             new.end_block(exit);
         }
     }

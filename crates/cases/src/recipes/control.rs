@@ -7,7 +7,7 @@ use laneproof_ir::{
 
 use super::chains::join;
 use super::lanewise::condition;
-use crate::build::{Builder, INDEX, Place, lane_bytes, named_by};
+use crate::build::{AlignedPointer, Builder, INDEX, lane_bytes, named_by};
 use crate::ops::Ops;
 
 /// A branch on poison is undefined behaviour, so what decides one is often frozen.
@@ -76,7 +76,7 @@ pub(super) fn small_loop(b: &mut Builder, ty: Type) -> Option<Value> {
         let stride = lane_bytes(ty)? * ty.lanes() as u32;
         let base = b.pointer()?;
         let pointer = b.address_after(base, counter, stride);
-        Some(Place { pointer, align: 1 << stride.trailing_zeros().min(6) })
+        Some(AlignedPointer { pointer, align: 1 << stride.trailing_zeros().min(6) })
     };
     b.focus = Some(carried);
     let mut next = b.produce(ty).unwrap_or(carried);

@@ -3,7 +3,7 @@
 use laneproof_ir::{CallAttributes, Constant, Global, Intrinsic, Lane, Type, Value};
 
 use super::chains::join;
-use crate::build::{Builder, INDEX, Place, lane_bytes, named_by, notable};
+use crate::build::{AlignedPointer, Builder, INDEX, lane_bytes, named_by, notable};
 use crate::ops::Ops;
 
 /// The most bytes of a value that gets a stack slot or a global variable.
@@ -97,7 +97,12 @@ pub(super) fn overlapping(b: &mut Builder, ty: Type) -> Option<Value> {
 }
 
 /// A place for `ty` within `bytes` bytes from `base`.
-fn place_within(b: &mut Builder, base: Place, bytes: usize, ty: Type) -> Option<Place> {
+fn place_within(
+    b: &mut Builder,
+    base: AlignedPointer,
+    bytes: usize,
+    ty: Type,
+) -> Option<AlignedPointer> {
     let stride = lane_bytes(ty)?;
     let last = bytes.checked_sub(ty.bytes())? / stride as usize;
     let index = match b.dice.below(4) {
@@ -108,14 +113,20 @@ fn place_within(b: &mut Builder, base: Place, bytes: usize, ty: Type) -> Option<
             b.splat(INDEX, index as u128)
         }
     };
-    Some(Place {
+    Some(AlignedPointer {
         pointer: b.address_after(base.pointer, index, stride),
         align: stride.min(base.align),
     })
 }
 
 /// Some lanes of the `bytes` at `base`, after a write to some others or the same.
-fn patched(b: &mut Builder, base: Place, bytes: usize, ty: Type, rate: u8) -> Option<Value> {
+fn patched(
+    b: &mut Builder,
+    base: AlignedPointer,
+    bytes: usize,
+    ty: Type,
+    rate: u8,
+) -> Option<Value> {
     if b.dice.chance(rate) {
         let written = overlapping_type(b, ty);
         let (value, place) = (b.operand(written), place_within(b, base, bytes, written)?);
@@ -138,12 +149,12 @@ pub(super) fn stack_slot(b: &mut Builder, ty: Type) -> Option<Value> {
     let one = b.splat(Type::int(32), 1);
     let slot = b.intrinsic(Intrinsic::Alloca, Type::POINTER, &[one])?;
     b.function[slot].attributes = Some(size.into());
-    let base = Place { pointer: slot, align };
+    let base = AlignedPointer { pointer: slot, align };
     for index in 0..parts {
         let (value, offset) = (b.operand(part), b.splat(INDEX, (index * part.bytes()) as u128));
         let place = match index {
             0 => base,
-            _ => Place {
+            _ => AlignedPointer {
                 pointer: b.address_after(slot, offset, 1),
                 align: align.min(1 << part.bytes().trailing_zeros()),
             },
@@ -178,6 +189,6 @@ pub(super) fn global(b: &mut Builder, ty: Type) -> Option<Value> {
     (!ty.is_scalable() && b.style.ops.meets(Ops::ADDRESS)).then_some(())?;
     let bytes = ty.bytes() * b.dice.pick(if ty.is_vector() { &[2, 1, 3] } else { &[4, 8, 16] });
     let is_constant = !b.dice.chance(35);
-    let base = Place { pointer: table_of(b, ty, bytes, is_constant)?, align: 16 };
+    let base = AlignedPointer { pointer: table_of(b, ty, bytes, is_constant)?, align: 16 };
     patched(b, base, bytes, ty, if is_constant { 0 } else { 80 })
 }

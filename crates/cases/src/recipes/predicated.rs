@@ -5,7 +5,7 @@ use laneproof_ir::{BinaryOp, Element, Type, Value};
 
 use super::lanewise::condition;
 use super::memory::clobber;
-use crate::build::{Builder, INDEX, Place, lane_bytes};
+use crate::build::{AlignedPointer, Builder, INDEX, lane_bytes};
 
 /// A mask for `ty`. A constant has no undef or poison, which would leave the access undefined.
 pub(super) fn mask(b: &mut Builder, ty: Type) -> Value {
@@ -23,7 +23,7 @@ pub(super) fn mask(b: &mut Builder, ty: Type) -> Value {
 }
 
 /// One of the `kinds` that the aim allows, with a place for it.
-fn access(b: &mut Builder, ty: Type, kinds: [Intrinsic; 3]) -> Option<(Intrinsic, Place)> {
+fn access(b: &mut Builder, ty: Type, kinds: [Intrinsic; 3]) -> Option<(Intrinsic, AlignedPointer)> {
     let ([whole, spread, packed], ops) = (kinds, b.style.ops);
     let kinds = [whole, whole, whole, spread, spread, packed].into_iter();
     let kind = b.dice.find(kinds.filter(|&it| ops.has_intrinsic(it)))?;
@@ -32,7 +32,7 @@ fn access(b: &mut Builder, ty: Type, kinds: [Intrinsic; 3]) -> Option<(Intrinsic
 }
 
 /// A pointer for each lane: at indices that are variable, evenly spaced, reversed or all the same.
-pub(super) fn pointers(b: &mut Builder, ty: Type) -> Option<Place> {
+pub(super) fn pointers(b: &mut Builder, ty: Type) -> Option<AlignedPointer> {
     let (base, stride) = (b.pointer()?, lane_bytes(ty)?);
     let indices = ty.with_element(Element::Int(b.dice.pick(&[32, 64, 64, 16, 8])));
     let indices = Some(indices).filter(|&it| b.style.limits.takes(it))?;
@@ -52,10 +52,10 @@ pub(super) fn pointers(b: &mut Builder, ty: Type) -> Option<Place> {
         let further = b.splat(INDEX, 1);
         pointer = b.address(pointer, further, stride);
     }
-    Some(Place { pointer, align: stride })
+    Some(AlignedPointer { pointer, align: stride })
 }
 
-fn load_under(b: &mut Builder, ty: Type, mask: Value) -> Option<(Value, Place)> {
+fn load_under(b: &mut Builder, ty: Type, mask: Value) -> Option<(Value, AlignedPointer)> {
     let (kind, place) = access(b, ty, [MaskedLoad, Gather, ExpandLoad])?;
     let others = match b.dice.below(4) {
         0 => b.splat(ty, 0),

@@ -5,7 +5,7 @@ use laneproof_harness::{CFlags, Error, Harness, Reasons, Source, Summary};
 
 use crate::inputs::{self, ReadingC};
 use crate::output::Exit;
-use crate::run::{Cases, Run};
+use crate::run::{Cases, RunArgs};
 
 /// Put the functions of these files through the subjects
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(crate) struct Check {
     #[command(flatten)]
     c: ReadingC,
     #[command(flatten)]
-    run: Run,
+    run: RunArgs,
 }
 
 impl Check {

@@ -9,7 +9,7 @@ use laneproof_ir::Type;
 
 use crate::inputs;
 use crate::output::Exit;
-use crate::run::{Cases, Run};
+use crate::run::{Cases, RunArgs};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -69,7 +69,7 @@ pub(crate) struct Fuzz {
     #[arg(long, value_name = "PATH")]
     corpus: Vec<PathBuf>,
     #[command(flatten)]
-    run: Run,
+    run: RunArgs,
 }
 
 impl Fuzz {
@@ -108,7 +108,7 @@ pub(crate) struct Sweep {
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    run: Run,
+    run: RunArgs,
 }
 
 impl Sweep {

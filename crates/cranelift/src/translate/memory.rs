@@ -10,14 +10,14 @@ use super::lanes::{Held, int, register_type, width};
 
 /// Where a value lies in memory.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct MemoryOperand {
     pub(super) base: clif::Value,
     pub(super) offset: usize,
     /// Whether it is aligned, and the bytes up to the end of its last register are its own.
     pub(super) is_padded: bool,
 }
 
-impl Place {
+impl MemoryOperand {
     fn flags(self) -> MemFlagsData {
         if self.is_padded { MemFlagsData::trusted() } else { MemFlagsData::new().with_notrap() }
     }
@@ -34,14 +34,14 @@ impl Place {
 }
 
 impl Translator<'_> {
-    pub(super) fn load(&mut self, ty: Type, place: Place) -> Held {
+    pub(super) fn load(&mut self, ty: Type, place: MemoryOperand) -> Held {
         let (flags, width) = (place.flags(), width(ty));
         if let Some(register) = place.whole_registers(ty) {
             let bytes = (0..ty.bytes()).step_by(register.bytes() as usize);
             let load = |byte| self.cursor.ins().load(register, flags, place.base, place.at(byte));
             return Held { ty, width, registers: bytes.map(load).collect() };
         }
-        let flags = Place { is_padded: false, ..place }.flags();
+        let flags = MemoryOperand { is_padded: false, ..place }.flags();
         self.gather(ty, width, |this, index| {
             let byte = index * ty.lane_bits() as usize / 8;
             let loaded = this.cursor.ins().load(int(width), flags, place.base, place.at(byte));
@@ -54,12 +54,12 @@ impl Translator<'_> {
         })
     }
 
-    pub(super) fn store(&mut self, held: &Held, place: Place) {
+    pub(super) fn store(&mut self, held: &Held, place: MemoryOperand) {
         let (pieces, place) = if place.whole_registers(held.ty).is_some() {
             (held.registers.clone(), place)
         } else if held.is_mask() {
             let bytes = (0..held.ty.bytes()).map(|byte| self.byte_of_mask(held, byte));
-            (bytes.collect(), Place { is_padded: false, ..place })
+            (bytes.collect(), MemoryOperand { is_padded: false, ..place })
         } else {
             ((0..held.ty.lanes()).map(|index| self.lane(held, index)).collect(), place)
         };
@@ -95,7 +95,7 @@ impl Translator<'_> {
             let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size, 4);
             let slot = self.cursor.func.create_sized_stack_slot(slot);
             let base = self.cursor.ins().stack_addr(types::I64, slot, 0);
-            let place = Place { base, offset: 0, is_padded: true };
+            let place = MemoryOperand { base, offset: 0, is_padded: true };
             self.store(from, place);
             return self.load(ty, place);
         }

@@ -12,7 +12,7 @@ use laneproof_exec::Arch;
 use laneproof_ir::{ByteOrder, Frame, Function, Node, Op, Value};
 
 use self::lanes::Held;
-use self::memory::Place;
+use self::memory::MemoryOperand;
 use crate::CompileError;
 use crate::error::unsupported;
 
@@ -48,7 +48,7 @@ pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Functio
     }
     for (result, slot) in function.results.iter().zip(frame.results()) {
         let held = translator.held[result.index()].clone();
-        translator.store(&held, Place { base, offset: slot.offset, is_padded: true });
+        translator.store(&held, MemoryOperand { base, offset: slot.offset, is_padded: true });
     }
     translator.cursor.ins().return_(&[]);
     Ok(output)
@@ -69,7 +69,7 @@ impl Translator<'_> {
     fn node(&mut self, value: Value, node: &Node) -> Result<Held> {
         let operands = Vec::from_iter(node.operands.iter().map(|it| self.held[it.index()].clone()));
         let (ty, base) = (node.ty, self.base);
-        let behind = |pointer: &Held, offset: u32| Place {
+        let behind = |pointer: &Held, offset: u32| MemoryOperand {
             base: pointer.registers[0],
             offset: offset as usize,
             is_padded: false,
@@ -77,7 +77,7 @@ impl Translator<'_> {
         Ok(match (&node.op, &operands[..]) {
             (Op::Param(_), _) => {
                 let slot = self.frame.params()[value.index()];
-                self.load(slot.ty, Place { base, offset: slot.offset, is_padded: true })
+                self.load(slot.ty, MemoryOperand { base, offset: slot.offset, is_padded: true })
             }
             (Op::Load(access), [pointer]) => self.load(ty, behind(pointer, access.offset)),
             (Op::Store(access), [stored, pointer]) => {

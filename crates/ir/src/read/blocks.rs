@@ -2,23 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::body::{BodyReader, Local};
-use super::cursor::Cursor;
+use super::body::{BodyReader, Incoming, Local};
 use super::sketch::reachable_blocks;
 use super::{Parsed, malformed};
 use crate::{Block, BlockId, Constant, Exit, Node, Op, Operands, Shape, Type, Value};
 
 /// The label of the block that is added where a function has several `ret`s, or none.
 const COMMON_EXIT: &str = "return";
-
-/// An operand of a phi that is read once the whole body has been.
-pub(super) struct Incoming<'a> {
-    start: Cursor<'a>,
-    shape: Shape,
-    /// The phi of each member, and the position among its operands.
-    phis: Operands,
-    position: usize,
-}
 
 impl BodyReader<'_, '_> {
     /// Reads the blocks that can be reached, each after those that dominate it, so that only a phi

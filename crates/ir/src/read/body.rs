@@ -6,7 +6,6 @@ use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::Incoming;
 use super::cursor::Cursor;
 use super::header::Header;
 use super::{Context, Parsed, Stop, malformed, unsupported};
@@ -30,6 +29,15 @@ impl Local {
             aggregate => Self::Aggregate((aggregate, members).into()),
         }
     }
+}
+
+/// An operand of a phi that is read once the whole body has been.
+pub(super) struct Incoming<'a> {
+    pub(super) start: Cursor<'a>,
+    pub(super) shape: Shape,
+    /// The phi of each member, and the position among its operands.
+    pub(super) phis: Operands,
+    pub(super) position: usize,
 }
 
 pub(super) struct BodyReader<'a, 'c> {

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::code::{Address, Base, Code, Operation, Step};
 use super::schedule::Schedule;
-use super::signature::{MAX_AREA_BYTES, Place, Signature};
+use super::signature::{Location, MAX_AREA_BYTES, Signature};
 use crate::effect::{Effect, MAX_OPERANDS};
 use crate::error::LowerError;
 use crate::graph::{Id, Instruction, Node, positions};
@@ -114,7 +114,7 @@ impl Allocator<'_> {
         for (result, part) in schedule.results.iter().zip(&self.signature.outputs) {
             let Some(state) = result.map(|id| &mut self.states[id as usize]) else { continue };
             state.next_use = end as u32;
-            if let Place::Vector(register) = part.place {
+            if let Location::Vector(register) = part.place {
                 state.hint = Some(register);
             }
         }
@@ -137,9 +137,9 @@ impl Allocator<'_> {
     fn receive(&mut self, id: Id, input: usize) {
         let (part, state) = (&self.signature.inputs[input], &mut self.states[id as usize]);
         match part.place {
-            Place::Vector(register) => self.hold(id, register),
-            Place::Scalar(register) => state.register = Some(register),
-            Place::Memory(address) => {
+            Location::Vector(register) => self.hold(id, register),
+            Location::Scalar(register) => state.register = Some(register),
+            Location::Memory(address) => {
                 (state.home, state.bytes) = (Some(Home::Given(address)), part.bytes.max(8));
             }
         }
@@ -238,11 +238,11 @@ impl Allocator<'_> {
         for (result, part) in schedule.results.iter().zip(&self.signature.outputs) {
             let Some(id) = *result else { continue };
             match (part.place, self.states[id as usize].register) {
-                (Place::Vector(to), from) if from != Some(to) => pending.push((to, id)),
-                (Place::Scalar(to), Some(from)) if from != to => {
+                (Location::Vector(to), from) if from != Some(to) => pending.push((to, id)),
+                (Location::Scalar(to), Some(from)) if from != to => {
                     self.steps.push(Step::MoveScalar { to, from });
                 }
-                (Place::Memory(to), _) => {
+                (Location::Memory(to), _) => {
                     self.pinned = 0;
                     let register = self.fetch(id);
                     self.steps.push(Step::Store { register, bytes: part.bytes, to });

@@ -17,7 +17,7 @@ use std::fmt::Write;
 use laneproof_ir::Type;
 
 use super::schedule::Schedule;
-use super::signature::{Place, Signature, is_integer};
+use super::signature::{Location, Signature, is_integer};
 use crate::dialect::{Class, Lanes, Language, Term};
 use crate::effect::Effect;
 use crate::graph::{Instruction, Node};
@@ -91,7 +91,7 @@ impl Writer<'_> {
             let (name, lanes, count) = (&self.names[index], Lanes::of(ty), self.type_of(ty).1);
             for part in 0..count {
                 let in_scalar =
-                    matches!(self.signature.inputs[terms.len()].place, Place::Scalar(_));
+                    matches!(self.signature.inputs[terms.len()].place, Location::Scalar(_));
                 let text = match () {
                     _ if count > 1 => format!("{name}[{part}]"),
                     _ if ty.is_vector() || in_scalar => name.clone(),

@@ -16,7 +16,7 @@ const VECTOR_ARGUMENTS: u8 = 8;
 
 /// Where one part of a value is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Vector(u8),
     Scalar(u8),
     /// An argument, from the stack pointer on entry, or a result, from the result pointer.
@@ -26,7 +26,7 @@ pub(crate) enum Place {
 /// As much of a parameter or result as one register holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
-    pub(crate) place: Place,
+    pub(crate) place: Location,
     pub(crate) bytes: u8,
     in_frame: Address,
 }
@@ -67,9 +67,9 @@ impl Signature {
         let convention = &isa.convention;
         let in_memory = result.bytes() > convention.result_registers * isa.width;
         let outputs = cut(&frame.results()[0], isa, |index, _| match index {
-            _ if is_integer(result) => Place::Scalar(convention.scalar_result),
-            _ if in_memory => Place::Memory(Address::new(Base::Result, index * isa.width)),
-            _ => Place::Vector(index as u8),
+            _ if is_integer(result) => Location::Scalar(convention.scalar_result),
+            _ if in_memory => Location::Memory(Address::new(Base::Result, index * isa.width)),
+            _ => Location::Vector(index as u8),
         })
         .collect();
 
@@ -80,15 +80,15 @@ impl Signature {
         for slot in frame.params() {
             inputs.extend(cut(slot, isa, |_, bytes| {
                 let register = match is_integer(slot.ty) {
-                    true => scalars.next().map(Place::Scalar),
-                    false => vectors.next().map(Place::Vector),
+                    true => scalars.next().map(Location::Scalar),
+                    false => vectors.next().map(Location::Vector),
                 };
                 register.unwrap_or_else(|| {
                     let least = if slot.ty.is_vector() { convention.least_vector_slot } else { 8 };
                     let offset = stack.next_multiple_of(bytes.max(least));
                     stack = offset + bytes.max(least);
                     let above = convention.return_address_bytes as usize;
-                    Place::Memory(Address::new(Base::Stack, above + offset))
+                    Location::Memory(Address::new(Base::Stack, above + offset))
                 })
             }));
         }
@@ -98,7 +98,7 @@ impl Signature {
     }
 
     pub(crate) fn returns_in_memory(&self) -> bool {
-        matches!(self.outputs[0].place, Place::Memory(_))
+        matches!(self.outputs[0].place, Location::Memory(_))
     }
 
     /// Does what a caller would, with the arguments in a frame. Each load takes at least 16 bytes
@@ -109,7 +109,7 @@ impl Signature {
         emit(Step::MoveScalar { to: convention.frame_pointer, from });
         Step::move_stack(-(self.stack_bytes as i32)).for_each(&mut emit);
         for part in &self.inputs {
-            if let Place::Memory(to) = part.place {
+            if let Location::Memory(to) = part.place {
                 let bytes = part.bytes.max(8);
                 emit(Step::Load { register: 0, bytes, from: part.in_frame });
                 emit(Step::Store { register: 0, bytes, to });
@@ -117,11 +117,11 @@ impl Signature {
         }
         for &Part { place, bytes, in_frame: from } in &self.inputs {
             match place {
-                Place::Vector(register) => {
+                Location::Vector(register) => {
                     emit(Step::Load { register, bytes: bytes.max(16), from })
                 }
-                Place::Scalar(register) => emit(Step::LoadScalar { register, from }),
-                Place::Memory(_) => {}
+                Location::Scalar(register) => emit(Step::LoadScalar { register, from }),
+                Location::Memory(_) => {}
             }
         }
         if self.returns_in_memory() {
@@ -134,9 +134,9 @@ impl Signature {
         for (part, _) in self.outputs.iter().zip(defined).filter(|(_, defined)| *defined) {
             let (bytes, to) = (part.bytes.max(8), part.in_frame);
             match part.place {
-                Place::Vector(register) => emit(Step::Store { register, bytes, to }),
-                Place::Scalar(register) => emit(Step::StoreScalar { register, to }),
-                Place::Memory(_) => {}
+                Location::Vector(register) => emit(Step::Store { register, bytes, to }),
+                Location::Scalar(register) => emit(Step::StoreScalar { register, to }),
+                Location::Memory(_) => {}
             }
         }
         Step::move_stack(self.stack_bytes as i32).for_each(&mut emit);
@@ -162,7 +162,7 @@ fn check_type(ty: Type) -> Result<(), LowerError> {
 fn cut(
     slot: &Slot,
     isa: &Isa,
-    mut place: impl FnMut(usize, usize) -> Place,
+    mut place: impl FnMut(usize, usize) -> Location,
 ) -> impl Iterator<Item = Part> {
     let bytes = slot.bytes.min(isa.width);
     (0..slot.bytes / bytes).map(move |index| Part {

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use self::goal::{ANY, Goal, Knowledge, MAX_SOURCES, ZERO, pick};
 use self::ledger::Ledger;
 use self::patterns::Patterns;
-use crate::back::signature::{Place, Signature};
+use crate::back::signature::{Location, Signature};
 use crate::effect::Effect;
 use crate::graph::{Graph, Id, Literal, Node};
 use crate::isa::Isa;
@@ -67,7 +67,7 @@ pub(crate) struct Selector {
 impl Selector {
     pub(crate) fn new(isa: &'static Isa, budget: Budget, signature: &Signature) -> Self {
         let inputs = (0..).zip(&signature.inputs);
-        let scalars = inputs.filter(|(_, part)| matches!(part.place, Place::Scalar(_)));
+        let scalars = inputs.filter(|(_, part)| matches!(part.place, Location::Scalar(_)));
         Self {
             graph: Graph::new(isa, signature.inputs.len()),
             patterns: Patterns::of(isa),

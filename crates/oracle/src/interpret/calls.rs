@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use laneproof_ir::{Callee, Element, Function, Lane, MemoryEffects, Node, PointerFlags, Type};
 use rustc_hash::FxBuildHasher;
 
-use super::run::Run;
+use super::run::Concrete;
 use super::{Cell, Outputs, Site};
 use crate::float::float;
 use crate::input::{Datum, Input, Owner};
@@ -15,7 +15,7 @@ use crate::intrinsics::Evaluator;
 use crate::program::{Uses, never_returns};
 use crate::walk::{Step, Stop, Walker};
 
-impl<'a> Run<'a, '_> {
+impl<'a> Concrete<'a, '_> {
     /// Answers the call that `walker` has come to. What the `source` declares holds for its target too.
     /// A call that does not return breaks.
     pub(super) fn answer(

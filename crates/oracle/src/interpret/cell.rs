@@ -28,6 +28,8 @@ pub(crate) struct Cell {
     pub(super) origin: u16,
 }
 
+pub(super) const ZERO: Cell = Cell::defined(0);
+
 /// What a pointer is based on. Zero is nothing in particular: its address then decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Provenance(pub(super) u32);

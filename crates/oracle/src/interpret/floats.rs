@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Lanes};
 use crate::environment::REWRITE_FLAGS;
-use crate::float::{self, FloatScalar, Kind, Outcome};
+use crate::float::{self, Allowed, FloatKind, FloatScalar};
 use crate::known::Known;
 use crate::scalar::{ones, sign_bit};
 
@@ -42,7 +42,7 @@ impl Lanes {
         }
         let is_plain =
             op.flags.is_empty() && !op.flushes() && operands.iter().all(|it| it.is_defined());
-        if is_plain && let Outcome::Bits(bits) = op.outcome(operands.map(|it| it.known.bits)) {
+        if is_plain && let Allowed::Bits(bits) = op.outcome(operands.map(|it| it.known.bits)) {
             return Cell::defined(bits);
         }
         let operands = operands.map(|it| *it);
@@ -112,28 +112,29 @@ impl Lanes {
             seconds.iter().flat_map(move |&b| thirds.iter().map(move |&c| [a, b, c]))
         }) {
             let start = results.len();
-            let product = || FloatScalar { kind: Kind::Plain(FloatOp::Mul), ..op }.outcome(all);
-            if op.kind == Kind::Plain(FloatOp::MulAdd)
+            let product =
+                || FloatScalar { kind: FloatKind::Plain(FloatOp::Mul), ..op }.outcome(all);
+            if op.kind == FloatKind::Plain(FloatOp::MulAdd)
                 && op.flushes()
-                && matches!(product(), Outcome::Bits(bits) if is_tiny(op.to, bits))
+                && matches!(product(), Allowed::Bits(bits) if is_tiny(op.to, bits))
             {
                 // In two steps, the product may be flushed too.
                 return unknown(true);
             }
             match op.outcome(all) {
-                Outcome::Bits(bits) if has_stand_ins && is_in(NAN, op.to, bits) => is_nan = true,
-                Outcome::Bits(bits) => results.push(bits),
-                Outcome::Either(first, second) => results.extend([first, second]),
-                Outcome::Nan
+                Allowed::Bits(bits) if has_stand_ins && is_in(NAN, op.to, bits) => is_nan = true,
+                Allowed::Bits(bits) => results.push(bits),
+                Allowed::Either(first, second) => results.extend([first, second]),
+                Allowed::Nan
                     if op.survives_rewrites(all, float::infinity(op.to), self.is_machine_code) =>
                 {
                     is_nan = true
                 }
-                Outcome::Arbitrary => {
+                Allowed::Arbitrary => {
                     return Cell::fixed(Known::any(width)).derived_from(&operands);
                 }
-                Outcome::Poison => return Cell::POISON,
-                Outcome::Nan | Outcome::Disputed => return unknown(true),
+                Allowed::Poison => return Cell::POISON,
+                Allowed::Nan | Allowed::Disputed => return unknown(true),
             }
             if !results[start..]
                 .iter()
@@ -180,16 +181,16 @@ impl Lanes {
             return Cell::POISON;
         }
         let mut result = match op.outcome(all) {
-            Outcome::Bits(bits) => bits,
-            Outcome::Either(first, second) if !is_zero(op.to, first) && self.coin_flip() => second,
-            Outcome::Either(first, _) => first,
-            Outcome::Nan => {
+            Allowed::Bits(bits) => bits,
+            Allowed::Either(first, second) if !is_zero(op.to, first) && self.coin_flip() => second,
+            Allowed::Either(first, _) => first,
+            Allowed::Nan => {
                 let sign = if self.coin_flip() { sign_bit(width) } else { 0 };
                 sign | float::infinity(op.to) | float::quiet_bit(op.to)
             }
-            Outcome::Arbitrary => return self.used(Cell::undef(width), width),
-            Outcome::Disputed => return Cell::opaque(width),
-            Outcome::Poison => return Cell::POISON,
+            Allowed::Arbitrary => return self.used(Cell::undef(width), width),
+            Allowed::Disputed => return Cell::opaque(width),
+            Allowed::Poison => return Cell::POISON,
         };
         let may_flush = !op.flushing[0].is_empty()
             && floats.iter().any(|&it| is_in(SUBNORMAL, op.from, it))
@@ -205,7 +206,7 @@ impl Lanes {
             let zeros =
                 flipped[..op.float_operands()].iter_mut().filter(|it| is_zero(op.from, **it));
             zeros.for_each(|it| *it ^= if self.coin_flip() { 0 } else { sign_bit(op.from.bits()) });
-            if op.outcome(flipped) == Outcome::Bits(result ^ sign_bit(width)) {
+            if op.outcome(flipped) == Allowed::Bits(result ^ sign_bit(width)) {
                 result ^= sign_bit(width);
             }
         }

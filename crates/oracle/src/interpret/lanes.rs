@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use laneproof_ir::{Attributes, BinaryOp, Element, Flags, FloatClasses};
 
-use super::Choices;
 use super::cell::{Cell, List};
 use crate::float;
 use crate::known::Known;
@@ -15,6 +14,17 @@ use crate::walk::Trap;
 const MAX_LISTED: usize = 128;
 /// The most listed values of one run.
 const MAX_POOL: usize = 1 << 18;
+
+/// How a run settles undef, freeze and the freedom of floats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Choices {
+    /// Covers every choice that [`Lanes::pins`] leaves. Poison and traps then mean "may".
+    Every,
+    /// Covers every undef, and freezes to the least value.
+    LeastFrozen,
+    /// Draws each choice from this seed; seed 0 always chooses zero.
+    One(u64),
+}
 
 /// The state that a run's lane operations share.
 pub(crate) struct Lanes {

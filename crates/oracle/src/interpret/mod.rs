@@ -19,32 +19,20 @@ use std::ops::Range;
 
 use laneproof_ir::{Element, Function, Value};
 
+use self::cell::ZERO;
 pub(crate) use self::cell::{Cell, regroup};
-pub(crate) use self::lanes::Lanes;
+pub(crate) use self::lanes::{Choices, Lanes};
 pub(crate) use self::memory::{MOVED, Memory, Supply, initial_byte};
 pub use self::plain::{EvalError, Evaluation, evaluate};
 pub use self::refinement::Flaw;
 pub(crate) use self::refinement::flaw;
-use self::run::Run;
+use self::run::Concrete;
 use crate::input::Input;
 use crate::program::{MAX_LIVE_LANES, Program, Uses};
 use crate::walk::{Pause, Step, Stop, Storage, Walker};
 
 /// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
 pub(crate) const MAX_STEPS: usize = 1 << 22;
-
-/// How a run settles undef, freeze and the freedom of floats.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Choices {
-    /// Covers every choice that [`Lanes::pins`] leaves. Poison and traps then mean "may".
-    Every,
-    /// Covers every undef, and freezes to the least value.
-    LeastFrozen,
-    /// Draws each choice from this seed; seed 0 always chooses zero.
-    One(u64),
-}
-
-const ZERO: Cell = Cell::defined(0);
 
 /// Where lanes are seen, other than in a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,7 +168,7 @@ impl Interpreter {
         }
 
         let is_open = supply.is_some();
-        let mut run = Run { program, lanes, memory, visits, supply };
+        let mut run = Concrete { program, lanes, memory, visits, supply };
         let lane =
             |position: usize, element: Element| Cell::of(input.lanes[position], element.bits());
         // Without pointers, which is most runs, this is a plain copy.

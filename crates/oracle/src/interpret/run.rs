@@ -14,7 +14,7 @@ const NOT_DETERMINED: Stop =
     Stop::Undecided("a branch or a size that depends on a value which is not determined");
 
 /// One concrete run.
-pub(super) struct Run<'a, 's> {
+pub(super) struct Concrete<'a, 's> {
     pub(super) program: Program<'a>,
     pub(super) lanes: &'a mut Lanes,
     pub(super) memory: &'a mut Memory,
@@ -22,7 +22,7 @@ pub(super) struct Run<'a, 's> {
     pub(super) supply: Option<&'a mut Supply<'s>>,
 }
 
-impl Run<'_, '_> {
+impl Concrete<'_, '_> {
     fn pointer_bits(&self) -> u32 {
         self.program.interface.pointer_bits
     }
@@ -86,7 +86,7 @@ impl Run<'_, '_> {
     }
 }
 
-impl Domain for Run<'_, '_> {
+impl Domain for Concrete<'_, '_> {
     type Lane = Cell;
 
     #[inline]

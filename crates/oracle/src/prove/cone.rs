@@ -7,10 +7,12 @@
 use laneproof_ir::{Lane, Range};
 use rustc_hash::FxHashSet;
 
-use super::Hint;
 use super::terms::{Base, Kind, Sym, SymLane, Terms};
 use crate::float;
 use crate::known::Known;
+
+/// Contents for some input lanes, by position, that may show a flaw.
+pub(crate) type Hint = Vec<(usize, Lane)>;
 
 const MAX_STEPS: usize = 96;
 const MAX_BITS: u32 = 20;

@@ -6,7 +6,7 @@ use super::runs::Runs;
 use super::terms::{BEYOND_TERMS, Base, Kind, Sym, SymLane};
 use super::trace::{Side, Tracer, Workspace};
 use crate::environment::{Environment, REWRITE_FLAGS};
-use crate::float::{self, FloatScalar, Outcome};
+use crate::float::{self, Allowed, FloatScalar};
 use crate::movement::{Packing, pieces};
 use crate::scalar::{Operation, Scalar, sign_bit};
 use crate::walk::{Domain, Step, Stride, Transfer};
@@ -34,16 +34,16 @@ impl Tracer<'_> {
         if let [Some(a), Some(b), Some(c)] = values.map(|it| terms.value(it))
             && op.flags.is_empty()
             && !op.flushes()
-            && let Outcome::Bits(bits) = op.outcome([a, b, c])
+            && let Allowed::Bits(bits) = op.outcome([a, b, c])
         {
             return terms.constant(bits, width);
         }
         // Subtracting a constant is adding its opposite.
-        if let (float::Kind::Plain(laneproof_ir::FloatOp::Sub), Some(bits)) =
+        if let (float::FloatKind::Plain(laneproof_ir::FloatOp::Sub), Some(bits)) =
             (op.kind, terms.value(values[1]))
         {
             (op.kind, values[1]) = (
-                float::Kind::Plain(laneproof_ir::FloatOp::Add),
+                float::FloatKind::Plain(laneproof_ir::FloatOp::Add),
                 terms.constant(bits ^ sign_bit(width), width),
             );
         }
@@ -172,7 +172,7 @@ impl Domain for Tracer<'_> {
             // A copy of a sign onto the value itself, which may flip a zero.
             let floats = Environment::default();
             let op = FloatScalar::new(
-                float::Kind::Plain(laneproof_ir::FloatOp::CopySign),
+                float::FloatKind::Plain(laneproof_ir::FloatOp::CopySign),
                 [element; 2],
                 Flags::NSZ,
                 floats,

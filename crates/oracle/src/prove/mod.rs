@@ -18,6 +18,7 @@ mod trace;
 use laneproof_ir::Lane;
 
 use self::cone::Enumerator;
+pub(crate) use self::cone::Hint;
 use self::terms::{Base, Sym, SymLane, Undefness};
 use self::trace::{Side, Trace, Workspace};
 use crate::options::{Effort, Options};
@@ -28,9 +29,6 @@ use crate::walk::Storage;
 const MAX_HINTS: usize = 4;
 /// The most times that one proof splits a path in two.
 const MAX_FORKS: usize = 128;
-
-/// Contents for some input lanes, by position, that may show a flaw.
-pub(crate) type Hint = Vec<(usize, Lane)>;
 
 /// What is left when a proof fails.
 #[derive(Default)]

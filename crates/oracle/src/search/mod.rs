@@ -93,7 +93,7 @@ enum Plan<'a> {
 const CYCLE: [Plan<'_>; 6] =
     [Plan::Drawn, Plan::Poisoned, Plan::Drawn, Plan::Steered, Plan::Steered, Plan::Poisoned];
 
-enum Outcome {
+enum Attempt {
     /// The source may be undefined, or a run cannot be followed, so the input shows nothing.
     Skipped(Stop),
     Passed,
@@ -240,7 +240,7 @@ impl Tester {
     ) -> Option<Fault> {
         (self.input, self.freeze_budget) = (input, 1 << 20);
         match self.examine(source, target, seed, Contents::Zero) {
-            Outcome::Failed(fault) => Some(fault),
+            Attempt::Failed(fault) => Some(fault),
             _ => None,
         }
     }
@@ -294,12 +294,12 @@ impl Tester {
             }
             progress.can_steer = false;
             match self.examine(source, target, seed, Contents::Drawn) {
-                Outcome::Failed(fault) => return Some(fault),
-                Outcome::Passed => {
+                Attempt::Failed(fault) => return Some(fault),
+                Attempt::Passed => {
                     (progress.can_steer, progress.passed) = (true, progress.passed + 1);
                     break;
                 }
-                Outcome::Skipped(stop) => {
+                Attempt::Skipped(stop) => {
                     let rank =
                         |stop: Stop| (stop == DIFFERENT_CALLS, !matches!(stop, Stop::Undefined(_)));
                     progress.skipped =
@@ -401,9 +401,9 @@ impl Tester {
         target: Program<'_>,
         seed: u64,
         contents: Contents,
-    ) -> Outcome {
+    ) -> Attempt {
         if let Err(stop) = self.close_and_run(source, contents) {
-            return Outcome::Skipped(stop);
+            return Attempt::Skipped(stop);
         }
         let limit = ENDLESS.0 * (self.source.steps + target.work()) + ENDLESS.1;
         let config = RunConfig {
@@ -417,13 +417,13 @@ impl Tester {
         let [ours, theirs] = [&self.source.outputs, &self.target.outputs];
         match outcome {
             _ if !ours.callees.starts_with(&theirs.callees) => {
-                return Outcome::Skipped(DIFFERENT_CALLS);
+                return Attempt::Skipped(DIFFERENT_CALLS);
             }
-            Err(Stop::Undefined(trap)) => return Outcome::Failed(Fault::Trap(trap)),
-            Err(Stop::TooLong) => return Outcome::Failed(Fault::Endless),
-            Err(stop) => return Outcome::Skipped(stop),
+            Err(Stop::Undefined(trap)) => return Attempt::Failed(Fault::Trap(trap)),
+            Err(Stop::TooLong) => return Attempt::Failed(Fault::Endless),
+            Err(stop) => return Attempt::Skipped(stop),
             Ok(()) if ours.callees != theirs.callees || ours.sections != theirs.sections => {
-                return Outcome::Skipped(DIFFERENT_CALLS);
+                return Attempt::Skipped(DIFFERENT_CALLS);
             }
             Ok(()) => {}
         }
@@ -438,6 +438,6 @@ impl Tester {
         let found =
             unexplained(&mut self.source, source, config, &self.target.outputs.cells, &mut left);
         self.freeze_budget -= share - left;
-        found.map_or(Outcome::Passed, |it| Outcome::Failed(Fault::Lane(it)))
+        found.map_or(Attempt::Passed, |it| Attempt::Failed(Fault::Lane(it)))
     }
 }

@@ -2,7 +2,7 @@
 
 use laneproof_ir::Lane;
 
-use super::{Contents, Fault, Outcome, Tester};
+use super::{Attempt, Contents, Fault, Tester};
 use crate::input::Input;
 use crate::program::Program;
 
@@ -54,7 +54,7 @@ impl Tester {
             positions.iter().filter(changes).for_each(|&it| self.input.lanes[it] = lane);
             let before = self.spent;
             self.freeze_budget = freeze_budget;
-            let is_kept = matches!(self.examine(source, target, seed, Contents::Zero), Outcome::Failed(it) if it.flaw() == found.flaw());
+            let is_kept = matches!(self.examine(source, target, seed, Contents::Zero), Attempt::Failed(it) if it.flaw() == found.flaw());
             steps = steps.saturating_sub((self.spent - before) / 2 + freeze_budget / 64 + 1);
             if is_kept {
                 best.clone_from(&self.input);
@@ -110,7 +110,7 @@ impl Tester {
         self.input = best;
         self.freeze_budget = freeze_budget;
         match self.examine(source, target, seed, Contents::Zero) {
-            Outcome::Failed(fault) => fault,
+            Attempt::Failed(fault) => fault,
             _ => unreachable!(
                 "runs are deterministic, and this input has failed with no more budget"
             ),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use laneproof_ir::{CastOp, FloatOp, Intrinsic, Lane, Node, Op, Value};
 
 use super::{Domain, Step, Stop, Stride, Walker};
-use crate::float::{FloatScalar, Kind};
+use crate::float::{FloatKind, FloatScalar};
 use crate::scalar::{Operation, Scalar, checked_by};
 
 impl<D: Domain> Walker<'_, D> {
@@ -148,8 +148,12 @@ impl<D: Domain> Walker<'_, D> {
     /// A reduction of floats, in the order of the lanes. Its flags may allow any other.
     pub(super) fn reduce_floats(&mut self, domain: &mut D, node: &Node, op: FloatOp) -> D::Lane {
         let element = node.ty.element();
-        let op =
-            FloatScalar::new(Kind::Plain(op), [element; 2], node.flags, self.frame.slots.floats);
+        let op = FloatScalar::new(
+            FloatKind::Plain(op),
+            [element; 2],
+            node.flags,
+            self.frame.slots.floats,
+        );
         // Without a start, the first lane is taken twice, which changes no minimum or maximum.
         let lanes = &self.lanes[self.operand(node, node.operands.len() - 1)];
         lanes.iter().fold(self.scalar(node, 0), |total, lane| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use laneproof_ir::{Element, Flags, FloatOp, Intrinsic, Lane, Node, Op, Value};
 
 use super::{Domain, Step, Stop, Trap, Walker};
-use crate::float::{FloatScalar, Kind, format, reduced_by};
+use crate::float::{FloatKind, FloatScalar, format, reduced_by};
 use crate::scalar::{Scalar, sign_bit, signed};
 
 impl<D: Domain> Walker<'_, D> {
@@ -119,8 +119,12 @@ impl<D: Domain> Walker<'_, D> {
                 _ => lanes[0],
             });
         }
-        let op =
-            FloatScalar::new(Kind::Plain(op), [element; 2], node.flags, self.frame.slots.floats);
+        let op = FloatScalar::new(
+            FloatKind::Plain(op),
+            [element; 2],
+            node.flags,
+            self.frame.slots.floats,
+        );
         Ok(lanes[1..]
             .iter()
             .fold(lanes[0], |total, lane| domain.float(op, [&total, lane, &absent])))

@@ -10,7 +10,7 @@ use laneproof_llvm::{Compiled, Compiler, Optimized, Outcome, Tool};
 use laneproof_oracle::{Effort, Oracle, Vscales};
 
 use super::batch::own_failure;
-use super::execution::{Execution, Run};
+use super::execution::{Execution, Runnable};
 use crate::case::Case;
 use crate::subject::testbed::not_run;
 use crate::subject::{Phase, Settings, settle};
@@ -120,10 +120,10 @@ impl Build {
         case: Case<'a>,
         output: &'a Compiled,
         coverage: &mut Coverage,
-    ) -> Result<Result<Run<'a>, Verdict>, Error> {
+    ) -> Result<Result<Runnable<'a>, Verdict>, Error> {
         Ok(match (case.body(), output.executable()) {
             (Err(reason), _) => Err(Verdict::Unsupported(reason)),
-            (Ok(function), Ok(executable)) => Ok(Run { case, function, executable }),
+            (Ok(function), Ok(executable)) => Ok(Runnable { case, function, executable }),
             (Ok(_), Err(reason)) => {
                 let is_own = OWN_OBSTACLES.iter().any(|it| reason.starts_with(it));
                 let required = self.settings.require_execution && !is_own;

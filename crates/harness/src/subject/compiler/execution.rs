@@ -23,13 +23,13 @@ const SIZE_AT_ONCE: usize = 16_384;
 const USUAL_LENGTHS: usize = 3;
 
 /// A case whose code can be run.
-pub(super) struct Run<'a> {
+pub(super) struct Runnable<'a> {
     pub(super) case: Case<'a>,
     pub(super) function: &'a Function,
     pub(super) executable: &'a Executable,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Runnable<'a> {
     /// The layout that llc put in place of the module's. Only a function with pointers needs more of
     /// it than the byte order.
     fn layout(&self, compiler: &Compiler) -> Result<Result<DataLayout, String>, Error> {
@@ -92,7 +92,10 @@ impl Execution {
     }
 
     /// The lengths at which to run some code. There are none if it allows none of those on offer.
-    fn lengths(&mut self, &Run { function, executable, .. }: &Run) -> Result<Vec<Length>, Error> {
+    fn lengths(
+        &mut self,
+        &Runnable { function, executable, .. }: &Runnable,
+    ) -> Result<Vec<Length>, Error> {
         let (target, allowed) = (executable.target(), executable.vector_bits());
         let Some(scalable) = target.scalable else { return Ok(vec![None]) };
         let (asked, has_runner) =
@@ -121,7 +124,7 @@ impl Execution {
     pub(super) fn judge(
         &mut self,
         (compiler, oracle): (&Compiler, &mut Oracle),
-        runs: &[Run],
+        runs: &[Runnable],
         phase: Phase,
         coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
@@ -161,7 +164,7 @@ impl Execution {
         &mut self,
         length: Length,
         (compiler, oracle): (&Compiler, &mut Oracle),
-        open: Vec<(&Run, &mut Verdict)>,
+        open: Vec<(&Runnable, &mut Verdict)>,
         phase: Phase,
         coverage: &mut Coverage,
     ) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use laneproof_ir::{Attributes, Callee, Node, Op, Value};
 
-use super::{Place, Run, ThreadWalker, Word};
+use super::{BlockName, Concrete, ThreadWalker, Word};
 use crate::walk::Frame;
 
 /// A broken `noundef`. That is undefined behaviour, but the thread goes on.
@@ -13,10 +13,10 @@ pub struct Breach<'a> {
     /// A lane that is not defined.
     pub word: Word,
     /// Where it is passed or returned.
-    pub place: Place<'a>,
+    pub place: BlockName<'a>,
 }
 
-pub(super) fn first_breach(run: &mut Run<'_, '_>) -> Option<Word> {
+pub(super) fn first_breach(run: &mut Concrete<'_, '_>) -> Option<Word> {
     run.lanes.breaches.as_mut()?.drain(..).next().map(Word)
 }
 
@@ -27,7 +27,7 @@ pub(super) fn callee(node: &Node) -> String {
 /// The breach of the step from `before`, or else of the thread's start.
 #[inline]
 pub(super) fn take_breach<'a>(
-    run: &mut Run<'a, 'static>,
+    run: &mut Concrete<'a, 'static>,
     walker: &mut ThreadWalker<'a>,
     before: Option<Frame<'a>>,
 ) -> Option<Breach<'a>> {
@@ -66,5 +66,5 @@ pub(super) fn take_breach<'a>(
             }
         }
     };
-    Some(Breach { subject, word, place: Place::of(frame) })
+    Some(Breach { subject, word, place: BlockName::of(frame) })
 }

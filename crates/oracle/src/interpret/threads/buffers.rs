@@ -2,7 +2,7 @@
 
 use laneproof_ir::Type;
 
-use super::{Cell, Memory, Run, Threads, Word, reason};
+use super::{Cell, Concrete, Memory, Threads, Word, reason};
 use crate::input::{Input, MAX_OBJECTS, Object, Owner, WINDOW};
 use crate::interpret::memory::{Access, Contents, Pointee, Sharing};
 use crate::interpret::regroup;
@@ -38,7 +38,7 @@ pub(super) fn lay_out(
     Ok(params)
 }
 
-impl Run<'_, '_> {
+impl Concrete<'_, '_> {
     /// A cell as a caller sees it, to whom the bits of a local's address say nothing.
     pub(super) fn given_out(&self, cell: Cell) -> Word {
         match self.memory.hidden_alignment(self.program, &cell) {

@@ -13,10 +13,10 @@ use laneproof_ir::{BlockId, Function, Lane, Value};
 pub use self::breach::Breach;
 use self::breach::{callee, first_breach, take_breach};
 use self::origin::Origins;
-pub use self::origin::{Origin, Place};
+pub use self::origin::{BlockName, Origin};
 pub use self::word::Word;
 pub use super::memory::Access;
-use super::run::Run;
+use super::run::Concrete;
 use super::{Cell, Choices, Flaw, Lanes, Memory, flaw};
 use crate::input::Reference;
 use crate::program::{Interface, Layout, Program};
@@ -113,7 +113,7 @@ pub struct Position<'a> {
     pub node: usize,
 }
 
-type ThreadWalker<'a> = Walker<'a, Run<'a, 'static>>;
+type ThreadWalker<'a> = Walker<'a, Concrete<'a, 'static>>;
 
 struct Thread<'a> {
     walker: ThreadWalker<'a>,
@@ -124,7 +124,7 @@ struct Thread<'a> {
 
 /// One run. Threads are numbered from 0, and none may be stepped after its end or a [`Halt`].
 pub struct Threads<'a> {
-    run: Run<'a, 'static>,
+    run: Concrete<'a, 'static>,
     behaviour: Behaviour,
     threads: Vec<Thread<'a>>,
     origins: Origins<'a>,
@@ -158,10 +158,10 @@ impl<'a> Threads<'a> {
         storage.resize_with(arguments.len(), Storage::default);
 
         let (mut run, mut origins) =
-            (Run { program, lanes, memory, visits, supply: None }, Origins::default());
+            (Concrete { program, lanes, memory, visits, supply: None }, Origins::default());
         let mut threads = Vec::new();
         for (storage, lanes) in storage.iter_mut().zip(arguments) {
-            let argument = |run: &mut Run<'a, 'static>, param: usize, position: usize| match (
+            let argument = |run: &mut Concrete<'a, 'static>, param: usize, position: usize| match (
                 buffers.binary_search(&param),
                 interface.params[param].ty.element(),
             ) {
@@ -194,8 +194,8 @@ impl<'a> Threads<'a> {
     }
 
     /// The block that a thread is in.
-    pub fn place(&self, thread: usize) -> Place<'a> {
-        Place::of(self.threads[thread].walker.frame)
+    pub fn place(&self, thread: usize) -> BlockName<'a> {
+        BlockName::of(self.threads[thread].walker.frame)
     }
 
     /// The node that a thread runs next, with its function; `None` at the exit of a block.
@@ -249,7 +249,7 @@ impl<'a> Threads<'a> {
         *breach = first_breach(&mut self.run).map(|word| Breach {
             subject: format!("the result of {}", callee(call)),
             word,
-            place: Place::of(walker.frame),
+            place: BlockName::of(walker.frame),
         });
         Ok(())
     }
@@ -275,7 +275,10 @@ impl<'a> Threads<'a> {
     }
 }
 
-fn advance<'a>(run: &mut Run<'a, 'static>, walker: &mut ThreadWalker<'a>) -> Step<Progress<'a>> {
+fn advance<'a>(
+    run: &mut Concrete<'a, 'static>,
+    walker: &mut ThreadWalker<'a>,
+) -> Step<Progress<'a>> {
     let mut cells = Vec::new();
     match walker.advance(run)? {
         None if walker.frame.height() > MAX_LIVE => Err(Stop::TooLong),

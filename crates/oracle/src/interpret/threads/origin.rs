@@ -10,13 +10,13 @@ use crate::walk::Frame;
 
 /// A block. It prints as `at %label in @function`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place<'a> {
+pub struct BlockName<'a> {
     function: &'a str,
     /// None in a function of one block.
     label: Option<&'a str>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> BlockName<'a> {
     fn new(function: &'a Function, block: BlockId) -> Self {
         Self { function: &function.name, label: function.blocks.get(block.0).map(|it| &*it.label) }
     }
@@ -26,7 +26,7 @@ impl<'a> Place<'a> {
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for BlockName<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.label.iter().try_for_each(|label| write!(f, "at %{label} "))?;
         write!(f, "in @{}", self.function)
@@ -39,7 +39,7 @@ pub enum Origin<'a> {
     /// The parameter with this index, since when it has only been moved.
     Argument(usize),
     /// This has left it undefined or open, at this place if there is one.
-    Cause(&'static str, Option<Place<'a>>),
+    Cause(&'static str, Option<BlockName<'a>>),
 }
 
 impl fmt::Display for Origin<'_> {
@@ -105,8 +105,10 @@ impl<'a> Origins<'a> {
             _ if node.ty.element().is_float() => "a NaN, a subnormal or fast-math flags",
             _ => "a broken flag, or an amount or index out of range",
         };
-        let own =
-            Origin::Cause(cause, Some(Place::new(frame.function, frame.function.block_of(value))));
+        let own = Origin::Cause(
+            cause,
+            Some(BlockName::new(frame.function, frame.function.block_of(value))),
+        );
         for cell in walker.lanes_of(frame, value).iter_mut().filter(|it| lacks_one(it)) {
             *cell = match worst.filter(|it| it.is_poison() || !cell.poison) {
                 Some(worst) => Cell { origin: worst.0.origin, ..*cell },
