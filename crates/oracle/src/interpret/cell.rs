@@ -1,5 +1,7 @@
 //! One lane during a run.
 
+use std::slice::{ChunksExact, ChunksExactMut};
+
 use laneproof_ir::{ByteOrder, Element, Lane};
 
 use crate::float;
@@ -161,14 +163,15 @@ pub(crate) fn regroup(
     let old = Packing { lanes: from.len(), width: from_width };
     let new = Packing { lanes: to.len(), width: to_width };
     if from.iter().all(Cell::is_defined) {
-        let is_whole =
-            !from.is_empty() && from.len() * from_width as usize == to.len() * to_width as usize;
-        if is_whole
-            && order == ByteOrder::Little
-            && (from_width == 8 || to_width == 8)
-            && (from_width | to_width).is_multiple_of(8)
+        let (wide, narrow) = (from_width.max(to_width), from_width.min(to_width));
+        if from.len() * from_width as usize == to.len() * to_width as usize
+            && wide.is_multiple_of(narrow)
         {
-            return regroup_bytes(from, to);
+            let parts = (wide / narrow) as usize;
+            return match from_width == narrow {
+                true => join(from.chunks_exact(parts), to, narrow, order),
+                false => split(from, to.chunks_exact_mut(parts), narrow, order),
+            };
         }
         let mut bits = 0;
         for piece in pieces(old, new, order) {
@@ -206,21 +209,34 @@ pub(crate) fn regroup(
     }
 }
 
-/// Joins defined bytes into lanes, or splits such lanes, as nearly every access to memory does.
+/// Makes each lane from defined parts of `width` bits, as nearly every load and bitcast does.
 #[inline]
-fn regroup_bytes(from: &[Cell], to: &mut [Cell]) {
-    if from.len() > to.len() {
-        let lanes = from.chunks_exact(from.len() / to.len());
-        for (lane, bytes) in to.iter_mut().zip(lanes) {
-            let bits = bytes.iter().rfold(0, |high, byte| high << 8 | byte.known.bits);
-            *lane = Cell { provenance: bytes[bytes.len() - 1].provenance, ..Cell::defined(bits) };
-        }
-    } else {
-        let lanes = to.chunks_exact_mut(to.len() / from.len());
-        for (lane, bytes) in from.iter().zip(lanes) {
-            for (byte, bits) in bytes.iter_mut().zip(lane.known.bits.to_le_bytes()) {
-                *byte = Cell { provenance: lane.provenance, ..Cell::defined(bits.into()) };
-            }
+fn join(from: ChunksExact<'_, Cell>, to: &mut [Cell], width: u32, order: ByteOrder) {
+    // A part has 64 bits at most, and a shift that is known to be below 64 is cheap.
+    let append = |high: u128, part: &Cell| high << 1 << ((width - 1) % 64) | part.known.bits;
+    for (lane, parts) in to.iter_mut().zip(from) {
+        let (bits, top) = match order {
+            ByteOrder::Little => (parts.iter().rfold(0, append), &parts[parts.len() - 1]),
+            ByteOrder::Big => (parts.iter().fold(0, append), &parts[0]),
+        };
+        *lane = Cell { provenance: top.provenance, ..Cell::defined(bits) };
+    }
+}
+
+/// The reverse of [`join`].
+#[inline]
+fn split(from: &[Cell], to: ChunksExactMut<'_, Cell>, width: u32, order: ByteOrder) {
+    let mask = ones(width) as u64;
+    for (lane, parts) in from.iter().zip(to) {
+        let mut bits = lane.known.bits;
+        let take = |part: &mut Cell| {
+            *part =
+                Cell { provenance: lane.provenance, ..Cell::defined((bits as u64 & mask).into()) };
+            bits = bits >> 1 >> ((width - 1) % 64);
+        };
+        match order {
+            ByteOrder::Little => parts.iter_mut().for_each(take),
+            ByteOrder::Big => parts.iter_mut().rev().for_each(take),
         }
     }
 }

@@ -119,11 +119,10 @@ impl Domain for Concrete<'_, '_> {
     }
 
     #[inline(always)]
-    fn plain_integer(op: Scalar, [a, b, c]: [&Cell; 3]) -> Option<Cell> {
+    fn plain_integer(op: Scalar, [a, b, c]: [&Cell; 3]) -> Option<u128> {
         let operands = [a.known.bits, b.known.bits, c.known.bits];
         let is_plain = a.is_defined() && b.is_defined() && c.is_defined();
-        (is_plain && !op.traps(operands) && !op.is_poison(operands))
-            .then(|| Cell::defined(op.value(operands)))
+        (is_plain && !op.traps(operands) && !op.is_poison(operands)).then(|| op.value(operands))
     }
 
     #[inline]

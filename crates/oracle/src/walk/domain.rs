@@ -112,10 +112,10 @@ pub(crate) trait Domain {
         are_same: bool,
     ) -> Step<Self::Lane>;
 
-    /// What [`Self::integer`] gives, where that takes no more than arithmetic. Most lanes of a run
-    /// are such, and a lane that passes through a [`Step`] is copied in unaligned pieces.
+    /// The bits that [`Self::integer`] gives, where that takes no more than arithmetic. Most lanes of
+    /// a run are such, and a lane that passes through a [`Step`] is copied in unaligned pieces.
     #[inline(always)]
-    fn plain_integer(_: Scalar, _: [&Self::Lane; 3]) -> Option<Self::Lane> {
+    fn plain_integer(_: Scalar, _: [&Self::Lane; 3]) -> Option<u128> {
         None
     }
     fn float(&mut self, op: FloatScalar, operands: [&Self::Lane; 3]) -> Self::Lane;

@@ -8,41 +8,59 @@ use super::{Domain, Step, Stop, Stride, Walker};
 use crate::float::{FloatKind, FloatScalar};
 use crate::scalar::{Operation, Scalar, checked_by};
 
+/// Where each operand of a node starts, and how far apart its lanes are. A scalar operand serves all
+/// lanes, and one that is absent is zero.
+struct LaneOperands<L> {
+    places: [Option<(usize, usize)>; 3],
+    absent: L,
+}
+
+impl<L> LaneOperands<L> {
+    #[inline(always)]
+    fn at<'a>(&'a self, lanes: &'a [L], lane: usize) -> [&'a L; 3] {
+        let operand = |index: usize| {
+            self.places[index].map_or(&self.absent, |(start, step)| &lanes[start + lane * step])
+        };
+        [operand(0), operand(1), operand(2)]
+    }
+}
+
 impl<D: Domain> Walker<'_, D> {
-    /// Computes each lane of `out` from the operands' lanes. A scalar operand serves all lanes, and
-    /// one that is absent is zero.
+    #[inline(always)]
+    fn lane_operands(&self, node: &Node) -> LaneOperands<D::Lane> {
+        let mut places = [None; 3];
+        for (place, &operand) in places.iter_mut().zip(&node.operands) {
+            let step = usize::from(self.frame.function[operand].ty.is_vector());
+            *place = Some((self.frame.start(operand), step));
+        }
+        LaneOperands { places, absent: D::Lane::default() }
+    }
+
+    /// Computes each lane of `out` from the operands' lanes.
     #[inline(always)]
     fn each_lane(
         &mut self,
         node: &Node,
         out: Range<usize>,
-        compute: impl FnMut([&D::Lane; 3]) -> Step<D::Lane>,
-    ) -> Step {
-        self.each_lane_quickly(node, out, |_| None, compute)
-    }
-
-    /// The same, but `compute` gets only the lanes that `shortcut` declines.
-    #[inline(always)]
-    fn each_lane_quickly(
-        &mut self,
-        node: &Node,
-        out: Range<usize>,
-        shortcut: impl Fn([&D::Lane; 3]) -> Option<D::Lane>,
         mut compute: impl FnMut([&D::Lane; 3]) -> Step<D::Lane>,
     ) -> Step {
-        let (absent, mut places) = (D::Lane::default(), [None; 3]);
-        for (place, &operand) in places.iter_mut().zip(&node.operands) {
-            let step = usize::from(self.frame.function[operand].ty.is_vector());
-            *place = Some((self.frame.start(operand), step));
-        }
+        let operands = self.lane_operands(node);
         for (lane, at) in out.enumerate() {
-            let operand = |index: usize| {
-                places[index].map_or(&absent, |(start, step)| &self.lanes[start + lane * step])
-            };
-            let operands = [operand(0), operand(1), operand(2)];
-            match shortcut(operands) {
-                Some(result) => self.lanes[at] = result,
-                None => self.lanes[at] = compute(operands)?,
+            self.lanes[at] = compute(operands.at(self.lanes, lane))?;
+        }
+        Ok(())
+    }
+
+    /// The same for integer arithmetic. It is the interpreter's hottest loop, so it is compiled alone.
+    #[inline(never)]
+    fn integers(&mut self, domain: &mut D, node: &Node, op: Scalar, out: Range<usize>) -> Step {
+        let (operands, are_same) =
+            (self.lane_operands(node), node.operands.get(1) == node.operands.first());
+        for (lane, at) in out.enumerate() {
+            let operands = operands.at(self.lanes, lane);
+            match D::plain_integer(op, operands) {
+                Some(bits) => self.lanes[at] = domain.constant(Lane::Bits(bits), op.result_width()),
+                None => self.lanes[at] = domain.integer(op, operands, are_same)?,
             }
         }
         Ok(())
@@ -131,15 +149,7 @@ impl<D: Domain> Walker<'_, D> {
                 (Some(op), _) => {
                     self.each_lane(node, out, |operands| Ok(domain.float(op, operands)))
                 }
-                (_, Some(op)) => {
-                    let are_same = node.operands.get(1) == node.operands.first();
-                    self.each_lane_quickly(
-                        node,
-                        out,
-                        |operands| D::plain_integer(op, operands),
-                        |operands| domain.integer(op, operands, are_same),
-                    )
-                }
+                (_, Some(op)) => self.integers(domain, node, op, out),
                 _ => Err(Stop::Undecided("an operation that has no meaning yet")),
             },
         }
