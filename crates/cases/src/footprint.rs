@@ -130,7 +130,9 @@ fn weight(node: &Node) -> Weight {
 /// One word for the operations that a compiler mostly handles in one place.
 fn family(op: &Op) -> &str {
     use BinaryOp::*;
-    use Intrinsic::{ExpandLoad, FpToSiSat, FpToUiSat, Gather, MaskedLoad};
+    use Intrinsic::{
+        ExpandLoad, FpToSiSat, FpToUiSat, Gather, MaskedLoad, MemCpy, MemMove, MemSet, SCmp, UCmp,
+    };
     match (op, op.intrinsic()) {
         (Op::Shuffle(_) | Op::Insert | Op::Extract, _) => "shuffle",
         (Op::Cast(_), _) => "resize",
@@ -141,7 +143,6 @@ fn family(op: &Op) -> &str {
         (Op::Float(op), _) if op.is_comparison() => "fcmp",
         (Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned), _) => "float to integer",
         (Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned), _) => "integer to float",
-        (Op::Float(FloatOp::Add | FloatOp::Sub), _) => "fadd",
         (Op::Float(FloatOp::Fma | FloatOp::MulAdd), _) => "fma",
         (Op::Float(FloatOp::MinNum | FloatOp::MaxNum), _) => "minnum or maxnum",
         (Op::Float(FloatOp::Minimum | FloatOp::Maximum), _) => "float minimum or maximum",
@@ -150,7 +151,8 @@ fn family(op: &Op) -> &str {
         }
         (Op::Target(_), _) => "lookup",
         (_, Some(FpToSiSat | FpToUiSat)) => "saturating conversion",
-        (_, Some(Intrinsic::MemCpy | Intrinsic::MemMove)) => "copy of memory",
+        (_, Some(MemCpy | MemMove | MemSet)) => "memory intrinsic",
+        (_, Some(SCmp | UCmp)) => "three-way comparison",
         (_, Some(MaskedLoad | Gather | ExpandLoad)) => "masked load",
         (_, Some(it)) if it.masked_pointer().is_some() && !it.takes_length() => "masked store",
         (Op::Call(name), _) if op.is_target_call() => name,

@@ -188,3 +188,20 @@ fn a_scalable_type_can_be_aimed_at_where_the_target_has_them() {
     sample(Profile::Backend, &fixed, 2000).iter().for_each(|it| _ = module.add(it));
     assert!(!module.to_string().contains("vscale"));
 }
+
+#[test]
+fn operations_that_a_compiler_handles_together_have_one_footprint() {
+    let [copy, fill, signed, unsigned] = [
+        "call void @llvm.memcpy.p0.p0.i8(ptr %p, ptr %q, i8 %a, i1 false)",
+        "call void @llvm.memset.p0.i8(ptr %p, i8 %b, i8 %a, i1 false)",
+        "%v = call i8 @llvm.scmp.i8.i8(i8 %a, i8 %b)",
+        "%v = call i8 @llvm.ucmp.i8.i8(i8 %a, i8 %b)",
+    ]
+    .map(|line| {
+        let text = format!("define void @f(ptr %p, ptr %q, i8 %a, i8 %b) {{\n{line}\nret void\n}}");
+        Footprint::of(&Function::parse(&text).unwrap())
+    });
+    assert_eq!(copy, fill);
+    assert_eq!(signed, unsigned);
+    assert!(!copy.is_akin(&signed));
+}
