@@ -29,7 +29,7 @@ pub struct Aim {
     pub features: Vec<String>,
     /// The byte order of the functions.
     pub byte_order: ByteOrder,
-    /// Whether functions may be more than [straight-line code](Function::validate): with blocks,
+    /// Whether functions may be more than [straight-line code](Function::verify_straight_line): with blocks,
     /// computed addresses, symbols and any [`Intrinsic`](laneproof_ir::Intrinsic).
     pub general: bool,
     /// The least `vscale` of the target, if [general](Self::general) functions may have scalable
@@ -173,10 +173,7 @@ impl Aim {
             Op::Float(op) if op.is_cast() => {
                 [node.ty, operand(0)].iter().all(|&ty| ty.element().is_int() || self.names(ty))
             }
-            Op::Call(_)
-                if node.op.callee().is_none() && !node.op.is_member()
-                    || node.op.is_target_call() =>
-            {
+            Op::Intrinsic(_) | Op::Predicated(_) | Op::TargetCall(_) => {
                 let mut vectors = (0..node.operands.len()).map(operand).chain([node.ty]);
                 let is_data =
                     |ty: Type| ty.is_vector() && ty.lane_bits() > 1 || ty.element().is_float();

@@ -1,6 +1,6 @@
 //! What few programs have: undef, and integers of odd widths.
 
-use laneproof_ir::{Element, Function, Lane, Op, Type};
+use laneproof_ir::{Element, Function, Lane, Op, Traits, Type};
 
 /// Whether no language has an integer of this width, as for `i63`.
 pub(crate) fn is_odd(element: Element) -> bool {
@@ -23,7 +23,7 @@ pub fn uses_lane(function: &Function, lane: Lane) -> bool {
     let is_unused = |op: &Op, place: usize| match op {
         Op::Shuffle(mask) => mask.defined().all(|(_, index)| index / mask.source_lanes() != place),
         Op::Insert => lane == Lane::Poison && place == 0,
-        Op::Call(_) => lane == Lane::Poison && op.intrinsic().is_some_and(|it| !it.is_lane_wise()),
+        Op::Intrinsic(it) => lane == Lane::Poison && !it.is(Traits::LANES),
         _ => false,
     };
     function.results.iter().any(|&result| has(result))

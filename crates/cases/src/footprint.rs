@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use laneproof_ir::{
-    BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp, Value,
+    BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp, Traits, Value,
 };
 
 /// The telling operations of a function, and what is unusual about its values. It leaves out names,
@@ -119,8 +119,7 @@ pub(crate) fn unusual(element: Element) -> Option<&'static str> {
 
 fn weight(node: &Node) -> Weight {
     match node.op {
-        Op::Phi(_) | Op::Address { .. } => Weight::Control,
-        _ if node.op.is_member() => Weight::Control,
+        Op::Phi(_) | Op::Address { .. } | Op::Member => Weight::Control,
         Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Bitcast | Op::Cast(_) => Weight::Movement,
         Op::Load(_) | Op::Store(_) => Weight::Memory,
         _ => Weight::Computation,
@@ -154,8 +153,8 @@ fn family(op: &Op) -> &str {
         (_, Some(MemCpy | MemMove | MemSet)) => "memory intrinsic",
         (_, Some(SCmp | UCmp)) => "three-way comparison",
         (_, Some(MaskedLoad | Gather | ExpandLoad)) => "masked load",
-        (_, Some(it)) if it.masked_pointer().is_some() && !it.takes_length() => "masked store",
-        (Op::Call(name), _) if op.is_target_call() => name,
+        (_, Some(it)) if it.masked_pointer().is_some() && !it.is(Traits::LENGTH) => "masked store",
+        (Op::TargetCall(target), _) => &target.name,
         _ => op.name(),
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use arbitrary::Unstructured;
 use laneproof_ir::{Function, Op, Type};
 
-use crate::build::{Builder, Memory, Signature};
+use crate::build::{Builder, Memory, Menu, Recipe, Signature};
+use crate::class::Class;
 use crate::dice::Dice;
 use crate::exotic::is_odd;
 use crate::ops::Ops;
-use crate::recipes::{Class, Recipe, conversion};
+use crate::recipes::{self, conversion};
 use crate::scalarize;
-use crate::style::Style;
 use crate::{Aim, AimError, Profile};
 
 /// The signatures in a batch for a back end, where each costs a compiled caller.
@@ -20,11 +20,11 @@ const SIGNATURES: usize = 24;
 /// Makes functions for one kind of subject, within an [`Aim`].
 #[derive(Clone, Debug)]
 pub struct Generator {
-    pub(crate) style: Arc<Style>,
+    pub(crate) menu: Arc<Menu>,
     /// The style with nothing left out, from which every variant starts.
-    whole: Arc<Style>,
+    whole: Arc<Menu>,
     /// The style of the vector functions that are written as scalar code, if any are.
-    kernels: Option<Arc<Style>>,
+    kernels: Option<Arc<Menu>>,
     /// What the bytes give when they lead nowhere.
     plainest: Arc<Function>,
     /// The signatures to keep to, if any.
@@ -38,7 +38,8 @@ impl Generator {
     /// A generator, unless `aim` leaves nothing to generate. Where the aim names types or
     /// operations, it overrides the profile's.
     pub fn new(profile: Profile, aim: &Aim) -> Result<Self, AimError> {
-        let mut style = Style::new(profile, aim);
+        let mut menu = recipes::menu(profile, aim);
+        let style = &menu.style;
         let conflict = |why: &str| AimError::Conflict(format!("{}: {why}", aim.describe()));
         if !aim.families.is_empty() && !style.ops.meets(Ops::SHUFFLE) {
             return Err(conflict("masks need shufflevector among the operations"));
@@ -56,14 +57,14 @@ impl Generator {
             return Err(conflict("no target feature with intrinsics is on"));
         }
 
-        let plainest = keep_fitting_recipes(&mut style);
-        let plainest = plainest.or_else(|| bare_store(&style));
+        let plainest = keep_fitting_recipes(&mut menu);
+        let plainest = plainest.or_else(|| bare_store(&menu));
         let plainest = plainest.ok_or_else(|| conflict("no instruction fits them all"))?;
-        let style = Arc::new(style);
-        let kernels = kernel_style(aim).map(Arc::new);
+        let menu = Arc::new(menu);
+        let kernels = kernel_menu(aim).map(Arc::new);
         Ok(Self {
-            whole: style.clone(),
-            style,
+            whole: menu.clone(),
+            menu,
             kernels,
             plainest: plainest.into(),
             signatures: Vec::new(),
@@ -75,9 +76,9 @@ impl Generator {
     /// about two dozen signatures.
     pub fn varied(&self, seed: u64) -> Self {
         let dice = &mut Dice::seeded(seed);
-        let style = Arc::new(self.whole.varied(dice));
-        let mut varied = Self { style, signatures: Vec::new(), ..self.clone() };
-        if self.style.profile == Profile::Backend {
+        let menu = Arc::new(self.whole.varied(dice));
+        let mut varied = Self { menu, signatures: Vec::new(), ..self.clone() };
+        if self.menu.style.profile == Profile::Backend {
             let signatures = (0..4 * SIGNATURES).filter_map(|_| varied.draw_signature(dice));
             varied.signatures = signatures.take(SIGNATURES).collect();
         }
@@ -94,21 +95,21 @@ impl Generator {
 
     /// Input for a vectorizer, as often as the aim asks for it.
     fn scalar_code(&self, dice: &mut Dice) -> Option<Function> {
-        let (style, aim) = (self.kernels.as_ref()?, &self.style.aim);
+        let (menu, aim) = (self.kernels.as_ref()?, &self.menu.style.aim);
         let (slp, loops) = (aim.slp_share, aim.loop_share);
         dice.chance(slp.saturating_add(loops)).then_some(())?;
         let is_loop = dice.weighted(&[(false, slp), (true, loops)]);
         // Each lane makes choices of its own, which would soon use up the bytes.
         let dice = &mut Dice::seeded(dice.bits(64) as u64);
-        (0..8).find_map(|_| scalarize::function(style, dice, is_loop))
+        (0..8).find_map(|_| scalarize::function(menu, dice, is_loop))
     }
 
     fn attempt(&self, dice: &mut Dice) -> Option<Function> {
-        let style = &*self.style;
+        let (menu, style) = (&*self.menu, &self.menu.style);
         let signature = self.signatures.get(dice.below(self.signatures.len()));
         let home = signature.map_or_else(|| dice.pick(&style.types), |it| it.home);
         let fuel = dice.between(1, style.rates.recipes);
-        let mut builder = Builder::new(style, dice, home, fuel);
+        let mut builder = Builder::new(menu, dice, home, fuel);
         let (ty, memory) = match signature {
             Some(signature) => {
                 builder.closed = true;
@@ -119,7 +120,7 @@ impl Generator {
             }
             None => (builder.result_type(), Memory::draw(builder.dice, style.rates.memory)),
         };
-        let result = match style.menus[Class::of(ty)][..] {
+        let result = match menu.by_class[Class::of(ty)][..] {
             [] if style.takes(ty) => builder.leaf(ty),
             // Integers that the aim does not name come from its floats.
             _ if style.aim.names_only_floats() && ty.element().is_int() && ty.lane_bits() > 1 => {
@@ -134,10 +135,10 @@ impl Generator {
 
     /// The signature of a function in this style, so that it has the inputs that the style needs.
     fn draw_signature(&self, dice: &mut Dice) -> Option<Signature> {
-        let home = dice.pick(&self.style.types);
-        let mut builder = Builder::new(&self.style, dice, home, 2);
+        let home = dice.pick(&self.menu.style.types);
+        let mut builder = Builder::new(&self.menu, dice, home, 2);
         let result = builder.result_type();
-        if self.style.takes(result) || !self.style.aim.general {
+        if self.menu.style.takes(result) || !self.menu.style.aim.general {
             builder.produce(result)?;
         }
         let mut params = smallvec::smallvec![home, home];
@@ -147,27 +148,27 @@ impl Generator {
                 params.push(node.ty);
             }
         }
-        if self.style.aim.general && dice.chance(30) {
+        if self.menu.style.aim.general && dice.chance(30) {
             params.retain(|ty| *ty != Type::POINTER);
             params.extend([Type::POINTER; 2]);
         }
         params.retain(|ty: &mut Type| {
-            self.style.aim.mask_parameters || ty.lane_bits() != 1 || !ty.is_vector()
+            self.menu.style.aim.mask_parameters || ty.lane_bits() != 1 || !ty.is_vector()
         });
-        let memory = Memory::draw(dice, self.style.rates.memory);
+        let memory = Memory::draw(dice, self.menu.style.rates.memory);
         Some(Signature { home, params, result, memory })
     }
 }
 
-/// Leaves `style` the recipes that can meet its aim, and gives the plainest function that does.
+/// Leaves `menu` the recipes that can meet its aim, and gives the plainest function that does.
 ///
 /// Where operations are aimed at, each gets about the same share. Idioms would otherwise crowd out
 /// the rest with shuffles, which most of them are made of.
-fn keep_fitting_recipes(style: &mut Style) -> Option<Function> {
-    let (aim, mut plainest) = (style.aim.clone(), None);
-    for (recipe, weight) in std::mem::take(&mut style.recipes) {
+fn keep_fitting_recipes(menu: &mut Menu) -> Option<Function> {
+    let (aim, mut plainest) = (menu.style.aim.clone(), None);
+    for (recipe, weight) in std::mem::take(&mut menu.recipes) {
         let needs_trial = aim.has_limits() || plainest.is_none();
-        let examples: Vec<_> = if needs_trial { examples(style, recipe) } else { Vec::new() };
+        let examples: Vec<_> = if needs_trial { examples(menu, recipe) } else { Vec::new() };
         let made = examples.iter().flat_map(Function::instructions);
         let made = made.fold(Ops::NONE, |all, node| all.with(Ops::of(&node.op)));
         let words = aim.ops.iter().filter(|row| row.1.meets(made)).count().min(4) as u8;
@@ -177,16 +178,16 @@ fn keep_fitting_recipes(style: &mut Style) -> Option<Function> {
             false => words,
         };
         if !aim.has_limits() || !examples.is_empty() {
-            style.recipes.push((recipe, weight.max(1)));
+            menu.recipes.push((recipe, weight.max(1)));
         }
         plainest = plainest.or(examples.into_iter().find(|it| has_aimed_mask(&aim, it)));
     }
-    style.write_menus();
+    menu.sort_by_class();
     plainest
 }
 
 /// The style of kernels for `aim`, unless it asks for none or leaves none.
-fn kernel_style(aim: &Aim) -> Option<Style> {
+fn kernel_menu(aim: &Aim) -> Option<Menu> {
     let is_wanted = aim.general && (aim.slp_share > 0 || aim.loop_share > 0);
     // Scalar code has neither masks nor scalable vectors.
     if !is_wanted || !aim.families.is_empty() || aim.names_scalable() {
@@ -194,8 +195,8 @@ fn kernel_style(aim: &Aim) -> Option<Style> {
     }
     let mut aim = Aim { undef: false, least_vscale: None, ..aim.clone() };
     aim.types.extend(aim.types.clone().into_iter().map(Type::lane_type));
-    let mut style = Style::new(Profile::Lanewise, &aim);
-    keep_fitting_recipes(&mut style).map(|_| style)
+    let mut menu = recipes::menu(Profile::Lanewise, &aim);
+    keep_fitting_recipes(&mut menu).map(|_| menu)
 }
 
 fn has_aimed_mask(aim: &Aim, function: &Function) -> bool {
@@ -203,18 +204,18 @@ fn has_aimed_mask(aim: &Aim, function: &Function) -> bool {
 }
 
 /// A few small functions by `recipe` alone; none if it does not fit the aim.
-fn examples(style: &Style, recipe: &Recipe) -> Vec<Function> {
+fn examples(menu: &Menu, recipe: &Recipe) -> Vec<Function> {
     let dice = &mut Dice::seeded(1);
-    let mut homes = style.types.clone();
+    let mut homes = menu.style.types.clone();
     homes.dedup();
     let homes = homes.iter().cycle().take(homes.len().max(96));
     let trials = homes.flat_map(|&home| Builder::results_around(home).map(|ty| (home, ty)));
     let example = |(home, ty): (Type, Type)| {
-        let mut builder = Builder::new(style, dice, home, 0);
+        let mut builder = Builder::new(menu, dice, home, 0);
         let result = builder.follow(recipe, ty)?;
         Some(builder.finish(result, Memory::default())).filter(|it| it.instructions().count() > 0)
     };
-    let count = if style.aim.ops.is_empty() { 4 } else { 24 };
+    let count = if menu.style.aim.ops.is_empty() { 4 } else { 24 };
     trials
         .filter(|trial| recipe.makes(Class::of(trial.1)))
         .filter_map(example)
@@ -223,10 +224,10 @@ fn examples(style: &Style, recipe: &Recipe) -> Vec<Function> {
 }
 
 /// A store of a parameter, for an aim that allows nothing else.
-fn bare_store(style: &Style) -> Option<Function> {
-    let (dice, ty) = (&mut Dice::seeded(1), style.types[0]);
-    let mut builder = Builder::new(style, dice, ty, 0);
+fn bare_store(menu: &Menu) -> Option<Function> {
+    let (dice, ty) = (&mut Dice::seeded(1), menu.style.types[0]);
+    let mut builder = Builder::new(menu, dice, ty, 0);
     let value = builder.function.add_param(ty);
     let function = builder.finish(value, Memory::STORED);
-    (function.results.is_empty() && has_aimed_mask(&style.aim, &function)).then_some(function)
+    (function.results.is_empty() && has_aimed_mask(&menu.style.aim, &function)).then_some(function)
 }

@@ -13,6 +13,7 @@
 
 mod aim;
 mod build;
+mod class;
 mod dice;
 mod edit;
 mod exotic;

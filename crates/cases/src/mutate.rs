@@ -27,8 +27,10 @@ impl Generator {
             if function.verify().is_err() {
                 return function;
             }
-            let stays_straight = !self.style.aim.general && function.validate().is_ok();
-            let check = if stays_straight { Function::validate } else { Function::verify };
+            let stays_straight =
+                !self.menu.style.aim.general && function.verify_straight_line().is_ok();
+            let check =
+                if stays_straight { Function::verify_straight_line } else { Function::verify };
             self.fit_release(&mut function);
             let mut changes = dice.pick(&[1, 1, 1, 2, 2, 3]);
             for _ in 0..12 {
@@ -71,8 +73,8 @@ impl Generator {
         // The builder sees only what comes before, so whatever it reuses is defined in time.
         let block = function.block_of(value);
         let seen = if kind > 8 { first_place_after(function, value) } else { value.index() };
-        let home = home.unwrap_or(self.style.types[0]);
-        let mut builder = Builder::new(&self.style, dice, home, 1);
+        let home = home.unwrap_or(self.menu.style.types[0]);
+        let mut builder = Builder::new(&self.menu, dice, home, 1);
         builder.function = function.clone();
         builder.function.nodes.truncate(seen);
         (builder.closed, builder.may_branch) = (true, false);
@@ -84,7 +86,7 @@ impl Generator {
                 let place = builder.dice.below(node.operands.len());
                 match kind {
                     0..=2 => node.op = builder.sibling(&node.op, node.ty),
-                    3 => node.flags ^= builder.some_flags(flags_for(node, &self.style.aim)),
+                    3 => node.flags ^= builder.some_flags(flags_for(node, &self.menu.style.aim)),
                     4 if node.operands.len() > 1 => {
                         let places = [place.max(1) - 1, place.max(1)];
                         let [first, second] = places.map(|it| function[node.operands[it]].ty);
@@ -144,21 +146,21 @@ impl Generator {
     fn change_types(&self, function: &Function, dice: &mut Dice) -> Option<Function> {
         let changed = if dice.chance(50) {
             let data = function.nodes.iter().map(|node| node.ty).filter(|ty| ty.lane_bits() > 1);
-            let (from, to) = (dice.find(data)?.element(), self.style.element(dice));
+            let (from, to) = (dice.find(data)?.element(), self.menu.style.element(dice));
             with_types(function, |ty| if ty.element() == from { ty.with_element(to) } else { ty })
         } else {
             let keep =
                 dice.pick(&[Keep::Twice, Keep::Twice, Keep::Part { of: 2 }, Keep::AllButOne]);
             with_lanes(function, keep, dice.below(keep.choices()), None)
         };
-        let is_taken = |ty: Type| ty.bits() == 0 || self.style.takes(ty);
+        let is_taken = |ty: Type| ty.bits() == 0 || self.menu.style.takes(ty);
         let mut nodes = changed.nodes.iter().zip(&function.nodes);
         nodes.all(|(new, old)| new.ty == old.ty || is_taken(new.ty)).then_some(changed)
     }
 
     /// Drops the flags and attributes that came after the aimed release.
     fn fit_release(&self, function: &mut Function) {
-        let aim = &self.style.aim;
+        let aim = &self.menu.style.aim;
         let fit = |attributes: &mut Attributes| {
             attributes.range.take_if(|_| !aim.reads(19));
             for (flag, since) in [(PointerFlags::WRITABLE, 18), (PointerFlags::DEAD_ON_RETURN, 21)]

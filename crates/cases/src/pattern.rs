@@ -66,11 +66,9 @@ fn is_like(reduced: &Function, pattern: &Node, function: &Function, node: &Node)
         types.fold(node.ty, |most, ty| if ty.bits() > most.bits() { ty } else { most })
     };
     let same_op = match (&pattern.op, &node.op) {
-        (Op::Binary(_) | Op::Cast(_) | Op::Unary(_) | Op::Float(_) | Op::Call(_), _) => {
-            pattern.op.name() == node.op.name()
-        }
         (Op::Target(wanted), Op::Target(given)) => wanted.op == given.op,
-        (wanted, given) => discriminant(wanted) == discriminant(given),
+        (Op::Funnel(_), Op::Funnel(_)) => true,
+        (wanted, given) => wanted.name() == given.name(),
     };
     same_op && {
         let (wanted, given) = (widest(reduced, pattern), widest(function, node));

@@ -1,7 +1,7 @@
 //! What each kind of subject is best fed.
 
 use laneproof_ir::Element::{self, BFloat, Double, Float, Half, Int};
-use laneproof_ir::{BinaryOp, CastOp, FloatOp, Function, Intrinsic, Node, Op, Type};
+use laneproof_ir::{BinaryOp, CastOp, FloatOp, Function, Intrinsic, Node, Op, Traits, Type};
 
 use crate::dice::Dice;
 use crate::ops::Ops;
@@ -218,10 +218,10 @@ impl Profile {
         let is_bool = |ty: Type| ty.element() == Int(1);
         let moves_by_length =
             matches!(node.op.intrinsic(), Some(Intrinsic::VpReverse | Intrinsic::VpSplice));
-        match (self, node.op.unpredicated().unwrap_or(&node.op)) {
+        match (self, node.op.plain()) {
             (Self::Backend, _) if moves_by_length && !types().all(is_whole) => false,
             // These are meant for whole registers, and few back ends can widen or unroll them.
-            (Self::Backend, op) if Ops::LANE_STRUCTURE.has(op) && !types().all(is_whole) => false,
+            (Self::Backend, op) if op.is(Traits::ARRANGES) && !types().all(is_whole) => false,
             (Self::Backend, Op::Load(_) | Op::Store(_)) => types().all(has_memory_form),
             // These become calls that return a `long`, which may have only 32 bits.
             (Self::Backend, op) if returns_long(op) && node.ty.lane_bits() > 32 => false,

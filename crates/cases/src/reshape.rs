@@ -4,7 +4,7 @@
 
 use laneproof_ir::{
     Access, Attributes, CastOp, Constant, Element, Function, Intrinsic, Lane, Mask, Node, Op, Pick,
-    TargetIntrinsic, Type, Value,
+    TargetIntrinsic, Traits, Type, Value,
 };
 
 use crate::edit::{immediates, observer, observes, replace_uses};
@@ -65,8 +65,8 @@ pub(crate) fn length_groups(function: &Function) -> Vec<usize> {
                 Op::Shuffle(_) => node.operands[0],
                 Op::Bitcast => value,
                 Op::Extract | Op::Reduce(_) | Op::Load(_) | Op::Store(_) => continue,
-                Op::Call(_) if node.op.callee().is_some() => continue,
-                Op::Call(_) => {
+                Op::Call(_) | Op::TargetCall(_) => continue,
+                Op::Intrinsic(_) | Op::Predicated(_) | Op::Member => {
                     let shape = |it: Value| function[it].ty.with_element(Element::Void);
                     let mut peers = [value].into_iter().chain(node.operands.iter().copied());
                     peers.find(|&it| shape(it) == shape(operand)).unwrap_or(operand)
@@ -223,11 +223,11 @@ fn rebuild(old: &Function, types: &[Type], kept: &[Vec<usize>]) -> Function {
             }
             Op::Call(_) if observes(old, node) => observer(&operand_types),
             // The types of other callees are not ours to change.
-            Op::Call(_) if node.op.callee().is_some() => return old.clone(),
-            Op::Call(_) if node.op.is_member() && old[node.operands[0]].op.callee().is_some() => {
+            Op::Call(_) | Op::TargetCall(_) => return old.clone(),
+            Op::Member if old[node.operands[0]].op.callee().is_some() => {
                 return old.clone();
             }
-            Op::Call(_) => {
+            Op::Intrinsic(_) | Op::Predicated(_) => {
                 move_position(&mut new, old, value, types);
                 shorten_length(&mut new, node, &operand_types);
                 node.op.clone()
@@ -267,7 +267,7 @@ fn move_position(new: &mut Function, old: &Function, call: Value, types: &[Type]
 /// Keeps a constant explicit vector length within the lanes that are left.
 fn shorten_length(new: &mut Function, call: &Node, operands: &[Type]) {
     let lanes = operands.iter().map(|ty| ty.lanes()).max().unwrap_or(0);
-    if let Some(&length) = call.operands.last().filter(|_| call.op.takes_length())
+    if let Some(&length) = call.operands.last().filter(|_| call.op.is(Traits::LENGTH))
         && constant_index(new, length).is_some_and(|it| it > lanes)
     {
         new[length].op = Op::Const(Constant::splat(Lane::Bits(lanes as u128)));

@@ -6,7 +6,7 @@ use crate::dice::Dice;
 use crate::exotic::is_odd;
 use crate::ops::Ops;
 use crate::profile::Rates;
-use crate::recipes::{Class, GENERAL_RECIPES, RECIPES, Recipe};
+
 use crate::{Aim, MaskFamily, Profile};
 
 /// Lists to draw from. An entry that is to be drawn more often is listed more often.
@@ -18,10 +18,6 @@ pub(crate) struct Style {
     pub(crate) aim: Aim,
     pub(crate) ops: Ops,
     pub(crate) rates: Rates,
-    /// The recipes that can meet the aim, each with its weight.
-    pub(crate) recipes: Vec<(&'static Recipe, u8)>,
-    /// The recipes for each [`Class`] of type.
-    pub(crate) menus: [Vec<&'static Recipe>; Class::COUNT],
     /// The types around which functions are built, the smallest first. Never empty.
     pub(crate) types: Vec<Type>,
     pub(crate) families: Vec<MaskFamily>,
@@ -39,15 +35,6 @@ impl Style {
         let usual = profile.ops().without(if aim.explicit_lengths { Ops::NONE } else { Ops::VP });
         let ops = aim.op_set().unwrap_or(usual);
         let ops = ops.without(if aim.general { unread } else { Ops::GENERAL });
-        let least = u8::from(aim.op_set().is_some() || !aim.types.is_empty());
-        let weigh = |recipe: &'static Recipe| match recipe.weight(profile) {
-            0 if profile == Profile::Lanewise => (recipe, 0),
-            weight if recipe.computes_floats() && aim.general && aim.names_only_floats() => {
-                (recipe, weight.saturating_mul(6))
-            }
-            0 if recipe.is_plain() || profile.is_broad() => (recipe, least),
-            weight => (recipe, weight),
-        };
         let families = match &aim.families[..] {
             [] => repeated(MaskFamily::ALL.iter().map(|&family| (family, family.weight()))),
             aimed => aimed.to_vec(),
@@ -65,13 +52,7 @@ impl Style {
             aim: aim.clone(),
             ops,
             rates: profile.rates(),
-            recipes: RECIPES
-                .iter()
-                .chain(GENERAL_RECIPES.iter().filter(|_| aim.general))
-                .map(weigh)
-                .filter(|row| row.1 > 0)
-                .collect(),
-            menus: Default::default(),
+
             types: Vec::new(),
             families,
             binaries: repeated(binaries),
@@ -85,56 +66,30 @@ impl Style {
             style.rates.scalable = 0;
         }
         style.draw_types(&mut Dice::seeded(0), 512);
-        style.write_menus();
+
         style
     }
 
-    /// A variant that leaves out much and so does the rest more often. Features that crowd each
+    /// Leaves out much and so does the rest more often. Features that crowd each
     /// other out of one function then all get their turn.
-    pub(crate) fn varied(&self, dice: &mut Dice) -> Self {
-        let mut style = self.clone();
-        let left_out = dice.pick(&[20, 50, 50, 70]);
-        for (recipe, weight) in &mut style.recipes {
-            let is_aimed = recipe.is_plain() && !self.aim.ops.is_empty();
-            *weight = weight.saturating_mul(match dice.below(12) {
-                _ if is_aimed => 1,
-                // Plain recipes join the others, so they are left out half as often.
-                _ if dice.chance(left_out >> u8::from(recipe.is_plain())) => 0,
-                0 => 4,
-                _ => 1,
-            });
-        }
-        style.write_menus();
-        for (menu, whole) in style.menus.iter_mut().zip(&self.menus) {
-            if menu.is_empty() {
-                menu.clone_from(whole);
-            }
-        }
-        style.recipes.clone_from(&self.recipes);
-        style.families = thinned(dice, &self.families);
-        style.binaries = thinned(dice, &self.binaries);
+    pub(crate) fn vary(&mut self, dice: &mut Dice) {
+        self.families = thinned(dice, &self.families);
+        self.binaries = thinned(dice, &self.binaries);
         if self.rates.scalable > 0 {
-            style.rates.scalable = (self.rates.scalable * dice.pick(&[0, 0, 1, 3])).min(100);
+            self.rates.scalable = (self.rates.scalable * dice.pick(&[0, 0, 1, 3])).min(100);
         }
         let count = dice.pick(&[4, 8, 16]);
-        style.draw_types(dice, count);
+        self.draw_types(dice, count);
 
         let usual = self.profile.rates();
         let mut scaled = |rate: u8| (rate * dice.pick(&[0, 1, 2, 2, 4]) / 2).min(70);
-        style.rates.holes = scaled(usual.holes);
-        style.rates.flags = scaled(usual.flags);
-        style.rates.constants = scaled(usual.constants).max(4);
-        style.rates.reuse = scaled(usual.reuse);
+        self.rates.holes = scaled(usual.holes);
+        self.rates.flags = scaled(usual.flags);
+        self.rates.constants = scaled(usual.constants).max(4);
+        self.rates.reuse = scaled(usual.reuse);
         if self.profile.is_broad() {
-            style.rates.recipes = usual.recipes * dice.pick(&[1, 2, 2, 3]) / 2;
+            self.rates.recipes = usual.recipes * dice.pick(&[1, 2, 2, 3]) / 2;
         }
-        style
-    }
-
-    pub(crate) fn write_menus(&mut self) {
-        self.menus = std::array::from_fn(|class| {
-            repeated(self.recipes.iter().copied().filter(|(recipe, _)| recipe.makes(class)))
-        });
     }
 
     fn draw_types(&mut self, dice: &mut Dice, count: usize) {
@@ -229,7 +184,7 @@ const BINARIES: &[(BinaryOp, u8)] = {
     ]
 };
 
-fn repeated<T: Clone>(weighted: impl Iterator<Item = (T, u8)>) -> Vec<T> {
+pub(crate) fn repeated<T: Clone>(weighted: impl Iterator<Item = (T, u8)>) -> Vec<T> {
     weighted.flat_map(|(entry, weight)| std::iter::repeat_n(entry, weight.into())).collect()
 }
 

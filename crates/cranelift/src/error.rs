@@ -15,3 +15,5 @@ pub enum CompileError {
 pub(crate) fn unsupported(reason: impl ToString) -> CompileError {
     CompileError::Unsupported(reason.to_string())
 }
+
+pub(crate) type Result<T> = std::result::Result<T, CompileError>;

@@ -20,7 +20,12 @@ macro_rules! rows {
     };
 }
 
-pub(crate) const TABLE: &[Variant] = rows! {
+impl Variant {
+    /// Every instruction at every width that it has.
+    pub const ALL: &[Self] = TABLE;
+}
+
+const TABLE: &[Variant] = rows! {
     "x86.shld"        [16]            Left  HighThenLow FiveBits   shld;
     "x86.shld"        [32, 64]        Left  HighThenLow Wrapped    shld;
     "x86.shrd"        [16]            Right LowThenHigh FiveBits   shrd;

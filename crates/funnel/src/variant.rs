@@ -53,9 +53,6 @@ pub(crate) enum Count {
 }
 
 impl Variant {
-    /// Every instruction at every width that it has.
-    pub const ALL: &[Self] = crate::instructions::TABLE;
-
     /// The variant with this [name](Self::name).
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|variant| variant.name == name)

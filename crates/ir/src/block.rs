@@ -2,17 +2,13 @@
 
 use std::ops::Range;
 
-use crate::{Function, Operands, Value};
-
-/// The position of a block in its function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BlockId(pub usize);
+use crate::{BlockId, Value};
 
 /// How a block ends.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Exit {
-    /// `ret`. Only a [`Routine`](crate::Routine) lists what it returns here.
-    Return(Operands),
+    /// `ret`, of the function's results.
+    Return,
     /// `br label`
     Jump(BlockId),
     /// `br i1`
@@ -76,39 +72,9 @@ impl Exit {
             Self::Jump(target) => (&[][..], [Some(*target), None]),
             Self::Branch { taken, otherwise, .. } => (&[][..], [Some(*taken), Some(*otherwise)]),
             Self::Switch { cases, otherwise, .. } => (&cases[..], [Some(*otherwise), None]),
-            Self::Return(_) | Self::Unreachable => (&[][..], [None, None]),
+            Self::Return | Self::Unreachable => (&[][..], [None, None]),
         };
         cases.iter().map(|&(_, target)| target).chain(others.into_iter().flatten())
-    }
-}
-
-impl Function {
-    /// Makes a block of the nodes that are in none yet. The last block ends with an empty
-    /// [`Exit::Return`].
-    pub fn end_block(&mut self, exit: Exit) -> BlockId {
-        let (index, start) = (self.blocks.len(), self.blocks.last().map_or(0, |it| it.nodes.end));
-        self.blocks.push(Block { label: block_name(index), nodes: start..self.nodes.len(), exit });
-        BlockId(index)
-    }
-
-    /// The block that `value` lies in.
-    pub fn block_of(&self, value: Value) -> BlockId {
-        BlockId(self.blocks.partition_point(|block| block.nodes.end <= value.index()))
-    }
-
-    /// For each block, the block at the start of each edge that leads to it, in ascending order.
-    pub fn predecessors(&self) -> Vec<Vec<BlockId>> {
-        let mut predecessors = vec![Vec::new(); self.blocks.len()];
-        for (index, block) in self.blocks.iter().enumerate() {
-            block.exit.successors().for_each(|next| predecessors[next.0].push(BlockId(index)));
-        }
-        predecessors
-    }
-
-    /// Whether an edge leads back to its own block or an earlier one, as one of each loop does.
-    pub fn has_loop(&self) -> bool {
-        let mut blocks = self.blocks.iter().enumerate();
-        blocks.any(|(index, block)| block.exit.successors().any(|next| next.0 <= index))
     }
 }
 

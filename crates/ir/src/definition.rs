@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use crate::{Function, Routine, Unsupported};
+use crate::{Function, Unsupported};
 
 /// What a definition's header says beyond its types.
 #[derive(Debug, Default)]
@@ -29,9 +29,8 @@ pub struct Definition {
     /// The parameters' names, separated by NUL.
     pub(crate) param_names: String,
     pub(crate) body: Result<Function, Unsupported>,
-    /// The views are made when they are first asked for. `None` stands for the body itself.
+    /// The view is made when it is first asked for. `None` stands for the body itself.
     pub(crate) straight: OnceLock<Result<Option<Box<Function>>, Unsupported>>,
-    pub(crate) routine: OnceLock<Box<Result<Routine, Unsupported>>>,
 }
 
 impl Definition {
@@ -88,11 +87,5 @@ impl Definition {
             Cow::Owned(function) => Ok(Some(function.into())),
         });
         Ok(view.as_ref()?.as_deref().unwrap_or(body))
-    }
-
-    /// The routine, which may also branch forward, compute addresses and call anything.
-    pub fn routine(&self) -> Result<Cow<'_, Routine>, &Unsupported> {
-        let body = self.body()?;
-        Result::as_ref(self.routine.get_or_init(|| body.routine().into())).map(Cow::Borrowed)
     }
 }

@@ -1,36 +1,14 @@
 //! Functions and their nodes.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
-use smallvec::SmallVec;
-
 use crate::{
     Access, Attributes, Block, ByteOrder, CallAttributes, Constant, DataLayout, Element, Flags,
-    FunctionAttributes, Mask, Op, PointerWidth, Shape, Symbols, Type,
+    FunctionAttributes, Global, Mask, Op, Operands, PointerWidth, Shape, Type, Value,
 };
-
-/// The result of a node: its position in its function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
-
-impl Value {
-    /// The value of the node at `index`.
-    #[inline]
-    pub const fn at(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// The position of its node.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A short list of values.
-pub type Operands = SmallVec<[Value; 4]>;
 
 /// A parameter, a constant or an instruction.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -82,8 +60,7 @@ pub struct Function {
     /// The width of its module's pointers.
     pub pointer_width: PointerWidth,
     /// None for a function of one block. Otherwise the entry is first, and each block follows those
-    /// that dominate it. The last, and no other, returns: its exit lists nothing, since it returns
-    /// [`Self::results`].
+    /// that dominate it. The last, and no other, returns.
     pub blocks: Vec<Block>,
     /// What its header says of it as a whole, if anything: see [`Self::attributes`].
     pub header: Option<Box<FunctionAttributes>>,
@@ -92,13 +69,35 @@ pub struct Function {
     pub symbols: Option<Arc<Symbols>>,
 }
 
+/// What the functions of one module refer to, by name without `@`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Symbols {
+    /// The global variables.
+    pub globals: BTreeMap<Box<str>, Global>,
+    /// The functions that are called.
+    pub callees: BTreeMap<Box<str>, Callee>,
+}
+
+/// A function that is called.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Callee {
+    /// The module defines it. Its own symbols are not set: it names those of its caller.
+    Defined(Function),
+    /// It is only declared, with these attributes.
+    Declared(FunctionAttributes),
+    /// The module defines it, with this construct outside the subset.
+    Unread(String),
+}
+
 impl Function {
     /// An empty function that returns nothing.
     pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Appends a node. [`Self::validate`] checks the types.
+    /// Appends a node. [`Self::verify`] checks the types.
     #[inline]
     pub fn push(&mut self, node: Node) -> Value {
         self.nodes.push(node);

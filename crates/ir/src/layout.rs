@@ -139,7 +139,7 @@ impl DataLayout {
                 let member = self.extent(member);
                 (member.stride.saturating_mul(*length as u64), member.align)
             }
-            Shape::Struct(_) => {
+            Shape::Struct(_) | Shape::Packed(_) => {
                 let least = if shape.is_packed() { 1 } else { self.alignments[&('a', 0)][0] };
                 self.fields(shape).fold((0, least), |(_, align), (offset, _, field)| {
                     (offset.saturating_add(field.stride), align.max(field.align))
@@ -154,7 +154,9 @@ impl DataLayout {
         match shape {
             Shape::Leaf(ty) => self.aligns(*ty)[1],
             Shape::Array(_, member) => self.preferred_align(member),
-            Shape::Struct(_) => self.extent(shape).align.max(self.alignments[&('a', 0)][1]),
+            Shape::Struct(_) | Shape::Packed(_) => {
+                self.extent(shape).align.max(self.alignments[&('a', 0)][1])
+            }
         }
     }
 
@@ -176,7 +178,7 @@ impl DataLayout {
     pub(crate) fn padding(&self, shape: &Shape) -> Vec<Range<u64>> {
         let mut offsets = Vec::new();
         self.leaf_offsets(shape, 0, &mut offsets);
-        let members = shape.leaves().into_iter().filter(|&ty| ty != Type::VOID);
+        let members = shape.leaves();
         let ends = offsets.iter().zip(members).map(|(start, ty)| start + self.store_bytes(ty));
         let starts = offsets.iter().copied().chain([self.extent(shape).stride]);
         let gaps = [0].into_iter().chain(ends).zip(starts).map(|(end, start)| end..start);
@@ -187,7 +189,7 @@ impl DataLayout {
     pub(crate) fn leaf_offsets(&self, shape: &Shape, start: u64, offsets: &mut Vec<u64>) {
         match shape {
             Shape::Leaf(_) => offsets.push(start),
-            Shape::Struct(_) => self
+            Shape::Struct(_) | Shape::Packed(_) => self
                 .fields(shape)
                 .for_each(|(offset, member, _)| self.leaf_offsets(member, start + offset, offsets)),
             Shape::Array(length, member) => {

@@ -22,13 +22,15 @@ mod definition;
 mod dominance;
 mod error;
 mod float;
+mod flow;
 mod frame;
 mod function;
+mod global;
 mod intrinsic;
 mod layout;
 mod module;
+mod names;
 mod op;
-mod predicated;
 mod print;
 mod read;
 mod renumber;
@@ -36,31 +38,40 @@ mod scalable;
 mod shape;
 mod straight;
 mod symbols;
+mod table;
 mod target;
 mod target_call;
+mod target_name;
 mod types;
-mod validate;
+mod value;
+mod verify;
 
 pub use attributes::{
     Attributes, CallAttributes, Extension, Flags, FloatClasses, FunctionAttributes, FunctionFlags,
     MemoryEffects, PointerFlags, Range,
 };
-pub use block::{Block, BlockId, Exit};
+pub use block::{Block, Exit};
 pub use constant::{Constant, Lane};
 pub use definition::Definition;
 pub use error::{ParseError, Unsupported};
 pub use frame::{Frame, Observed, Slot};
-pub use function::{Function, Node, Operands, Value};
-pub use intrinsic::Intrinsic;
+pub use function::{Callee, Function, Node, Symbols};
+pub use global::Global;
+pub use value::{BlockId, Operands, Value};
+
 pub use laneproof_mask::{Mask, Pick};
 pub use layout::{DataLayout, PointerWidth};
 pub use module::Module;
-pub use op::{Access, BinaryOp, CastOp, Direction, FloatOp, Op, Predicate, UnaryOp};
+pub use op::{Access, Op, UnaryOp};
 pub use print::{Pointers, Printer, param_name};
 pub use shape::Shape;
-pub use straight::Routine;
-pub use symbols::{Callee, Global, Reachable, Symbols};
+pub use table::{
+    Basic, BinaryOp, CastOp, Direction, FloatOp, Intrinsic, Opcode, Predicate, Row, Takes, Traits,
+};
+
+pub use symbols::Reachable;
 pub use target::{TargetIntrinsic, TargetOp};
-pub use target_call::{TargetCall, is_target_intrinsic};
+pub use target_call::TargetCall;
+pub use target_name::{TargetName, is_target_intrinsic};
 pub use types::{ByteOrder, Element, Type};
-pub use validate::Invalid;
+pub use verify::Invalid;

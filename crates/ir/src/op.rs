@@ -1,7 +1,9 @@
-//! The operations, and how LLVM spells them.
+//! What a node computes: a row of the table, with its details.
 
-use crate::predicated::Form;
-use crate::{Attributes, BlockId, Constant, Intrinsic, Mask, TargetIntrinsic};
+use crate::{
+    Attributes, Basic, BinaryOp, BlockId, CastOp, Constant, Direction, FloatOp, Intrinsic, Mask,
+    Opcode, Predicate, Row, Takes, TargetIntrinsic, TargetName, Traits, is_target_intrinsic,
+};
 
 /// What a node computes. Each variant lists its operands in brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +44,7 @@ pub enum Op {
     Load(Access),
     /// `store` `[value, pointer]`
     Store(Access),
-    /// A call of the named function `[arguments...]`, or an [`Intrinsic`]: see [`Self::intrinsic`].
-    /// A call that returns an aggregate gives the first member, and each later one follows it at
-    /// once as [`Self::member`].
+    /// A call of the named function `[arguments...]`: see [`Self::call`].
     Call(Box<str>),
     /// The address `pointer + index * stride` `[pointer, index]`, with the index sign-extended. If
     /// one operand is a vector, a scalar other one serves every lane.
@@ -54,99 +54,117 @@ pub enum Op {
     },
     /// `phi` `[values...]`, one for each of these predecessors.
     Phi(Box<[BlockId]>),
+    /// An operation beyond straight-line code, with the operands that its row lists.
+    Intrinsic(Intrinsic),
+    /// The `vp` form of an operation that has [`Traits::VP`]. A lane-wise one takes its operands and
+    /// then `[mask, length]`. A reduction takes `[start, vector, mask, length]`.
+    Predicated(Box<Op>),
+    /// A call of a target's own intrinsic that is no [`Self::Target`] `[arguments...]`
+    TargetCall(Box<TargetName>),
+    /// A later member of an aggregate `[call]`. The call gives the first, and these follow it at once.
+    Member,
+}
+
+impl From<Intrinsic> for Op {
+    fn from(intrinsic: Intrinsic) -> Self {
+        Self::Intrinsic(intrinsic)
+    }
 }
 
 impl Op {
-    /// A later member of the aggregate that a call returns `[call]`.
-    pub fn member() -> Self {
-        Self::Call("".into())
-    }
-
-    /// Whether this is [`Self::member`].
-    #[inline]
-    pub fn is_member(&self) -> bool {
-        matches!(self, Self::Call(name) if name.is_empty())
-    }
-
-    /// The row of the table that this is, if it is one.
-    #[inline]
-    pub fn intrinsic(&self) -> Option<Intrinsic> {
-        match self {
-            Self::Call(name) => Intrinsic::named(name.strip_prefix("llvm.")?),
-            _ => None,
+    /// A call of a function that the table lacks.
+    pub fn call(name: impl Into<Box<str>>) -> Self {
+        match name.into() {
+            name if is_target_intrinsic(&name) => Self::TargetCall(TargetName::new(name).into()),
+            name => Self::Call(name),
         }
     }
 
-    /// The function that it calls, if that is no [`Intrinsic`] and no [`vp` form](Self::unpredicated).
+    /// The position of its row.
+    #[inline]
+    pub fn opcode(&self) -> Opcode {
+        let basic = match self {
+            Self::Cast(op) => return op.opcode(),
+            Self::Binary(op) => return op.opcode(),
+            Self::Funnel(op) => return op.opcode(),
+            Self::Float(op) => return op.opcode(),
+            Self::Intrinsic(op) => return op.opcode(),
+            Self::Unary(op) => op.basic(),
+            Self::Param(_) => Basic::Param,
+            Self::Const(_) => Basic::Const,
+            Self::Shuffle(_) => Basic::Shuffle,
+            Self::Insert => Basic::Insert,
+            Self::Extract => Basic::Extract,
+            Self::Bitcast => Basic::Bitcast,
+            Self::Freeze => Basic::Freeze,
+            Self::Select => Basic::Select,
+            Self::Compare(_) => Basic::Compare,
+            Self::Reduce(_) => Basic::Reduce,
+            Self::Target(_) => Basic::Target,
+            Self::Load(_) => Basic::Load,
+            Self::Store(_) => Basic::Store,
+            Self::Call(_) | Self::TargetCall(_) => Basic::Call,
+            Self::Address { .. } => Basic::Address,
+            Self::Phi(_) => Basic::Phi,
+            Self::Predicated(_) => Basic::Predicated,
+            Self::Member => Basic::Member,
+        };
+        basic.opcode()
+    }
+
+    /// What it is.
+    #[inline]
+    pub fn row(&self) -> &'static Row {
+        self.opcode().row()
+    }
+
+    /// Whether it has any of these traits.
+    #[inline]
+    pub fn is(&self, any: Traits) -> bool {
+        self.row().is(any)
+    }
+
+    /// Whether this is [`Self::Member`].
+    #[inline]
+    pub fn is_member(&self) -> bool {
+        matches!(self, Self::Member)
+    }
+
+    /// The [`Self::Intrinsic`] that this is, if it is one.
+    #[inline]
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        if let Self::Intrinsic(intrinsic) = self { Some(*intrinsic) } else { None }
+    }
+
+    /// The plain operation if this is a `vp` form, and else itself.
+    #[inline]
+    pub fn plain(&self) -> &Self {
+        if let Self::Predicated(plain) = self { plain } else { self }
+    }
+
+    /// The function that a [`Self::Call`] or a [`Self::TargetCall`] calls.
     #[inline]
     pub fn callee(&self) -> Option<&str> {
         match self {
-            Self::Call(name) if !name.is_empty() && self.intrinsic().is_none() => {
-                Some(&**name).filter(|_| self.unpredicated().is_none())
-            }
+            Self::Call(name) => Some(name),
+            Self::TargetCall(target) => Some(&target.name),
             _ => None,
         }
     }
 
-    /// Whether result lane `i` depends only on lane `i` of the operands. A `select` may also have
-    /// one condition for all lanes.
-    pub fn is_lane_wise(&self) -> bool {
+    /// Whether it is a call, or one of the operations that have a call's form: each operand has a
+    /// type of its own, and members may follow.
+    #[inline]
+    pub fn is_call_like(&self) -> bool {
         matches!(
             self,
-            Self::Freeze
-                | Self::Select
-                | Self::Compare(_)
-                | Self::Cast(_)
-                | Self::Unary(_)
-                | Self::Binary(_)
-                | Self::Funnel(_)
-                | Self::Float(_)
-        ) || self.intrinsic().is_some_and(Intrinsic::is_lane_wise)
-    }
-
-    /// Whether the node matters even when nothing uses its value.
-    pub fn has_effect(&self) -> bool {
-        match self {
-            Self::Call(_) => {
-                self.intrinsic().map_or(self.callee().is_some(), Intrinsic::has_effect)
-            }
-            _ => matches!(self, Self::Store(_)),
-        }
+            Self::Call(_) | Self::TargetCall(_) | Self::Intrinsic(_) | Self::Predicated(_)
+        )
     }
 
     /// Whether the node is a line of the function's body, not a parameter or a constant.
     pub fn is_instruction(&self) -> bool {
         !matches!(self, Self::Param(_) | Self::Const(_))
-    }
-
-    /// The instruction's keyword, or the intrinsic's name without `llvm.` and its types.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Param(_) => "parameter",
-            Self::Const(_) => "constant",
-            Self::Shuffle(_) => "shufflevector",
-            Self::Insert => "insertelement",
-            Self::Extract => "extractelement",
-            Self::Bitcast => "bitcast",
-            Self::Freeze => "freeze",
-            Self::Select => "select",
-            Self::Compare(_) => "icmp",
-            Self::Cast(op) => op.name(),
-            Self::Unary(op) => op.name(),
-            Self::Binary(op) => op.name(),
-            Self::Funnel(direction) => direction.name(),
-            Self::Reduce(_) => "vector.reduce",
-            Self::Float(op) => op.name(),
-            Self::Target(intrinsic) => intrinsic.name.trim_start_matches("llvm."),
-            Self::Load(_) => "load",
-            Self::Store(_) => "store",
-            Self::Call(_) => match Form::of(self) {
-                Some(form) => form.words().0,
-                None => self.intrinsic().map_or("call", Intrinsic::name),
-            },
-            Self::Address { .. } => "getelementptr",
-            Self::Phi(_) => "phi",
-        }
     }
 }
 
@@ -157,86 +175,6 @@ pub struct Access {
     pub offset: u32,
     /// The promised alignment in bytes, a power of two.
     pub align: u32,
-}
-
-/// Defines an enum whose variants LLVM spells as words.
-macro_rules! spelled {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $name {
-            $(#[doc = concat!("`", $word, "`")] $variant,)*
-        }
-
-        impl $name {
-            /// Every variant.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            /// LLVM's word for it.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-
-            /// The variant that LLVM spells so.
-            pub fn named(word: &str) -> Option<Self> {
-                match word {
-                    $($word => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-spelled! {
-    /// The direction of a funnel shift.
-    Direction { Left = "fshl", Right = "fshr", }
-}
-
-spelled! {
-    /// An integer comparison.
-    Predicate {
-        Eq = "eq", Ne = "ne",
-        Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule",
-        Sgt = "sgt", Sge = "sge", Slt = "slt", Sle = "sle",
-    }
-}
-
-spelled! {
-    /// A change of integer width.
-    CastOp { Trunc = "trunc", ZExt = "zext", SExt = "sext", }
-}
-
-spelled! {
-    /// An integer operation on two lanes.
-    BinaryOp {
-        Add = "add", Sub = "sub", Mul = "mul",
-        UDiv = "udiv", SDiv = "sdiv", URem = "urem", SRem = "srem",
-        And = "and", Or = "or", Xor = "xor",
-        Shl = "shl", LShr = "lshr", AShr = "ashr",
-        UMin = "umin", UMax = "umax", SMin = "smin", SMax = "smax",
-        UAddSat = "uadd.sat", SAddSat = "sadd.sat", USubSat = "usub.sat", SSubSat = "ssub.sat",
-    }
-}
-
-impl BinaryOp {
-    /// Whether LLVM writes it as a call.
-    pub fn is_intrinsic(self) -> bool {
-        self >= Self::UMin
-    }
-
-    /// Whether a bad divisor makes it undefined behaviour.
-    pub fn divides(self) -> bool {
-        matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
-    }
-
-    /// Whether `llvm.vector.reduce` exists for it.
-    pub fn reduces(self) -> bool {
-        use BinaryOp::*;
-        matches!(self, Add | Mul | And | Or | Xor | UMin | UMax | SMin | SMax)
-    }
 }
 
 /// An integer intrinsic on one lane.
@@ -266,15 +204,40 @@ pub enum UnaryOp {
 }
 
 impl UnaryOp {
+    /// Each, in the form that never gives poison.
+    pub const ALL: [Self; 6] = [
+        Self::Abs { minimum_is_poison: false },
+        Self::ByteSwap,
+        Self::BitReverse,
+        Self::CountOnes,
+        Self::LeadingZeros { zero_is_poison: false },
+        Self::TrailingZeros { zero_is_poison: false },
+    ];
+
+    #[inline]
+    const fn basic(self) -> Basic {
+        match self {
+            Self::ByteSwap => Basic::ByteSwap,
+            Self::BitReverse => Basic::BitReverse,
+            Self::CountOnes => Basic::CountOnes,
+            Self::Abs { .. } => Basic::Abs,
+            Self::LeadingZeros { .. } => Basic::LeadingZeros,
+            Self::TrailingZeros { .. } => Basic::TrailingZeros,
+        }
+    }
+
     /// The intrinsic's name without `llvm.` and its type.
     pub const fn name(self) -> &'static str {
+        self.basic().name()
+    }
+
+    /// The same operation with this [poison argument](Self::poison_argument), if it takes one.
+    pub const fn with_poison(self, flag: bool) -> Self {
         match self {
-            Self::ByteSwap => "bswap",
-            Self::BitReverse => "bitreverse",
-            Self::CountOnes => "ctpop",
-            Self::Abs { .. } => "abs",
-            Self::LeadingZeros { .. } => "ctlz",
-            Self::TrailingZeros { .. } => "cttz",
+            Self::Abs { .. } => Self::Abs { minimum_is_poison: flag },
+            Self::LeadingZeros { .. } => Self::LeadingZeros { zero_is_poison: flag },
+            Self::TrailingZeros { .. } => Self::TrailingZeros { zero_is_poison: flag },
+            other => other,
         }
     }
 
@@ -289,48 +252,35 @@ impl UnaryOp {
     }
 }
 
-spelled! {
-    /// A floating-point operation on each lane: instructions, then comparisons, casts and
-    /// intrinsics.
-    FloatOp {
-        Neg = "fneg", Add = "fadd", Sub = "fsub", Mul = "fmul", Div = "fdiv", Rem = "frem",
-        False = "fcmp false", True = "fcmp true", Ord = "fcmp ord", Uno = "fcmp uno",
-        Oeq = "fcmp oeq", One = "fcmp one", Ogt = "fcmp ogt", Oge = "fcmp oge",
-        Olt = "fcmp olt", Ole = "fcmp ole", Ueq = "fcmp ueq", Une = "fcmp une",
-        Ugt = "fcmp ugt", Uge = "fcmp uge", Ult = "fcmp ult", Ule = "fcmp ule",
-        ToSigned = "fptosi", ToUnsigned = "fptoui", FromSigned = "sitofp", FromUnsigned = "uitofp",
-        Extend = "fpext", Truncate = "fptrunc",
-        Abs = "fabs", CopySign = "copysign", Sqrt = "sqrt", Fma = "fma", MulAdd = "fmuladd",
-        Floor = "floor", Ceil = "ceil", Trunc = "trunc", Round = "round", RoundEven = "roundeven",
-        Rint = "rint", NearbyInt = "nearbyint",
-        MinNum = "minnum", MaxNum = "maxnum", Minimum = "minimum", Maximum = "maximum",
+impl BinaryOp {
+    /// Whether a bad divisor makes it undefined behaviour.
+    #[inline]
+    pub fn divides(self) -> bool {
+        self.is(Traits::DIVIDES)
+    }
+
+    /// Whether `llvm.vector.reduce` exists for it.
+    pub fn reduces(self) -> bool {
+        self.is(Traits::REDUCIBLE)
     }
 }
 
 impl FloatOp {
     /// Whether it is an `fcmp`.
+    #[inline]
     pub fn is_comparison(self) -> bool {
-        (Self::False..=Self::Ule).contains(&self)
+        self.row().takes == Takes::Compared
     }
 
     /// Whether it converts to another type.
+    #[inline]
     pub fn is_cast(self) -> bool {
-        (Self::ToSigned..=Self::Truncate).contains(&self)
-    }
-
-    /// Whether LLVM writes it as a call.
-    pub fn is_intrinsic(self) -> bool {
-        self >= Self::Abs
+        self.row().takes == Takes::Converted
     }
 
     /// The number of operands.
+    #[inline]
     pub fn arity(self) -> usize {
-        use FloatOp::*;
-        match self {
-            Fma | MulAdd => 3,
-            Add | Sub | Mul | Div | Rem | CopySign | MinNum | MaxNum | Minimum | Maximum => 2,
-            _ if self.is_comparison() => 2,
-            _ => 1,
-        }
+        self.row().arity().unwrap_or(1)
     }
 }

@@ -10,7 +10,7 @@ impl Function {
         let depends = |function: &Self| {
             let is_scalable = |it: &Node| {
                 it.ty.is_scalable()
-                    || it.op.is_scalable_call()
+                    || matches!(&it.op, Op::TargetCall(target) if target.is_scalable())
                     || it.op.intrinsic() == Some(Intrinsic::VScale)
                     || function.scaled_lanes(it).is_some()
             };
@@ -62,38 +62,37 @@ impl Function {
                 return None;
             }
             fixed[value].ty = ty;
-            let subvector = match (&node.op, node.op.intrinsic()) {
-                (Op::Shuffle(mask), _) if node.ty.is_scalable() => {
+            let subvector = match &node.op {
+                Op::Shuffle(mask) if node.ty.is_scalable() => {
                     let picks = vec![mask.picks()[0]; ty.lanes()];
                     let source_lanes = mask.source_lanes() * vscale as usize;
                     fixed[value].op = Op::Shuffle(Mask::new(source_lanes, picks).ok()?);
                     continue;
                 }
-                (Op::Const(constant), _)
-                    if node.ty.is_scalable() && constant.as_splat().is_none() =>
-                {
+                Op::Const(constant) if node.ty.is_scalable() && constant.as_splat().is_none() => {
                     fixed[value].op =
                         Op::Const((0..ty.lanes()).map(|it| constant.lane(it.min(1))).collect());
                     continue;
                 }
-                (_, Some(Intrinsic::VScale)) => {
+                Op::Intrinsic(Intrinsic::VScale) => {
                     let fits = u128::from(vscale) <= ty.element().all_ones();
                     let lane = if fits { Lane::Bits(vscale.into()) } else { Lane::Poison };
                     fixed[value] = Node::new(Op::Const(Constant::splat(lane)), ty, &[]);
                     continue;
                 }
-                (op, None) if op.is_target_call() => {
-                    fixed[value].op = self.target_call_at(value, vscale);
+                Op::TargetCall(target) => {
+                    fixed[value].op =
+                        Op::TargetCall(self.target_call_at(value, target, vscale).into());
                     continue;
                 }
-                (_, Some(Intrinsic::VectorLength)) => {
+                Op::Intrinsic(Intrinsic::VectorLength) => {
                     if let Some(lanes) = self.scaled_lanes(node) {
                         scaled.extend([(value, 1, lanes * u128::from(vscale)), (value, 2, 0)]);
                     }
                     continue;
                 }
-                (_, Some(Intrinsic::VectorInsert)) => self[node.operands[1]].ty,
-                (_, Some(Intrinsic::VectorExtract)) => node.ty,
+                Op::Intrinsic(Intrinsic::VectorInsert) => self[node.operands[1]].ty,
+                Op::Intrinsic(Intrinsic::VectorExtract) => node.ty,
                 _ => continue,
             };
             if subvector.is_scalable() {
@@ -116,7 +115,7 @@ impl Function {
 fn shape_at(shape: &Shape, vscale: u32) -> Shape {
     match shape {
         Shape::Leaf(ty) => Shape::Leaf(ty.at_vscale(vscale)),
-        Shape::Struct(members) => {
+        Shape::Struct(members) | Shape::Packed(members) => {
             Shape::Struct(members.iter().map(|it| shape_at(it, vscale)).collect())
         }
         Shape::Array(length, member) => Shape::Array(*length, shape_at(member, vscale).into()),

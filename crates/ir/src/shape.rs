@@ -11,6 +11,8 @@ pub enum Shape {
     Leaf(Type),
     /// `{ a, b }`
     Struct(Vec<Shape>),
+    /// `<{ a, b }>`. It lays out memory, but no function takes or gives one.
+    Packed(Vec<Shape>),
     /// `[n x a]`
     Array(usize, Box<Shape>),
 }
@@ -20,7 +22,9 @@ impl Shape {
     pub fn leaves(&self) -> Vec<Type> {
         match self {
             Self::Leaf(ty) => vec![*ty],
-            Self::Struct(members) => members.iter().flat_map(Self::leaves).collect(),
+            Self::Struct(members) | Self::Packed(members) => {
+                members.iter().flat_map(Self::leaves).collect()
+            }
             Self::Array(length, member) => member.leaves().repeat(*length),
         }
     }
@@ -29,11 +33,27 @@ impl Shape {
     pub(crate) fn leaf_count(&self) -> usize {
         match self {
             Self::Leaf(_) => 1,
-            Self::Struct(members) => {
+            Self::Struct(members) | Self::Packed(members) => {
                 members.iter().map(Self::leaf_count).fold(0, usize::saturating_add)
             }
             Self::Array(length, member) => member.leaf_count().saturating_mul(*length),
         }
+    }
+
+    /// The members of a struct.
+    pub(crate) fn fields(&self) -> &[Self] {
+        if let Self::Struct(members) | Self::Packed(members) = self { members } else { &[] }
+    }
+
+    pub(crate) fn is_packed(&self) -> bool {
+        matches!(self, Self::Packed(_))
+    }
+
+    /// Whether it, or any part of it, is so.
+    pub(crate) fn any(&self, is_so: fn(&Self) -> bool) -> bool {
+        is_so(self)
+            || matches!(self, Self::Array(_, member) if member.any(is_so))
+            || self.fields().iter().any(|it| it.any(is_so))
     }
 }
 
@@ -45,28 +65,8 @@ impl fmt::Display for Shape {
                 let members: Vec<_> = members.iter().map(Self::to_string).collect();
                 write!(f, "{{ {} }}", members.join(", "))
             }
+            Self::Packed(members) => write!(f, "<{}>", Self::Struct(members.clone())),
             Self::Array(length, member) => write!(f, "[{length} x {member}]"),
-        }
-    }
-}
-
-/// [`Shape`] is closed and has no packed structs. Within the reader one is a struct whose first
-/// member is `void`, which no real struct can have; no function is given such a shape.
-impl Shape {
-    pub(crate) fn packed(mut members: Vec<Self>) -> Self {
-        members.insert(0, Self::Leaf(Type::VOID));
-        Self::Struct(members)
-    }
-
-    pub(crate) fn is_packed(&self) -> bool {
-        matches!(self, Self::Struct(members) if members.first() == Some(&Self::Leaf(Type::VOID)))
-    }
-
-    /// The members of a struct.
-    pub(crate) fn fields(&self) -> &[Self] {
-        match self {
-            Self::Struct(members) => &members[usize::from(self.is_packed())..],
-            _ => &[],
         }
     }
 }

@@ -1,24 +1,14 @@
-//! Two narrower views of a function: straight-line code over buffers, which is all that rewrites and
-//! lowerings take, and a routine without loops.
+//! A narrower view of a function: straight-line code over buffers, which is all that rewrites and
+//! lowerings take.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Attributes, Block, CallAttributes, Callee, Exit, Flags, Function, FunctionFlags, Intrinsic,
-    MemoryEffects, Node, Op, PointerFlags, Type, Unsupported, Value, print,
+    Attributes, CallAttributes, Callee, Flags, Function, FunctionFlags, MemoryEffects, Node, Op,
+    PointerFlags, Type, Unsupported, Value,
 };
-
-/// A function without loops.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Routine {
-    /// The name, attributes and nodes of all blocks. What is returned is in each block's exit.
-    pub body: Function,
-    /// The blocks that can be reached, the entry first and each after all its predecessors.
-    pub blocks: Vec<Block>,
-}
 
 fn outside<T>(reason: impl Into<String>) -> Result<T, Unsupported> {
     Err(Unsupported(reason.into()))
@@ -60,22 +50,18 @@ impl Function {
         let takes_pointer = || node.operands.iter().any(|&it| self[it].ty.holds_pointers());
         match &node.op {
             _ if node.ty.is_scalable() => outside("a scalable vector"),
-            Op::Call(name) => {
-                let is_opaque = match self.callee(name) {
-                    Some(Callee::Declared(it)) => {
-                        it.memory == MemoryEffects::all()
-                            && !it.flags.contains(FunctionFlags::NORETURN)
-                    }
-                    other => other.is_none() && !name.starts_with("llvm."),
-                };
-                match node.op.intrinsic() {
-                    Some(it @ (Intrinsic::Alloca | Intrinsic::PtrToInt | Intrinsic::IntToPtr)) => {
-                        outside(it.name())
-                    }
-                    None if is_opaque && node.ty == Type::VOID && !takes_pointer() => Ok(()),
-                    _ => outside(format!("a call of @{name}")),
-                }
+            Op::Call(name)
+                if self.is_observer(name) && node.ty == Type::VOID && !takes_pointer() =>
+            {
+                Ok(())
             }
+            Op::TargetCall(target) => outside(format!("a call of @{}", target.name)),
+            Op::Call(name) => outside(format!("a call of @{name}")),
+            Op::Predicated(_) => outside(format!("a call of @llvm.{}", node.op.name())),
+            Op::Intrinsic(it) if it.row().is_intrinsic() => {
+                outside(format!("a call of @llvm.{}", it.name()))
+            }
+            Op::Intrinsic(_) | Op::Member => outside(node.op.name()),
             Op::Param(_) | Op::Address { .. } if node.ty == Type::POINTER => Ok(()),
             Op::Const(_) if node.ty.holds_pointers() => outside("a constant or global address"),
             _ if node.ty.holds_pointers() => outside("a pointer used as data"),
@@ -86,7 +72,17 @@ impl Function {
         }
     }
 
-    /// A copy in which accesses absorb small constant offsets, without the promises that the views lack.
+    /// Whether a callee may do anything, and returns.
+    fn is_observer(&self, name: &str) -> bool {
+        match self.callee(name) {
+            Some(Callee::Declared(it)) => {
+                it.memory == MemoryEffects::all() && !it.flags.contains(FunctionFlags::NORETURN)
+            }
+            other => other.is_none() && !name.starts_with("llvm."),
+        }
+    }
+
+    /// A copy in which accesses absorb small constant offsets, without the promises that the view lacks.
     fn with_offsets_folded(&self) -> Self {
         let mut function = Self { header: None, symbols: None, ..self.clone() };
         let mut offsets = FxHashMap::<Value, (Value, i64)>::default();
@@ -130,8 +126,7 @@ impl Function {
             .iter()
             .map(|it| !matches!(it.op, Op::Address { .. } | Op::Const(_)))
             .collect();
-        let conditions = self.blocks.iter().filter_map(|block| block.exit.condition());
-        self.results.iter().copied().chain(conditions).for_each(|it| kept[it.index()] = true);
+        self.results.iter().for_each(|it| kept[it.index()] = true);
         for (value, node) in function.values().rev() {
             if kept[value.index()] {
                 node.operands.iter().for_each(|operand| kept[operand.index()] = true);
@@ -139,38 +134,6 @@ impl Function {
         }
         function.retain(&kept);
         function
-    }
-
-    pub(crate) fn routine(&self) -> Result<Routine, Unsupported> {
-        if self.has_loop() {
-            return outside("a loop");
-        }
-        let is_new = |node: &&Node| {
-            use Intrinsic::*;
-            node.ty.is_scalable()
-                || node.ty.holds_pointers()
-                    && (node.ty.is_vector() || matches!(node.op, Op::Const(_)))
-                || matches!(node.op.intrinsic(), Some(Alloca | PtrToInt | IntToPtr))
-        };
-        self.nodes.iter().filter(is_new).try_for_each(|node| self.check_straight(node))?;
-
-        let mut body = self.with_offsets_folded();
-        for value in (0..body.nodes.len()).map(Value::at) {
-            if body[value].op.is_member() {
-                body[value].operands.clear();
-            } else if let Some(name) = print::callee_name(&body, &body[value], Default::default())
-                && body[value].op.intrinsic().is_some()
-            {
-                body[value].op = Op::Call(name.into());
-            }
-        }
-        let (mut blocks, exit) =
-            (std::mem::take(&mut body.blocks), Exit::Return(std::mem::take(&mut body.results)));
-        match blocks.last_mut() {
-            Some(last) => last.exit = exit,
-            None => blocks.push(Block { label: "entry".into(), nodes: 0..body.nodes.len(), exit }),
-        }
-        Ok(Routine { body, blocks })
     }
 }
 

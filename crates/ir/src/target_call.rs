@@ -1,17 +1,6 @@
 //! Calls of a target's own intrinsics that no table describes. They mean what the machine does.
 
-use crate::{ByteOrder, Constant, Function, Lane, Op, Type, Value};
-
-/// What follows `llvm.` in the name of a target's own intrinsic.
-const TARGETS: &str = "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore";
-/// These depend on `vscale` even where their types do not.
-const SCALABLE_PREFIX: &str = "llvm.aarch64.sve.";
-
-/// Whether a function of this name is a target's own intrinsic.
-pub fn is_target_intrinsic(name: &str) -> bool {
-    let target = name.strip_prefix("llvm.").and_then(|it| it.split_once('.'));
-    target.is_some_and(|(target, _)| TARGETS.split(' ').any(|it| it == target))
-}
+use crate::{ByteOrder, Constant, Function, Lane, Op, TargetName, Type, Value};
 
 /// All that a compiler needs to compile one such call by itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,10 +28,10 @@ impl TargetCall {
         });
         let operands = Vec::from_iter(operands);
         let first = self.results.first().copied().unwrap_or(Type::VOID);
-        let call = function.add(Op::Call(self.name.clone()), first, &operands);
+        let call = function.add(Op::call(self.name.clone()), first, &operands);
         function.results.extend(self.results.first().map(|_| call));
         for &ty in self.results.iter().skip(1) {
-            let member = function.add(Op::member(), ty, &[call]);
+            let member = function.add(Op::Member, ty, &[call]);
             function.results.push(member);
         }
         function.tidy();
@@ -50,25 +39,14 @@ impl TargetCall {
     }
 }
 
-impl Op {
-    /// Whether it calls a target's own intrinsic that is no [`Op::Target`].
-    pub fn is_target_call(&self) -> bool {
-        matches!(self, Self::Call(name) if is_target_intrinsic(name))
-    }
-
-    pub(crate) fn is_scalable_call(&self) -> bool {
-        matches!(self, Self::Call(name) if name.starts_with(SCALABLE_PREFIX) && !name.contains(' '))
-    }
-}
-
 impl Function {
-    /// What `call` asks of the machine, if it [is a target's](Op::is_target_call).
+    /// What `call` asks of the machine, if it is an [`Op::TargetCall`].
     pub fn target_call(&self, call: Value) -> Option<TargetCall> {
-        let mut words = self[call].op.callee().filter(|it| is_target_intrinsic(it))?.split(' ');
-        let (name, vscale) = (words.next()?.into(), words.next().and_then(|it| it.parse().ok()));
-        let mut marks = words.next().unwrap_or("").chars();
+        let Op::TargetCall(target) = &self[call].op else { return None };
+        let (name, vscale) = (target.name.clone(), target.vscale);
+        let mut marks = target.was_scalable.iter();
         let mut written = |value: Value| match (self[value].ty, marks.next(), vscale) {
-            (ty, Some('s'), Some(vscale)) => {
+            (ty, Some(true), Some(vscale)) => {
                 Type::scalable(ty.element(), ty.lanes() / vscale as usize)
             }
             (ty, ..) => ty,
@@ -86,17 +64,19 @@ impl Function {
         Some(TargetCall { name, results, operands, vscale, byte_order: self.byte_order })
     }
 
-    /// The operation of a target's `call` once `vscale` is chosen. Its types are then fixed, so its
-    /// name keeps `vscale` and marks those that were scalable.
-    pub(crate) fn target_call_at(&self, call: Value, vscale: u32) -> Op {
-        let (node, results) = (&self[call], [call].into_iter().chain(self.members(call)));
-        let mark = |value: Value| if self[value].ty.is_scalable() { 's' } else { '-' };
-        let marks = String::from_iter(results.chain(node.operands.iter().copied()).map(mark));
-        match &node.op {
-            Op::Call(name) if marks.contains('s') || node.op.is_scalable_call() => {
-                Op::Call(format!("{name} {vscale} {marks}").into())
-            }
-            other => other.clone(),
+    /// The callee of a target's `call` once `vscale` is chosen, and its types are fixed.
+    pub(crate) fn target_call_at(
+        &self,
+        call: Value,
+        target: &TargetName,
+        vscale: u32,
+    ) -> TargetName {
+        let values =
+            [call].into_iter().chain(self.members(call)).chain(self[call].operands.clone());
+        let was_scalable = Vec::from_iter(values.map(|it| self[it].ty.is_scalable()));
+        match was_scalable.contains(&true) || target.is_scalable() {
+            true => TargetName { name: target.name.clone(), vscale: Some(vscale), was_scalable },
+            false => target.clone(),
         }
     }
 }

@@ -186,7 +186,7 @@ impl<'a> Check<'a> {
             ));
         }
         function
-            .validate()
+            .verify_straight_line()
             .map_err(|invalid| Error::Usage(format!("{invalid}, in\n{function}")))?;
         self.require_room(function.params().iter().map(|param| param.ty))?;
         self.count(function)

@@ -27,20 +27,16 @@ pub use any::{AnyFunction, AnyMask};
 pub use any::{functions, masks};
 pub use check::{Check, LaneBits};
 pub use laneproof_exec::Arch;
-pub use laneproof_funnel as funnel;
+
 pub use laneproof_harness::{Error, Finding, Registers};
-pub use laneproof_mask::{Mask, MaskError, Pick};
+pub use laneproof_mask::{Mask, Pick};
 pub use lanes::OnLanes;
 pub use verdict::{Summary, Verdict};
 
-/// Functions and their types, and LLVM's text in and out.
+/// The functions that a rewrite or a compiler is given, and what their nodes are made of.
 pub mod ir {
     pub use laneproof_ir::{
-        Access, Attributes, BinaryOp, Block, BlockId, ByteOrder, CallAttributes, Callee, CastOp,
-        Constant, DataLayout, Definition, Direction, Element, Exit, Extension, Flags, FloatClasses,
-        FloatOp, Frame, Function, FunctionAttributes, FunctionFlags, Global, Intrinsic, Invalid,
-        Lane, Mask, MemoryEffects, Module, Node, Observed, Op, Operands, ParseError, Pick,
-        PointerFlags, PointerWidth, Pointers, Predicate, Printer, Range, Reachable, Routine, Shape,
-        Slot, Symbols, TargetIntrinsic, TargetOp, Type, UnaryOp, Unsupported, Value, param_name,
+        BinaryOp, CastOp, Constant, Direction, Element, Flags, FloatOp, Function, Lane, Node, Op,
+        Predicate, Type, UnaryOp, Value,
     };
 }

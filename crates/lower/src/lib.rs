@@ -45,7 +45,7 @@ pub use lowered::Lowered;
 pub use select::Budget;
 pub use target::Target;
 
-/// Lowers a function that [`Function::validate`] accepts.
+/// Lowers a function that [`Function::verify_straight_line`] accepts.
 ///
 /// # Errors
 /// Names the first thing in the function that is not lowered.

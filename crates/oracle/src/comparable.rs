@@ -187,7 +187,7 @@ fn callee_promises(function: &Function, flag: PointerFlags) -> BTreeSet<(&str, u
 
 fn rewrite_flags(program: Program<'_>) -> Flags {
     let nodes = with_callees(program.function).into_iter().flat_map(|it| &it.nodes);
-    let computing = nodes.filter(|it| matches!(it.op, Op::Float(_) | Op::Call(_)));
+    let computing = nodes.filter(|it| matches!(it.op, Op::Float(_)) || it.op.is_call_like());
     computing.fold(program.layout.slots.floats.flags, |all, it| all | it.flags) & REWRITE_FLAGS
 }
 

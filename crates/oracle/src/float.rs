@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use laneproof_float::{Class, Float, Format, Rounding};
-use laneproof_ir::{Element, Flags, FloatClasses, FloatOp, Intrinsic, Node, Op};
+use laneproof_ir::{Element, Flags, FloatClasses, FloatOp, Intrinsic, Node, Op, Traits};
 
 use crate::environment::{Environment, Flushing, REWRITE_FLAGS};
 use crate::scalar::{ones, sign_bit, signed};
@@ -121,7 +121,7 @@ impl FloatScalar {
         let kind = match node.op {
             Op::Float(op) => FloatKind::Plain(op),
             _ => FloatKind::Intrinsic(
-                node.op.intrinsic().filter(|it| it.is_lane_wise() && from.is_float())?,
+                node.op.intrinsic().filter(|it| it.is(Traits::LANES) && from.is_float())?,
             ),
         };
         Some(Self::new(kind, [from, node.ty.element()], node.flags, floats))
@@ -142,10 +142,7 @@ impl FloatScalar {
     pub(crate) fn arity(self) -> usize {
         match self.kind {
             FloatKind::Plain(op) => op.arity(),
-            FloatKind::Intrinsic(
-                Intrinsic::IsFpClass | Intrinsic::MinimumNum | Intrinsic::MaximumNum,
-            ) => 2,
-            FloatKind::Intrinsic(_) => 1,
+            FloatKind::Intrinsic(it) => it.row().arity().unwrap_or(2),
         }
     }
 

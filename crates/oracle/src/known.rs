@@ -1,6 +1,6 @@
 //! Arithmetic on lanes of which only some bits are known. Every answer errs towards "may".
 
-use laneproof_ir::{BinaryOp, CastOp, Flags, Predicate, Range, UnaryOp};
+use laneproof_ir::{BinaryOp, CastOp, Flags, Predicate, Range, Traits, UnaryOp};
 
 use crate::scalar::{Operation, Scalar, ones, sign_bit};
 
@@ -132,7 +132,7 @@ impl Scalar {
             Operation::Compare(Predicate::Eq | Predicate::Ne) => Known::any(1),
             Operation::Compare(predicate) => {
                 // An ordering is settled if it holds alike for both pairs of opposite extremes.
-                let flip = if predicate >= Predicate::Sgt { sign_bit(width) } else { 0 };
+                let flip = if predicate.is(Traits::SIGNED) { sign_bit(width) } else { 0 };
                 let low = |it: Known| it.bits | (it.unknown & flip);
                 let high = |it: Known| it.bits | (it.unknown & !flip);
                 let one = Known::exactly(self.value([low(a), high(b), 0]));

@@ -1,6 +1,8 @@
 //! What each integer operation does to defined lanes. Everything else in the crate builds on this.
 
-use laneproof_ir::{BinaryOp, CastOp, Direction, Flags, Intrinsic, Node, Op, Predicate, UnaryOp};
+use laneproof_ir::{
+    BinaryOp, CastOp, Direction, Flags, Intrinsic, Node, Op, Predicate, Traits, UnaryOp,
+};
 
 /// The lane of `width` bits that has them all set.
 #[inline]
@@ -38,7 +40,7 @@ pub(crate) enum Operation {
     Compare(Predicate),
     Cast(CastOp),
     Funnel(Direction),
-    /// A lane-wise row of two operands. For one that reports overflow, this is the report.
+    /// A lane-wise row. For one that reports overflow, this is the report.
     Intrinsic(Intrinsic),
 }
 
@@ -73,9 +75,7 @@ impl Scalar {
             Op::Compare(predicate) => Operation::Compare(predicate),
             Op::Cast(op) => Operation::Cast(op),
             Op::Funnel(direction) => Operation::Funnel(direction),
-            Op::Call(_) => {
-                Operation::Intrinsic(node.op.intrinsic().filter(|it| it.is_lane_wise())?)
-            }
+            Op::Intrinsic(it) if it.is(Traits::LANES) => Operation::Intrinsic(it),
             _ => return None,
         };
         Some(Self::new(operation, operand_width, node.ty.lane_bits()).with_flags(node.flags))
@@ -99,7 +99,8 @@ impl Scalar {
     pub(crate) fn arity(self) -> usize {
         match self.operation {
             Operation::Unary(_) | Operation::Cast(_) => 1,
-            Operation::Binary(_) | Operation::Compare(_) | Operation::Intrinsic(_) => 2,
+            Operation::Binary(_) | Operation::Compare(_) => 2,
+            Operation::Intrinsic(it) => it.row().arity().unwrap_or(2),
             Operation::Funnel(_) => 3,
         }
     }
@@ -116,7 +117,7 @@ impl Scalar {
 
     #[inline]
     pub(crate) fn shifts(self) -> bool {
-        matches!(self.operation, Operation::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr))
+        matches!(self.operation, Operation::Binary(op) if op.is(Traits::SHIFTS))
     }
 
     /// Whether some defined operands give poison even without a flag.
@@ -124,7 +125,7 @@ impl Scalar {
     pub(crate) fn is_partial(self) -> bool {
         match self.operation {
             Operation::Unary(op) => op.poison_argument() == Some(true),
-            Operation::Intrinsic(it) => matches!(it, Intrinsic::SShlSat | Intrinsic::UShlSat),
+            Operation::Intrinsic(it) => it.is(Traits::SHIFTS),
             _ => self.shifts(),
         }
     }

@@ -120,7 +120,7 @@ impl Body<'_> {
             false => format!("continue 'loop{to};"),
         };
         let otherwise = match block.exit {
-            Exit::Return(_) => return self.leave(),
+            Exit::Return => return self.leave(),
             Exit::Unreachable => {
                 self.line(self.unreachable());
                 return Ok(());

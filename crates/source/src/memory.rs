@@ -3,7 +3,7 @@
 //! C and Rust forbid a pointer to leave its object, even for a moment. So an address has no variable:
 //! its offsets are summed as integers, and added to its base where it is used.
 
-use laneproof_ir::{Element, Intrinsic, Node, Op, Type, Value};
+use laneproof_ir::{Element, Intrinsic, Node, Op, Traits, Type, Value};
 
 use crate::body::{At, Body, indexed, lane_number, variable};
 use crate::terms::{Terms, bare, test};
@@ -200,7 +200,7 @@ impl Body<'_> {
     pub(crate) fn masked(&mut self, value: Value, intrinsic: Intrinsic) -> Written<()> {
         let node = &self.function[value];
         let (place, name) = (intrinsic.masked_pointer().unwrap_or(0), variable(value));
-        let stored = intrinsic.has_effect().then(|| node.operands[0]);
+        let stored = intrinsic.is(Traits::EFFECT).then(|| node.operands[0]);
         let (pointer, mask) = (node.operands[place], node.operands[place + 1]);
         let ty = self.ty(stored.unwrap_or(value));
         let promises = node.attributes.as_ref().and_then(|it| it.operands.get(place));
@@ -212,7 +212,7 @@ impl Body<'_> {
         let count = is_packed.then(|| self.counter(value));
         self.each_lane(ty, |body, at| {
             let address = match body.address(pointer, at) {
-                address if intrinsic.is_spread() => address,
+                address if intrinsic.is(Traits::SPREAD) => address,
                 address => address.lane(count.as_deref().map_or(at, At::Index), bytes, sums),
             };
             let (lane, align) =

@@ -1,6 +1,6 @@
 //! Writes one instruction. Those that work lane by lane, and reductions, are here.
 
-use laneproof_ir::{BinaryOp, CastOp, FloatClasses, FloatOp, Intrinsic, Node, Op, Value};
+use laneproof_ir::{BinaryOp, CastOp, FloatClasses, FloatOp, Intrinsic, Node, Op, Traits, Value};
 
 use crate::body::{At, Body, variable};
 use crate::integers::Amount;
@@ -18,13 +18,15 @@ impl Body<'_> {
             (Op::Load(_) | Op::Store(_), _) => self.access(value),
             (Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Bitcast, _) => self.movement(value),
             (Op::Reduce(_), _) => self.reduction(value),
-            (op, Some(intrinsic)) if op.is_member() && intrinsic.reports_overflow() => {
+            (op, Some(intrinsic)) if op.is_member() && intrinsic.is(Traits::OVERFLOW) => {
                 self.lane_wise(value)
             }
-            (op, _) if op.is_lane_wise() => self.lane_wise(value),
-            (_, Some(it)) if (ReduceFAdd..=ReduceFMaximum).contains(&it) => self.reduction(value),
-            (_, Some(it)) if (StepVector..=Compress).contains(&it) => self.rearrangement(value, it),
-            (_, Some(it)) if (MaskedLoad..=CompressStore).contains(&it) => self.masked(value, it),
+            (op, _) if op.is(Traits::LANES) => self.lane_wise(value),
+            (_, Some(it)) if it.is(Traits::REDUCES) => self.reduction(value),
+            (_, Some(it)) if it.is(Traits::ARRANGES) => self.rearrangement(value, it),
+            (_, Some(it)) if it.is(Traits::MASKED) && !it.is(Traits::LENGTH) => {
+                self.masked(value, it)
+            }
             (_, Some(it @ (Alloca | MemCpy | MemMove | MemSet))) => self.bytes(value, it),
             (_, Some(LifetimeStart | LifetimeEnd)) => Ok(()),
             (_, Some(Assume)) => {
@@ -156,7 +158,7 @@ impl Body<'_> {
         let (b, addresses) = (last.text, self.dialect.addresses());
         let rounded = |op| Ok(from.truncated(&from.arithmetic(op, &[a])?, to, true));
         Ok(match intrinsic {
-            _ if intrinsic.reports_overflow() => {
+            _ if intrinsic.is(Traits::OVERFLOW) => {
                 to.wrapped(&to.apply(a, Terms::checked_operator(intrinsic), b))
             }
             SCmp | UCmp => {

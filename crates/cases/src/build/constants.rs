@@ -1,6 +1,6 @@
 //! Constants of the kinds that compilers treat specially, and their near misses.
 
-use laneproof_ir::{Constant, Element, Lane, Op, Type, Value};
+use laneproof_ir::{Constant, Element, Lane, Op, Traits, Type, Value};
 
 use super::Builder;
 use super::emit::is_shift;
@@ -179,8 +179,9 @@ impl Builder<'_, '_> {
                 self.splat(ty, lower as u128)
             }
             // Indices and lengths stay small.
-            (Op::Address { .. } | Op::Call(_), _)
-                if ty.element().is_int() && !op.is_lane_wise() =>
+            _ if (op.is_call_like() || matches!(op, Op::Address { .. }))
+                && ty.element().is_int()
+                && !op.is(Traits::LANES) =>
             {
                 self.lanes_with(ty, None, |dice, _| dice.below(9) as u128)
             }

@@ -2,12 +2,11 @@
 
 use laneproof_ir::{
     BinaryOp, CastOp, Constant, Direction, Element, Flags, FloatOp, Intrinsic, Node, Op, Pick,
-    Predicate, Type, UnaryOp, Value,
+    Predicate, Traits, Type, UnaryOp, Value,
 };
 
 use super::Builder;
 use crate::masks::MaskPlan;
-use crate::ops::Ops;
 use crate::{Aim, MaskFamily};
 
 /// Those that leave results exact come most often, since they can be judged on any input.
@@ -54,7 +53,7 @@ impl Builder<'_, '_> {
     ) -> Option<Value> {
         let call = self.emit(intrinsic.into(), ty, operands)?;
         for member in intrinsic.later_members(ty) {
-            self.function.add(Op::member(), member, &[call]);
+            self.function.add(Op::Member, member, &[call]);
         }
         Some(call)
     }
@@ -315,19 +314,14 @@ impl Builder<'_, '_> {
             ops.has(&Op::Unary(op))
                 && (op != UnaryOp::ByteSwap || ty.lane_bits().is_multiple_of(16))
         };
-        let op = self.dice.find(crate::ops::UNARIES.into_iter().filter(fits))?;
+        let op = self.dice.find(UnaryOp::ALL.into_iter().filter(fits))?;
         let poison = self.style.aim.poison && self.dice.chance(25);
-        Some(match op {
-            UnaryOp::Abs { .. } => UnaryOp::Abs { minimum_is_poison: poison },
-            UnaryOp::LeadingZeros { .. } => UnaryOp::LeadingZeros { zero_is_poison: poison },
-            UnaryOp::TrailingZeros { .. } => UnaryOp::TrailingZeros { zero_is_poison: poison },
-            other => other,
-        })
+        Some(op.with_poison(poison))
     }
 }
 
 pub(super) fn is_shift(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
+    op.is(Traits::SHIFTS)
 }
 
 /// The flags that an instruction may have, of those that the release reads.
@@ -347,7 +341,7 @@ pub(crate) fn flags_for(node: &Node, aim: &Aim) -> Flags {
         Op::Select if node.ty.element().is_float() => float,
         Op::Float(op) if !op.is_cast() => float,
         Op::Float(FloatOp::FromUnsigned) if aim.general => since(19, Flags::NNEG),
-        Op::Call(_) if Ops::FLOAT.has(node.op.unpredicated().unwrap_or(&node.op)) => {
+        Op::Intrinsic(_) | Op::Predicated(_) if node.op.plain().is(Traits::FLOAT) => {
             float & node.op.allowed_flags(node.ty)
         }
         _ => Flags::empty(),

@@ -1,7 +1,7 @@
 //! Gives an expression its signature: registers or memory, attributes and further uses.
 
 use laneproof_ir::{
-    Access, BlockId, Constant, Exit, Function, Node, Op, Operands, PointerFlags, Range, Type, Value,
+    Access, BlockId, Constant, Exit, Function, Node, Op, PointerFlags, Range, Type, Value,
 };
 use smallvec::SmallVec;
 
@@ -91,7 +91,7 @@ impl Builder<'_, '_> {
 
     fn end(&mut self) {
         if !self.function.blocks.is_empty() {
-            self.function.end_block(Exit::Return(Operands::new()));
+            self.function.end_block(Exit::Return);
         }
         self.function.tidy();
         forget_unused_symbols(&mut self.function);

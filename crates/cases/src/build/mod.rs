@@ -9,6 +9,7 @@ mod control;
 mod emit;
 mod finish;
 mod memory;
+mod menu;
 mod permute;
 mod types;
 
@@ -23,12 +24,35 @@ pub(crate) use finish::{Memory, Signature};
 pub(crate) use memory::{AlignedPointer, INDEX, lane_bytes, named_by};
 pub(crate) use permute::INTERLEAVES;
 
+use crate::Profile;
+use crate::class::Class;
 use crate::dice::Dice;
-use crate::recipes::{Class, Recipe};
 use crate::style::Style;
+
+/// A way to make a value of a wanted type.
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    pub(crate) build: fn(&mut Builder, Type) -> Option<Value>,
+    /// The bits of [`crate::class`].
+    pub(crate) kind: u8,
+    /// How often it is drawn, for each profile.
+    pub(crate) weights: [u8; Profile::Lanewise.column() + 1],
+}
+
+/// A style, and the recipes to build in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Menu {
+    pub(crate) style: Style,
+    /// The recipes that can meet the aim, each with its weight.
+    pub(crate) recipes: Vec<(&'static Recipe, u8)>,
+    /// The recipes for each [`Class`] of type.
+    pub(crate) by_class: [Vec<&'static Recipe>; Class::COUNT],
+}
 
 /// A function in the making.
 pub(crate) struct Builder<'a, 'bytes> {
+    pub(crate) menu: &'a Menu,
+    /// The menu's.
     pub(crate) style: &'a Style,
     pub(crate) dice: &'a mut Dice<'bytes>,
     pub(crate) function: Function,
@@ -51,16 +75,12 @@ pub(crate) struct Builder<'a, 'bytes> {
 }
 
 impl<'a, 'bytes> Builder<'a, 'bytes> {
-    pub(crate) fn new(
-        style: &'a Style,
-        dice: &'a mut Dice<'bytes>,
-        home: Type,
-        fuel: usize,
-    ) -> Self {
-        let mut function = Function::new("f");
+    pub(crate) fn new(menu: &'a Menu, dice: &'a mut Dice<'bytes>, home: Type, fuel: usize) -> Self {
+        let (style, mut function) = (&menu.style, Function::new("f"));
         function.byte_order = style.aim.byte_order;
         function.nodes.reserve(10);
         Self {
+            menu,
             style,
             dice,
             function,
@@ -82,7 +102,7 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
 
     /// A value of `ty` by some recipe.
     pub(crate) fn produce(&mut self, ty: Type) -> Option<Value> {
-        let menu = &self.style.menus[Class::of(ty)];
+        let menu = &self.menu.by_class[Class::of(ty)];
         self.fuel = self.fuel.saturating_sub(1);
         (0..4.min(menu.len() * 2)).find_map(|_| {
             self.tries = self.tries.checked_sub(1)?;
@@ -279,7 +299,8 @@ impl<'a, 'bytes> Builder<'a, 'bytes> {
                 let is_hidden = self.hidden.iter().any(|it| it.contains(&value.index()));
                 (!op.is_instruction() || !is_hidden).then_some(value)?
             }
-            Op::Call(_) | Op::Phi(_) => self.leaf(ty),
+            Op::Member | Op::Phi(_) => self.leaf(ty),
+            _ if op.is_call_like() => self.leaf(ty),
             _ if value.index() < since || !op.is_instruction() || made.len() > 12 => self.leaf(ty),
             mut op => {
                 let mut twins = Operands::new();

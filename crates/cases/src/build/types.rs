@@ -3,7 +3,8 @@
 use laneproof_ir::{Element, Type};
 
 use super::Builder;
-use crate::recipes::{Class, integers_like};
+use crate::class::Class;
+use crate::recipes::integers_like;
 
 impl Builder<'_, '_> {
     /// A type that `fits` and is allowed: one that `suggest` gives, or else an aimed one.
@@ -115,9 +116,9 @@ impl Builder<'_, '_> {
     pub(crate) fn result_type(&mut self) -> Type {
         let home = self.home;
         let conditions = home.with_element(Element::Int(1));
-        if !self.style.aim.ops.is_empty() && !self.style.recipes.is_empty() {
+        if !self.style.aim.ops.is_empty() && !self.menu.recipes.is_empty() {
             // Some operations never make the home type: comparisons, reductions and conversions.
-            let recipe = self.dice.weighted(&self.style.recipes);
+            let recipe = self.dice.weighted(&self.menu.recipes);
             if recipe.makes(Class::of(home)) && !self.dice.chance(25) {
                 return home;
             }

@@ -20,7 +20,7 @@ pub(crate) fn targets_mut(exit: &mut Exit) -> Vec<&mut BlockId> {
         Exit::Switch { cases, otherwise, .. } => {
             cases.iter_mut().map(|case| &mut case.1).chain([otherwise]).collect()
         }
-        Exit::Return(_) | Exit::Unreachable => Vec::new(),
+        Exit::Return | Exit::Unreachable => Vec::new(),
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) fn inline(function: &mut Function, call: Value, callee: &Function) {
 
     let added = body.blocks.len().saturating_sub(1);
     if added > 0 && function.blocks.is_empty() {
-        function.end_block(Exit::Return(Default::default()));
+        function.end_block(Exit::Return);
     }
     // Edges into the block of the call reach its first part, and edges out of it leave its last.
     let after = |first: usize| move |it: usize| if it >= first { it + added } else { it };

@@ -13,6 +13,15 @@ pub(crate) use flow::{redirect, targets_mut};
 pub(crate) use inline::inline;
 pub(crate) use normal::{forget_unused_symbols, merged, normalized};
 
+pub(crate) type Edits<'a> = Box<dyn Iterator<Item = Function> + 'a>;
+
+/// A copy of `function` after `edit`.
+pub(crate) fn edited(function: &Function, edit: impl FnOnce(&mut Function)) -> Function {
+    let mut copy = function.clone();
+    edit(&mut copy);
+    copy
+}
+
 /// Makes every use of `old` a use of `new`. The members of an aggregate stay with their call.
 pub(crate) fn replace_uses(function: &mut Function, old: Value, new: Value) {
     uses_mut(function, |node| !node.op.is_member())
@@ -68,13 +77,12 @@ pub(crate) fn observes(function: &Function, node: &Node) -> bool {
 /// Whether operand `place` of `node` must stay as it is: an immediate, the size of an `alloca`, or
 /// the call that a member belongs to. Any constant of an unknown intrinsic may be an immediate.
 pub(crate) fn is_pinned(function: &Function, node: &Node, place: usize) -> bool {
-    let Op::Call(name) = &node.op else { return false };
-    let is_constant = function.constant(node.operands[place]).is_some();
-    match node.op.unpredicated().unwrap_or(&node.op).intrinsic() {
-        Some(Intrinsic::Alloca) => is_constant,
-        Some(intrinsic) => intrinsic.immediates().contains(&place),
-        None if node.op.unpredicated().is_some() => false,
-        None => node.op.is_member() || is_constant && name.starts_with("llvm."),
+    let is_constant = || function.constant(node.operands[place]).is_some();
+    match node.op.plain() {
+        Op::Intrinsic(Intrinsic::Alloca) | Op::TargetCall(_) => is_constant(),
+        Op::Intrinsic(intrinsic) => intrinsic.immediates().contains(&place),
+        Op::Call(name) => name.starts_with("llvm.") && is_constant(),
+        op => op.is_member(),
     }
 }
 

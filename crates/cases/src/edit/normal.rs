@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use laneproof_ir::{
-    BlockId, Constant, Exit, Function, Op, Operands, PointerFlags, Symbols, Type, Value,
+    BlockId, Constant, Exit, Function, Op, PointerFlags, Symbols, Traits, Type, Value,
 };
 
 use super::flow::{MergedBlock, merged_blocks};
@@ -23,11 +23,7 @@ pub(crate) fn merged(function: &Function, merges: impl Fn(BlockId) -> bool) -> F
 fn rewritten(old: &Function, keep_signature: bool, merges: &dyn Fn(BlockId) -> bool) -> Function {
     if old.blocks.is_empty() {
         let nodes = Vec::from_iter(Some(0..old.nodes.len()));
-        return copied(
-            old,
-            &[MergedBlock { nodes, exit: Exit::Return(Operands::new()) }],
-            keep_signature,
-        );
+        return copied(old, &[MergedBlock { nodes, exit: Exit::Return }], keep_signature);
     }
     let mut old = old.clone();
     let merged = merged_blocks(&mut old, merges);
@@ -41,13 +37,13 @@ fn values_of(block: &MergedBlock) -> impl Iterator<Item = Value> {
 fn copied(old: &Function, merged: &[MergedBlock], keep_signature: bool) -> Function {
     let conditions = || merged.iter().filter_map(|block| block.exit.condition());
     let outcomes = || conditions().chain(old.results.iter().copied());
-    let effects = merged.iter().flat_map(values_of).filter(|&it| old[it].op.has_effect());
+    let effects = merged.iter().flat_map(values_of).filter(|&it| old[it].op.is(Traits::EFFECT));
     let mut pending: Vec<Value> = effects.chain(outcomes()).collect();
     let mut live = vec![false; old.nodes.len()];
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut live[value.index()], true) {
             pending.extend(&old[value].operands);
-            if matches!(&old[value].op, Op::Call(name) if !name.is_empty()) {
+            if old[value].op.is_call_like() {
                 pending.extend(old.members(value));
             }
         }

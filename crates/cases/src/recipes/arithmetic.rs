@@ -39,7 +39,7 @@ pub(super) fn saturate(b: &mut Builder, ty: Type) -> Option<Value> {
         _ => &[(And, ones)],
     };
     for &(op, limit) in steps {
-        value = if op.is_intrinsic() {
+        value = if op.row().is_intrinsic() {
             bound(b, op, value, limit)?
         } else {
             b.binary_near(op, value, limit)?

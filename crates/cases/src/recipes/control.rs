@@ -98,7 +98,7 @@ pub(super) fn small_loop(b: &mut Builder, ty: Type) -> Option<Value> {
 /// A call of a small function that the module defines.
 pub(super) fn call(b: &mut Builder, ty: Type) -> Option<Value> {
     (b.may_branch && b.style.ops.meets(Ops::CALL) && b.style.takes(ty)).then_some(())?;
-    let mut inner = Builder::new(b.style, b.dice, b.home, 1);
+    let mut inner = Builder::new(b.menu, b.dice, b.home, 1);
     inner.may_branch = false;
     let result = inner.produce(ty)?;
     let mut callee = inner.returning(result);

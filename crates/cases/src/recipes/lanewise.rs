@@ -1,6 +1,8 @@
 //! Single instructions that work on each lane.
 
-use laneproof_ir::{BinaryOp, CastOp, Direction, Element, Intrinsic, Op, Predicate, Type, Value};
+use laneproof_ir::{
+    BinaryOp, CastOp, Direction, Element, Intrinsic, Op, Predicate, Takes, Traits, Type, Value,
+};
 
 use crate::build::Builder;
 
@@ -109,7 +111,7 @@ pub(super) fn condition(b: &mut Builder, ty: Type) -> Value {
     let compared = match b.dice.chance(35) {
         true => None,
         false if b.style.aim.general && b.home.element().is_float() && !b.dice.chance(25) => {
-            super::conversion(b, ty)
+            super::conversions::conversion(b, ty)
         }
         false => compare(b, ty),
     };
@@ -170,8 +172,10 @@ pub(super) fn overflow(b: &mut Builder, ty: Type) -> Option<Value> {
     let source =
         if ty.lane_bits() == 1 { b.same_shape(ty, |it| it.is_int() && it.bits() > 1)? } else { ty };
     let ops = b.style.ops;
-    let kinds =
-        Intrinsic::ALL.iter().copied().filter(|&it| it.reports_overflow() && ops.has_intrinsic(it));
+    let kinds = Intrinsic::ALL
+        .iter()
+        .copied()
+        .filter(|&it| it.is(Traits::OVERFLOW) && ops.has_intrinsic(it));
     let (kind, (left, right)) = (b.dice.find(kinds)?, b.pair(source));
     let wrapped = b.intrinsic(kind, source, &[left, right])?;
     let overflowed = Value::at(wrapped.index() + 1);
@@ -184,19 +188,24 @@ pub(super) fn overflow(b: &mut Builder, ty: Type) -> Option<Value> {
     Some(limit.and_then(|limit| b.select(overflowed, limit, wrapped)).unwrap_or(wrapped))
 }
 
-/// A three-way comparison, or a shift that saturates.
-pub(super) fn newer_binary(b: &mut Builder, ty: Type) -> Option<Value> {
-    use Intrinsic::*;
+/// Any other row of lane-wise integer arithmetic, such as a three-way comparison.
+pub(super) fn integer_row(b: &mut Builder, ty: Type) -> Option<Value> {
     let ops = b.style.ops;
-    let kind = b
-        .dice
-        .find([SCmp, UCmp, SShlSat, UShlSat].into_iter().filter(|&it| ops.has_intrinsic(it)))?;
-    let (left, right) = if matches!(kind, SCmp | UCmp) {
-        let source = b.same_shape(ty, |it| it.is_int() && it.bits() > 1)?;
-        b.pair(source)
-    } else {
-        let variable = if b.dice.chance(40) { bounded_amount(b, ty) } else { None };
-        (b.input(ty), variable.unwrap_or_else(|| b.constant_amount(ty, false)))
+    let fits =
+        |&it: &Intrinsic| it.is(Traits::INT) && !it.is(Traits::OVERFLOW) && ops.has_intrinsic(it);
+    let kind = b.dice.find(Intrinsic::ALL.iter().copied().filter(fits))?;
+    let (left, right) = match kind.row().takes {
+        Takes::Compared => {
+            let source = b.same_shape(ty, |it| it.is_int() && it.bits() > 1)?;
+            b.pair(source)
+        }
+        _ if kind.is(Traits::SHIFTS) => {
+            let variable = if b.dice.chance(40) { bounded_amount(b, ty) } else { None };
+            (b.input(ty), variable.unwrap_or_else(|| b.constant_amount(ty, false)))
+        }
+        _ => b.pair(ty),
     };
-    b.intrinsic(kind, ty, &[left, right])
+    let mut operands = vec![left, right];
+    operands.resize_with(kind.row().arity()?, || b.operand(ty));
+    b.intrinsic(kind, ty, &operands)
 }

@@ -1,7 +1,7 @@
 //! The `vp` operations, which take an explicit vector length beside their mask.
 
 use laneproof_ir::Intrinsic::{self, *};
-use laneproof_ir::{BinaryOp, Element, Op, Operands, Predicate, Type, Value};
+use laneproof_ir::{BinaryOp, Element, Op, Operands, Predicate, Traits, Type, Value};
 
 use super::predicated::{self, pointers};
 use crate::build::{Builder, INDEX, lane_bytes};
@@ -16,7 +16,7 @@ fn predicate(b: &mut Builder, ty: Type) -> Option<[Value; 2]> {
     let mask = all.unwrap_or_else(|| predicated::mask(b, ty));
     // Operations that share a length are the ones that are combined.
     let shared = b.earlier(|_, node| {
-        node.op.takes_length()
+        node.op.is(Traits::LENGTH)
             && node.ty.lanes() == ty.lanes()
             && node.ty.is_scalable() == ty.is_scalable()
     });
@@ -71,24 +71,22 @@ pub(super) fn operation(b: &mut Builder, ty: Type) -> Option<Value> {
     let rest = [source.with_element(Element::Int(1)), LENGTH];
     let choices = [vec![ty, source], vec![source], vec![source; 2], vec![source; 3]];
     let fits = |op: &Op| choices.iter().find(|data| op.makes(ty, &[&data[..], &rest].concat()));
-    let forms = Vec::from_iter(Op::all_predicated().filter(|(_, op)| fits(op).is_some()));
-    let (plain, op) = forms.get(b.dice.below(forms.len()))?.clone();
-    let mut operands = Operands::from_iter(fits(&op)?.iter().map(|&ty| b.operand(ty)));
+    let forms = Vec::from_iter(Op::all_predicated().filter(|op| fits(op).is_some()));
+    let op = *forms.get(b.dice.below(forms.len()))?;
+    let mut operands = Operands::from_iter(fits(op)?.iter().map(|&ty| b.operand(ty)));
     let mut predicate = predicate(b, source)?;
-    match plain {
+    match op.plain() {
         // The mask is what keeps it from dividing by zero.
         Op::Binary(op) if op.divides() && b.dice.chance(50) => {
             let zero = b.splat(ty, 0);
             predicate[0] = b.compare(Predicate::Sgt, operands[1], zero)?;
         }
         Op::Binary(op) if op.divides() => operands[1] = b.constant_divisor(ty),
-        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => {
-            operands[1] = b.constant_amount(ty, false)
-        }
+        op if op.is(Traits::SHIFTS) => operands[1] = b.constant_amount(ty, false),
         _ => {}
     }
     operands.extend(predicate);
-    let value = b.emit(op, ty, &operands)?;
+    let value = b.emit(op.clone(), ty, &operands)?;
     Some(if ty.is_vector() { merged(b, value, predicate) } else { value })
 }
 
@@ -121,9 +119,9 @@ pub(super) fn access(b: &mut Builder, ty: Type) -> Option<Value> {
         b,
         &[VpLoad, VpLoad, VpLoad, VpStore, VpStore, VpGather, VpScatter, StridedLoad, StridedStore],
     )?;
-    let stored = kind.has_effect().then(|| b.input(ty));
+    let stored = kind.is(Traits::EFFECT).then(|| b.input(ty));
     let (predicate, size) = (predicate(b, ty)?, lane_bytes(ty)?);
-    let place = if kind.is_spread() { pointers(b, ty)? } else { b.place(ty)? };
+    let place = if kind.is(Traits::SPREAD) { pointers(b, ty)? } else { b.place(ty)? };
     let stride = matches!(kind, StridedLoad | StridedStore).then(|| {
         let lanes = b.dice.pick(&[1, 2, 3, 0, -1, -2_i64]);
         b.splat(INDEX, u128::from((lanes * i64::from(size)) as u64))

@@ -7,6 +7,7 @@ mod arithmetic;
 mod chains;
 mod conditions;
 mod control;
+mod conversions;
 mod floats;
 mod funnel;
 mod lanewise;
@@ -18,74 +19,20 @@ mod redundant;
 mod scalable;
 mod target_calls;
 
-use laneproof_ir::{Element, Type, Value};
+pub(crate) use conversions::{conversion, integers_like};
 
-pub(crate) use floats::{conversion, integers_like};
+use crate::build::{Menu, Recipe};
+use crate::class::*;
+use crate::style::Style;
+use crate::{Aim, Profile};
 
-use crate::Profile;
-use crate::build::Builder;
-
-/// A way to make a value of a wanted type.
-#[derive(Debug)]
-pub(crate) struct Recipe {
-    pub(crate) build: fn(&mut Builder, Type) -> Option<Value>,
-    /// A bit for each [`Class`] that it can make, [`COMPUTES`] and [`PLAIN`].
-    kind: u8,
-    /// How often it is drawn, for each profile.
-    weights: [u8; Profile::Lanewise.column() + 1],
+/// Everything that the profile and the aim allow.
+pub(crate) fn menu(profile: Profile, aim: &Aim) -> Menu {
+    Menu::new(
+        Style::new(profile, aim),
+        RECIPES.iter().chain(GENERAL_RECIPES.iter().filter(|_| aim.general)),
+    )
 }
-
-impl Recipe {
-    pub(crate) fn weight(&self, profile: Profile) -> u8 {
-        self.weights[profile.column()]
-    }
-
-    pub(crate) fn makes(&self, class: usize) -> bool {
-        self.kind >> class & 1 == 1
-    }
-
-    /// Whether it computes with floats, and does not just move them.
-    pub(crate) fn computes_floats(&self) -> bool {
-        self.kind & COMPUTES != 0
-    }
-
-    /// Whether it is the plain way to get some operation, not an idiom.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.kind & PLAIN != 0
-    }
-}
-
-/// The classes of types: integers, floats and conditions, each as vector and as scalar.
-pub(crate) struct Class;
-
-impl Class {
-    pub(crate) const COUNT: usize = 6;
-
-    #[inline]
-    pub(crate) fn of(ty: Type) -> usize {
-        let kind = match ty.element() {
-            Element::Int(1) => 4,
-            Element::Int(_) => 0,
-            _ => 2,
-        };
-        kind + usize::from(!ty.is_vector())
-    }
-}
-
-const INT_VECTOR: u8 = 1;
-const INT_SCALAR: u8 = 1 << 1;
-const INT: u8 = INT_VECTOR | INT_SCALAR;
-const FLOAT_VECTOR: u8 = 1 << 2;
-const FLOAT_SCALAR: u8 = 1 << 3;
-const FLOAT: u8 = FLOAT_VECTOR | FLOAT_SCALAR;
-const BOOL_VECTOR: u8 = 1 << 4;
-const BOOL_SCALAR: u8 = 1 << 5;
-const BOOL: u8 = BOOL_VECTOR | BOOL_SCALAR;
-const VECTOR: u8 = 0b01_01_01;
-const SCALAR: u8 = VECTOR << 1;
-const ANY: u8 = VECTOR | SCALAR;
-const COMPUTES: u8 = 1 << 6;
-const PLAIN: u8 = 1 << 7;
 
 macro_rules! recipes {
     ($($build:path, $kind:expr, $weights:expr;)*) => {
@@ -93,7 +40,7 @@ macro_rules! recipes {
     };
 }
 
-pub(crate) const RECIPES: &[Recipe] = recipes! {
+const RECIPES: &[Recipe] = recipes! {
     // The weights are for: Combine, Commute, Fold, Funnel, Lower, Optimizer, Backend, Cranelift, Lanewise
     movement::shuffle,           PLAIN | VECTOR,                    [ 6, 24, 14,  1, 30, 16, 24, 20,  8];
     movement::bitcast,           PLAIN | ANY,                       [ 2,  1,  3,  0,  4,  5,  6,  6,  2];
@@ -112,9 +59,9 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
     lanewise::funnel,            PLAIN | INT,                       [ 1,  1,  2, 16,  9,  5,  5,  3,  2];
     lanewise::reduce,            PLAIN | INT_SCALAR | BOOL_SCALAR,  [ 0,  0,  2,  0,  0, 10, 10,  0,  0];
     floats::arithmetic,          PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0, 12,  5,  0, 40];
-    floats::conversion,          PLAIN | BOOL | COMPUTES,           [ 0,  0,  0,  0,  0,  6,  4,  0, 12];
-    floats::conversion,          PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  6,  3,  0, 10];
-    floats::conversion,          PLAIN | INT | COMPUTES,            [ 0,  0,  0,  0,  0,  1,  1,  0,  2];
+    conversions::conversion,     PLAIN | BOOL | COMPUTES,           [ 0,  0,  0,  0,  0,  6,  4,  0, 12];
+    conversions::conversion,     PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  6,  3,  0, 10];
+    conversions::conversion,     PLAIN | INT | COMPUTES,            [ 0,  0,  0,  0,  0,  1,  1,  0,  2];
     movement::blend,             VECTOR,                            [ 4,  2,  2,  0,  3,  3,  2,  2,  2];
     movement::splat,             VECTOR,                            [ 1,  0,  1,  0,  2,  3,  3,  2,  2];
     movement::degenerate,        VECTOR,                            [ 1,  1,  8,  0,  1,  1,  1,  1,  0];
@@ -151,9 +98,9 @@ pub(crate) const RECIPES: &[Recipe] = recipes! {
 };
 
 /// The recipes that only a [general](crate::Aim::general) aim gets.
-pub(crate) const GENERAL_RECIPES: &[Recipe] = recipes! {
+const GENERAL_RECIPES: &[Recipe] = recipes! {
     floats::arithmetic,          PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  8, 12,  0,  0];
-    floats::conversion,          PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  4,  9,  0,  0];
+    conversions::conversion,     PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  4,  9,  0,  0];
     floats::rounding_or_bound,   PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  6,  6,  0,  5];
     floats::classify,            PLAIN | BOOL | COMPUTES,           [ 0,  0,  0,  0,  0,  3,  3,  0,  1];
     floats::reduce,              PLAIN | FLOAT_SCALAR | COMPUTES,   [ 0,  0,  0,  0,  0, 12, 12,  0,  0];
@@ -164,7 +111,7 @@ pub(crate) const GENERAL_RECIPES: &[Recipe] = recipes! {
     floats::add_sub,             FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0,  3,  4,  0,  4];
     floats::multiply_add,        FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0,  4,  5,  0,  6];
     lanewise::overflow,          PLAIN | INT | BOOL,                [ 0,  0,  0,  0,  0,  2,  2,  0,  0];
-    lanewise::newer_binary,      PLAIN | INT,                       [ 0,  0,  0,  0,  0,  1,  1,  0,  1];
+    lanewise::integer_row,       PLAIN | INT,                       [ 0,  0,  0,  0,  0,  1,  1,  0,  1];
     control::branch,             PLAIN | ANY,                       [ 0,  0,  0,  0,  0,  5,  3,  0,  0];
     control::switch,             PLAIN | ANY,                       [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
     control::small_loop,         PLAIN | ANY,                       [ 0,  0,  0,  0,  0,  2,  1,  0,  0];
@@ -194,9 +141,8 @@ pub(crate) const GENERAL_RECIPES: &[Recipe] = recipes! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Aim;
+    use crate::build::Builder;
     use crate::dice::Dice;
-    use crate::style::Style;
 
     /// A recipe that always gives up would go unnoticed, since another takes its place.
     #[test]
@@ -211,18 +157,18 @@ mod tests {
         };
         // It has another's column, and is meant to give up on what C cannot say.
         for &profile in Profile::ALL.iter().filter(|&&it| it != Profile::Source) {
-            let (style, dice) = (Style::new(profile, &aim), &mut Dice::seeded(1));
+            let (menu, dice) = (menu(profile, &aim), &mut Dice::seeded(1));
             for (row, recipe) in RECIPES
                 .iter()
                 .chain(GENERAL_RECIPES)
                 .enumerate()
                 .filter(|it| it.1.weight(profile) > 0)
             {
-                let works = style.types.iter().any(|&home| {
+                let works = menu.style.types.iter().any(|&home| {
                     Builder::results_around(home)
                         .into_iter()
                         .filter(|&ty| recipe.makes(Class::of(ty)))
-                        .any(|ty| Builder::new(&style, dice, home, 0).follow(recipe, ty).is_some())
+                        .any(|ty| Builder::new(&menu, dice, home, 0).follow(recipe, ty).is_some())
                 });
                 assert!(works, "row {row} under {profile:?}");
             }

@@ -122,8 +122,7 @@ pub(super) fn call(b: &mut Builder, ty: Type) -> Option<Value> {
     let letter = ["b", "w", "d", "q"][element.bits().ilog2() as usize - 3];
     let name = b.dice.find(family.names.split(' '))?.replace("{w}", letter);
     let name = name.replace("{t}", &mangled(result)).replace("{s}", &mangled(b.ty(operands[0])));
-    let call =
-        b.emit(Op::Call(format!("llvm.{}.{name}", family.prefix).into()), result, &operands)?;
+    let call = b.emit(Op::call(format!("llvm.{}.{name}", family.prefix)), result, &operands)?;
     b.bitcast(call, ty)
 }
 

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use laneproof_ir::{BlockId, Callee, Exit, Function};
 
-use super::{Edits, edited};
 use crate::Aim;
-use crate::edit::{inline, merged, redirect};
+use crate::edit::{Edits, edited, inline, merged, redirect};
 
 pub(super) fn edits<'a>(function: &'a Function, _: &'a Aim) -> Edits<'a> {
     let blocks = || (0..function.blocks.len()).map(BlockId);

@@ -2,15 +2,14 @@
 
 use laneproof_ir::{
     BinaryOp, CastOp, Constant, Direction, FloatOp, Function, Lane, Mask, Node, Op, Pick,
-    Predicate, Type, Value,
+    Predicate, Traits, Type, UnaryOp, Value,
 };
 
 use super::promises::{self, forget_result_form, strip, strip_node};
 use super::size::{is_index, lane_rank, may_be_filler, pick_rank};
-use super::{Edits, edited};
 use crate::Aim;
-use crate::edit::{immediates, is_pinned};
-use crate::ops::{Ops, UNARIES};
+use crate::edit::{Edits, edited, immediates, is_pinned};
+use crate::ops::Ops;
 
 pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) -> Edits<'a> {
     let stripped = [edited(function, strip), edited(function, forget_result_form)];
@@ -41,9 +40,9 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
                 edited(function, |it| it[value].operands[place] = it.push(operand))
             })
         });
-        let unmasked = node.op.unpredicated().map(|plain| {
+        let unmasked = matches!(node.op, Op::Predicated(_)).then(|| {
             let data = &node.operands[..node.operands.len() - 2];
-            edited(function, |it| it[value] = Node::new(plain.clone(), node.ty, data))
+            edited(function, |it| it[value] = Node::new(node.op.plain().clone(), node.ty, data))
         });
         [bare].into_iter().chain(unmasked).chain(flags).chain(ops).chain(all_ops).chain(operands)
     };
@@ -53,7 +52,7 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
 
 /// The operations that could stand for `op` without new poison or undefined behaviour.
 fn alternatives(op: &Op) -> Vec<Op> {
-    let shifts = |op| matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr);
+    let shifts = |op: BinaryOp| op.is(Traits::SHIFTS);
     let binaries = BinaryOp::ALL.iter().copied();
     match *op {
         Op::Binary(old) => {
@@ -68,7 +67,7 @@ fn alternatives(op: &Op) -> Vec<Op> {
         Op::Cast(CastOp::SExt) => vec![Op::Cast(CastOp::ZExt)],
         Op::Float(_) => [FloatOp::Neg, FloatOp::Add, FloatOp::Oeq].map(Op::Float).into(),
         Op::Unary(_) => {
-            UNARIES.map(Op::Unary).into_iter().filter(|it| Ops::of(op).has(it)).collect()
+            UnaryOp::ALL.map(Op::Unary).into_iter().filter(|it| Ops::of(op).has(it)).collect()
         }
         _ => Vec::new(),
     }

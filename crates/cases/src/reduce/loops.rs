@@ -2,8 +2,8 @@
 
 use laneproof_ir::{Constant, Function, Lane, Op, Value};
 
-use super::{Edits, edited};
 use crate::Aim;
+use crate::edit::{Edits, edited};
 
 /// What a part of a counter counts for if it is not a constant below this.
 const UNKNOWN: u128 = 1 << 16;

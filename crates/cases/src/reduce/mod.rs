@@ -17,7 +17,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use laneproof_ir::{Function, Op, Type};
 
 use crate::Aim;
-use crate::edit::normalized;
+use crate::edit::{Edits, normalized};
 use size::Size;
 
 /// The most candidates that are handed over at once.
@@ -25,7 +25,6 @@ const BATCH: usize = 256;
 /// The lanes, over all nodes of all candidates, at which a batch is full too.
 const BATCH_LANES: usize = 1 << 20;
 
-type Edits<'a> = Box<dyn Iterator<Item = Function> + 'a>;
 type Pass = for<'a> fn(&'a Function, &'a Aim) -> Edits<'a>;
 
 /// The passes, those that gain most first.
@@ -47,7 +46,7 @@ const PASSES: &[Pass] = &[
 /// of the first that fails. It never sees a candidate twice that it has passed. To stop early, it
 /// answers `None` from then on.
 ///
-/// If `function` is [straight-line code](Function::validate), so are the candidates.
+/// If `function` is [straight-line code](Function::verify_straight_line), so are the candidates.
 /// No poison, undef or type is brought in that `aim` rules out, and if `function` keeps to the aim's
 /// operations and masks, so do the candidates. [`Aim::default`] leaves most room.
 pub fn reduce(
@@ -59,7 +58,7 @@ pub fn reduce(
         best: function.clone(),
         aim,
         keeps_to_aim: aim.covers(function),
-        is_straight: function.validate().is_ok(),
+        is_straight: function.verify_straight_line().is_ok(),
         passed: HashSet::new(),
         still_fails,
     };
@@ -141,7 +140,7 @@ impl Reducer<'_> {
         let is_kernel = candidate.attributes().convention.ends_with("kernel");
         has_outcome
             && (!is_kernel || candidate.results.is_empty())
-            && if self.is_straight { candidate.validate() } else { candidate.verify() }.is_ok()
+            && if self.is_straight { candidate.verify_straight_line() } else { candidate.verify() }.is_ok()
             && (returns(candidate) || !returns(&self.best))
             // A loop that has lost its counter may never end, which is slow to find out.
             && (loops::are_counted(candidate) || !loops::are_counted(&self.best))
@@ -165,11 +164,4 @@ fn types_of(function: &Function) -> impl Iterator<Item = Type> {
 /// Whether some edge leads to the block that returns.
 fn returns(function: &Function) -> bool {
     function.predecessors().last().is_none_or(|edges| !edges.is_empty())
-}
-
-/// A copy of `function` after `edit`.
-fn edited(function: &Function, edit: impl FnOnce(&mut Function)) -> Function {
-    let mut copy = function.clone();
-    edit(&mut copy);
-    copy
 }

@@ -5,7 +5,7 @@ use laneproof_ir::{
     Op,
 };
 
-use super::edited;
+use crate::edit::edited;
 
 /// The quoted attributes without which a function would be compiled for another processor.
 const TARGET_KEYS: [&str; 2] = ["target-cpu", "target-features"];

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use laneproof_ir::{Attributes, Constant, Function, Lane, Mask, Node, Op, Pick, Type, Value};
+use laneproof_ir::{
+    Attributes, Constant, Function, Lane, Mask, Node, Op, Pick, Traits, Type, Value,
+};
 
 use super::details::subsets;
 use super::promises::{forget_result_form, strip};
-use super::{Edits, edited};
 use crate::Aim;
-use crate::edit::{is_in_aggregate, is_pinned, replace_uses};
+use crate::edit::{Edits, edited, is_in_aggregate, is_pinned, replace_uses};
 
 /// With more stores and calls than this, they also go several at a time.
 const FEW_EFFECTS: usize = 4;
@@ -19,7 +20,7 @@ pub(super) fn edits<'a>(function: &'a Function, _: &'a Aim) -> Edits<'a> {
     let forms = [(true, true), (true, false), (false, true), (false, false)];
     let forms = forms.into_iter().flat_map(|(loads, stores)| {
         let form = edited(function, |it| {
-            leave_memory(it, |op| if op.has_effect() { stores } else { loads })
+            leave_memory(it, |op| if op.is(Traits::EFFECT) { stores } else { loads })
         });
         [edited(&form, strip), form]
     });
@@ -27,10 +28,10 @@ pub(super) fn edits<'a>(function: &'a Function, _: &'a Aim) -> Edits<'a> {
         .into_iter()
         .flat_map(move |depth| values().map(move |root| cone(function, root, depth)));
     let outcomes =
-        instructions().filter(|(_, node)| node.op.has_effect()).flat_map(|(value, _)| {
+        instructions().filter(|(_, node)| node.op.is(Traits::EFFECT)).flat_map(|(value, _)| {
             [false, true].map(|returns| edited(function, |it| drop_effect(it, value, returns)))
         });
-    let effects = instructions().filter(|(_, node)| node.op.has_effect());
+    let effects = instructions().filter(|(_, node)| node.op.is(Traits::EFFECT));
     let effects: Vec<_> = effects.map(|(value, _)| value.index()).collect();
     let fewer_effects = (effects.len() > FEW_EFFECTS).then(|| subsets(effects));
     let fewer_effects = fewer_effects.into_iter().flatten().map(|chosen| {
@@ -110,7 +111,7 @@ fn cone(function: &Function, root: Value, depth: Option<usize>) -> Function {
             let is_input = value != root && matches!(node.op, Op::Load(_));
             let is_cut = matches!(node.op, Op::Phi(_))
                 || depth.is_some_and(|depth| level >= depth || is_input);
-            if node.op.has_effect() && (level == usize::MAX || is_cut) {
+            if node.op.is(Traits::EFFECT) && (level == usize::MAX || is_cut) {
                 drop_effect(cone, value, false);
             } else if level == usize::MAX {
                 continue;
@@ -148,7 +149,7 @@ fn replacements(function: &Function, value: Value) -> impl Iterator<Item = Funct
     let bypasses = ancestors.filter(is_stand_in).map(move |&ancestor| {
         edited(function, |it| {
             replace_uses(it, value, ancestor);
-            if node.op.has_effect() {
+            if node.op.is(Traits::EFFECT) {
                 drop_effect(it, value, false);
             }
         })

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use laneproof_ir::{Element, Function, Type};
 
-use super::Edits;
 use crate::Aim;
+use crate::edit::Edits;
 use crate::reshape::{Keep, length_groups, with_lanes, with_types};
 
 /// The most parts that vectors are cut into at one step.

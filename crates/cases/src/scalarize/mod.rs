@@ -9,18 +9,18 @@ mod straight;
 
 use laneproof_ir::{
     BinaryOp, CastOp, Constant, Element, Flags, FloatOp, Function, Lane, Node, Op, Operands,
-    Predicate, Type, Value,
+    Predicate, Traits, Type, Value,
 };
 
-use crate::build::Builder;
+use crate::build::{Builder, Menu};
 use crate::dice::Dice;
-use crate::style::Style;
 
 /// The most instructions of a kernel, times its lanes.
 const MOST_LANE_OPERATIONS: usize = 128;
 
 /// A function for the SLP vectorizer, or for the loop vectorizer, with a kernel in `style`.
-pub(crate) fn function(style: &Style, dice: &mut Dice, is_loop: bool) -> Option<Function> {
+pub(crate) fn function(menu: &Menu, dice: &mut Dice, is_loop: bool) -> Option<Function> {
+    let style = &menu.style;
     let drawn = dice.pick(&style.types);
     let home = match dice.weighted(&[(1, 14), (2, 3), (3, 1), (4, 2)]) {
         1 if is_loop => drawn.lane_type(),
@@ -28,7 +28,7 @@ pub(crate) fn function(style: &Style, dice: &mut Dice, is_loop: bool) -> Option<
         _ => Type::vector(drawn.element(), if drawn.lanes() > 1 { drawn.lanes() } else { 4 }),
     };
     let fuel = dice.between(1, style.rates.recipes);
-    let mut builder = Builder::new(style, dice, home, fuel);
+    let mut builder = Builder::new(menu, dice, home, fuel);
     let ty = if builder.dice.chance(8) { home.with_element(Element::Int(1)) } else { home };
     let result = builder.produce(ty)?;
     let kernel = builder.returning(result);
@@ -36,7 +36,7 @@ pub(crate) fn function(style: &Style, dice: &mut Dice, is_loop: bool) -> Option<
     if work > MOST_LANE_OPERATIONS || kernel.params().is_empty() {
         return None;
     }
-    let mut b = Builder::new(style, dice, home, 0);
+    let mut b = Builder::new(menu, dice, home, 0);
     let mut lanes = Lanes::new(&kernel, &mut b);
     let write = if is_loop { looped::write } else { straight::write };
     write(&mut b, &mut lanes)?;
@@ -62,7 +62,7 @@ impl<'k> Lanes<'k> {
     fn new(kernel: &'k Function, b: &mut Builder) -> Self {
         let written = kernel.nodes.iter().map(|node| vec![None; node.ty.lanes()]).collect();
         let alternate = |node: &Node| {
-            (node.op.is_lane_wise() && b.dice.chance(10)).then(|| b.sibling(&node.op, node.ty))
+            (node.op.is(Traits::LANES) && b.dice.chance(10)).then(|| b.sibling(&node.op, node.ty))
         };
         let alternates = kernel.nodes.iter().map(alternate).collect();
         let misses = b.dice.pick(&[0, 0, 4, 10, 25]);
@@ -102,7 +102,7 @@ impl<'k> Lanes<'k> {
                 self.lane(b, read, node.operands[usize::from(index(2)? == lane)], lane)?
             }
             Op::Extract => self.lane(b, read, node.operands[0], index(1)?)?,
-            op if op.is_lane_wise() || *op == Op::Bitcast => {
+            op if op.is(Traits::LANES) || *op == Op::Bitcast => {
                 let operands = node.operands.iter().map(|&it| self.lane(b, read, it, lane));
                 let mut scalar =
                     Node::new(op.clone(), node.ty.lane_type(), &[]).with_flags(node.flags);

@@ -1,6 +1,6 @@
 //! The lanes of a kernel side by side, as the SLP vectorizer looks for them.
 
-use laneproof_ir::{Constant, Element, Op, Type, Value};
+use laneproof_ir::{Constant, Element, Op, Traits, Type, Value};
 
 use super::arrays::Array;
 use super::{Lanes, Reduction, converted};
@@ -55,7 +55,9 @@ pub(super) fn write(b: &mut Builder, lanes: &mut Lanes) -> Option<()> {
     }
     // All lanes of one operation come together, or else all operations of one lane.
     if b.dice.chance(40) {
-        for (value, node) in kernel.values().filter(|(_, it)| it.op.is_lane_wise() && it.ty == ty) {
+        for (value, node) in
+            kernel.values().filter(|(_, it)| it.op.is(Traits::LANES) && it.ty == ty)
+        {
             (0..node.ty.lanes())
                 .try_for_each(|at| lanes.lane(b, read, value, order[at]).map(drop))?;
         }
@@ -95,7 +97,7 @@ pub(super) fn write(b: &mut Builder, lanes: &mut Lanes) -> Option<()> {
     }
     // A scalar with another use has to be extracted again, at its own width.
     if b.function.results.is_empty() && b.dice.chance(30) {
-        let used = b.earlier(|_, node| node.op.is_lane_wise());
+        let used = b.earlier(|_, node| node.op.is(Traits::LANES));
         b.function.results.extend(used);
     }
     Some(())

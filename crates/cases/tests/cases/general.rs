@@ -32,7 +32,7 @@ fn any_bytes_give_sound_functions_that_read_back() {
                 Footprint::of(&Function::parse(&read.to_string()).unwrap()),
                 "{text}"
             );
-            if function.validate().is_ok() {
+            if function.verify_straight_line().is_ok() {
                 assert_eq!(Footprint::of(&read), Footprint::of(function), "{text}");
             }
             assert!(may_contain(function, function), "{text}");

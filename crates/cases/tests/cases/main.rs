@@ -50,7 +50,7 @@ fn sample(profile: Profile, aim: &Aim, count: usize) -> Vec<Function> {
 /// Panics unless `function` is straight-line code, has an instruction, and has no dead one.
 fn assert_sound(function: &Function) {
     assert_verified(function);
-    assert_eq!(function.validate(), Ok(()), "{function}");
+    assert_eq!(function.verify_straight_line(), Ok(()), "{function}");
 }
 
 /// Panics unless `function` is valid, has an instruction, and has no dead one.

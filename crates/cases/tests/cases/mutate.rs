@@ -22,7 +22,7 @@ fn mutants_are_valid_and_differ() {
             for length in [0, 3, 384, 384, 384, 384, 384, 384, 384, 384] {
                 let bytes = random_bytes(&mut random);
                 let mutant = generator.mutate(&function, &mut Unstructured::new(&bytes[..length]));
-                assert_eq!(mutant.validate(), Ok(()), "from\n{function}");
+                assert_eq!(mutant.verify_straight_line(), Ok(()), "from\n{function}");
                 unchanged += usize::from(length > 3 && mutant == function);
                 function = mutant;
             }

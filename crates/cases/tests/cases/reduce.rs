@@ -14,7 +14,7 @@ fn reduce_by(
     let mut rounds = 0;
     let reduced = reduce(function, aim, &mut |candidates| {
         assert!((1..=256).contains(&candidates.len()));
-        assert!(candidates.iter().all(|it| it.validate().is_ok()));
+        assert!(candidates.iter().all(|it| it.verify_straight_line().is_ok()));
         candidates.iter().position(&fails).inspect(|_| rounds += 1)
     });
     assert!(fails(&reduced));
@@ -102,7 +102,7 @@ fn reduction_ends_whatever_the_answers() {
         assert_eq!(reduce(&function, &Aim::default(), &mut |all| Some(all.len())), function);
         let mut seen = HashSet::new();
         let reduced = reduce(&function, &Aim::default(), &mut |candidates| {
-            assert!(candidates.iter().all(|it| it.validate().is_ok()));
+            assert!(candidates.iter().all(|it| it.verify_straight_line().is_ok()));
             let index = random.usize(..candidates.len());
             assert!(seen.insert(candidates[index].clone()));
             random.bool().then_some(index)

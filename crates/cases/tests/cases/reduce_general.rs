@@ -25,12 +25,13 @@ fn multiplies(function: &Function) -> bool {
 #[test]
 fn all_that_is_around_a_fault_goes() {
     let functions = sample(Profile::Optimizer, &general(), 2500);
-    let failing = functions.iter().filter(|it| it.validate().is_err() && multiplies(it));
+    let failing =
+        functions.iter().filter(|it| it.verify_straight_line().is_err() && multiplies(it));
     let failing: Vec<_> = failing.take(150).collect();
     assert_eq!(failing.len(), 150);
     for function in failing {
         let reduced = reduce_by(function, multiplies);
-        let is_bare = reduced.validate().is_ok() && reduced.header.is_none();
+        let is_bare = reduced.verify_straight_line().is_ok() && reduced.header.is_none();
         assert!(is_bare && reduced.instructions().count() == 1, "{reduced}from\n{function}");
     }
 }

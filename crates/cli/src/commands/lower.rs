@@ -120,6 +120,6 @@ fn shuffle(mask: &str, ty: Type) -> Result<Function> {
     let [first, second] = [ty; 2].map(|ty| function.add_param(ty));
     let result = function.add_shuffle(first, second, Mask::parse(mask, Some(ty.lanes()))?);
     function.results.push(result);
-    function.validate()?;
+    function.verify_straight_line()?;
     Ok(function)
 }

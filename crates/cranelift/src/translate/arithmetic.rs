@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use laneproof_ir::{BinaryOp, CastOp, Direction, Element, Op, Predicate, Type, UnaryOp, Value};
 
-use super::lanes::{Held, width};
+use super::held::{Held, width};
 use super::movement::pick;
 use super::{Result, Translator};
 use crate::error::unsupported;

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{
 use laneproof_ir::Type;
 
 use super::Translator;
-use super::lanes::{Held, int, register_type, width};
+use super::held::{Held, int, register_type, width};
 
 /// Where a value lies in memory.
 #[derive(Clone, Copy)]

@@ -1,9 +1,11 @@
 //! Turns a function into Cranelift's IR, as `fn(frame)`.
 
 mod arithmetic;
+mod held;
 mod lanes;
 mod memory;
 mod movement;
+mod translator;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, types};
@@ -11,14 +13,13 @@ use cranelift_codegen::isa::CallConv;
 use laneproof_exec::Arch;
 use laneproof_ir::{ByteOrder, Frame, Function, Node, Op, Value};
 
-use self::lanes::Held;
+use self::held::Held;
 use self::memory::MemoryOperand;
-use crate::CompileError;
-use crate::error::unsupported;
+use self::translator::Translator;
+
+use crate::error::{Result, unsupported};
 
 const MOST_NODES: usize = 1024;
-
-type Result<T> = std::result::Result<T, CompileError>;
 
 pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Function> {
     if arch.is_big_endian() || function.byte_order == ByteOrder::Big {
@@ -27,8 +28,8 @@ pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Functio
     if function.nodes.len() > MOST_NODES {
         return Err(unsupported(format!("more than {MOST_NODES} instructions and constants")));
     }
-    function.validate().map_err(unsupported)?;
-    function.nodes.iter().try_for_each(|node| lanes::check(node.ty))?;
+    function.verify_straight_line().map_err(unsupported)?;
+    function.nodes.iter().try_for_each(|node| held::check(node.ty))?;
 
     let mut signature = clif::Signature::new(CallConv::SystemV);
     signature.params.push(AbiParam::new(types::I64));
@@ -54,17 +55,6 @@ pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Functio
     Ok(output)
 }
 
-struct Translator<'a> {
-    cursor: FuncCursor<'a>,
-    function: &'a Function,
-    arch: Arch,
-    frame: &'a Frame,
-    /// The address of the frame.
-    base: clif::Value,
-    /// One for each node so far.
-    held: Vec<Held>,
-}
-
 impl Translator<'_> {
     fn node(&mut self, value: Value, node: &Node) -> Result<Held> {
         let operands = Vec::from_iter(node.operands.iter().map(|it| self.held[it.index()].clone()));
@@ -85,7 +75,7 @@ impl Translator<'_> {
                 Held::nothing()
             }
             (Op::Const(constant), _) => {
-                self.constant(ty, lanes::width(ty), |lane| constant.lane(lane).bits().unwrap_or(0))
+                self.constant(ty, held::width(ty), |lane| constant.lane(lane).bits().unwrap_or(0))
             }
             (Op::Freeze, [frozen]) => frozen.clone(),
             (Op::Bitcast, [from]) => self.bitcast(from, ty),

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{self as clif, ConstantData, InstBuilder, types};
 use laneproof_exec::Arch;
 use laneproof_ir::{Element, Mask, Node, Op, TargetIntrinsic, TargetOp, Value};
 
-use super::lanes::{Held, register_type, width};
+use super::held::{Held, register_type, width};
 use super::{Result, Translator};
 use crate::error::unsupported;
 

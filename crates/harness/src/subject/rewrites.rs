@@ -45,7 +45,7 @@ impl Judges {
         });
         failure.identity = culprit.map(|rule| format!("rule {}", rule.name()));
         failure.place = Some(format!("{}: {fired}", pass.name()));
-        failure.output = after.validate().is_ok().then(|| ("llvm", after.to_string()));
+        failure.output = after.verify_straight_line().is_ok().then(|| ("llvm", after.to_string()));
         (failure.into(), None)
     }
 }
@@ -56,7 +56,9 @@ pub(super) fn judge(
     before: &Function,
     after: &Function,
 ) -> Result<Judgement, String> {
-    after.validate().map_err(|invalid| format!("the new function is not valid: {invalid}"))?;
+    after
+        .verify_straight_line()
+        .map_err(|invalid| format!("the new function is not valid: {invalid}"))?;
     let [old, new] = [before, after].map(|it| it.params().iter().map(|param| param.ty));
     if !old.eq(new) || !before.result_types().eq(after.result_types()) {
         return Err("the new function has another signature".into());

@@ -6,7 +6,9 @@ use std::fmt::{self, Write};
 use super::Pointers;
 use super::callee::callee_name;
 use super::names::Names;
-use super::spelling::{self, attributes, flags, function_attributes, global, lazy, list};
+use super::spelling::{
+    self, attributes, flags, function_attributes, global, lazy, leaf_paths, list,
+};
 use crate::block::block_name;
 use crate::{
     Access, BlockId, Element, Exit, Function, Intrinsic, Node, Op, PointerFlags, Shape, Type, Value,
@@ -126,7 +128,7 @@ impl Body<'_> {
             (Op::Shuffle(mask), _) => {
                 writeln!(out, "{name} {all_typed}, {}", spelling::mask(mask, node.ty))
             }
-            (Op::Bitcast | Op::Cast(_) | Op::Call(_), _) => {
+            (Op::Bitcast | Op::Cast(_) | Op::Intrinsic(_), _) => {
                 writeln!(out, "{name}{flags} {all_typed} to {ty}")
             }
             (Op::Float(op), _) if op.is_cast() => {
@@ -294,7 +296,7 @@ impl Body<'_> {
         let (names, out) = (self.names, &mut *self.out);
         let label = |block: &BlockId| format!("label %{}", block_name(block.0));
         match exit {
-            Exit::Return(_) => Ok(()),
+            Exit::Return => Ok(()),
             Exit::Unreachable => out.write_str("  unreachable\n"),
             Exit::Jump(target) => writeln!(out, "  br {}", label(target)),
             Exit::Branch { condition, taken, otherwise } => {
@@ -343,17 +345,5 @@ fn of_size(bytes: u32) -> String {
     match bytes {
         1 | 2 | 4 | 8 => format!("i{}", 8 * bytes),
         _ => format!("[{bytes} x i8]"),
-    }
-}
-
-/// The indices that lead to each leaf, such as `, 0, 1`.
-pub(super) fn leaf_paths(shape: &Shape) -> Vec<String> {
-    let under = |(index, member): (usize, &Shape)| {
-        leaf_paths(member).into_iter().map(move |path| format!(", {index}{path}"))
-    };
-    match shape {
-        Shape::Leaf(_) => vec![String::new()],
-        Shape::Struct(members) => members.iter().enumerate().flat_map(under).collect(),
-        Shape::Array(length, member) => (0..*length).flat_map(|i| under((i, member))).collect(),
     }
 }

@@ -1,62 +1,41 @@
-//! Calls, and the names of intrinsics.
-
-use std::fmt::{self, Write};
+//! The names of intrinsics, with their types.
 
 use super::Pointers;
-use super::body::Body;
-use super::spelling::{attributes, flags, function_attributes, global, list, mangled};
-use crate::intrinsic::Overload;
-use crate::predicated::Form;
-use crate::{Callee, Element, Function, Intrinsic, Node, Op, Shape, Type, Value};
+use super::spelling::mangled;
+use crate::table::Overload;
+use crate::{Function, Intrinsic, Node, Op, Takes, Traits, Type};
 
 /// The function that the node calls, if LLVM writes it as a call.
-pub(crate) fn callee_name(function: &Function, node: &Node, pointers: Pointers) -> Option<String> {
-    let plain = |ty| mangled(ty, None);
-    let overloaded = || Some(format!("llvm.{}.{}", node.op.name(), plain(node.ty)));
-    let with_types = |name: String, overloads: &[Overload]| {
-        overloads.iter().fold(name, |name, overload| {
-            let (ty, pointee) = match *overload {
-                Overload::Result => (node.ty, Type::int(8)),
-                Overload::Operand(at) => {
-                    (function[node.operands[at]].ty, pointee(function, node, at))
-                }
-            };
-            format!("{name}.{}", mangled(ty, (pointers == Pointers::Typed).then_some(pointee)))
-        })
+pub(super) fn callee_name(function: &Function, node: &Node, pointers: Pointers) -> Option<String> {
+    let overloads = match &node.op {
+        Op::Call(_) | Op::TargetCall(_) => return node.op.callee().map(String::from),
+        Op::Target(row) => return Some(row.name.into()),
+        Op::Predicated(plain) if plain.is(Traits::REDUCES) => &[Overload::Operand(1)][..],
+        Op::Predicated(plain) if plain.row().takes == Takes::Converted => {
+            &[Overload::Result, Overload::Operand(0)]
+        }
+        Op::Predicated(_) => &[Overload::Operand(0)],
+        op => op.row().overloads?,
     };
-    match (&node.op, node.op.intrinsic()) {
-        (Op::Unary(_) | Op::Funnel(_), _) => overloaded(),
-        (Op::Binary(op), _) if op.is_intrinsic() => overloaded(),
-        (Op::Float(op), _) if op.is_intrinsic() => overloaded(),
-        (Op::Reduce(op), _) => {
-            let vector = function[*node.operands.first()?].ty;
-            Some(format!("llvm.vector.reduce.{}.{}", op.name(), plain(vector)))
-        }
-        (Op::Target(row), _) => Some(row.name.into()),
-        (_, Some(Intrinsic::Alloca | Intrinsic::PtrToInt | Intrinsic::IntToPtr)) => None,
-        (_, Some(intrinsic)) => {
-            let age = if intrinsic.began_as_experimental() { "experimental." } else { "" };
-            Some(with_types(format!("llvm.{age}{}", intrinsic.name()), intrinsic.overloads()))
-        }
-        _ => match Form::of(&node.op) {
-            Some(form) => Some(with_types(format!("llvm.{}", form.words().0), overloads(form))),
-            None => node.op.callee().map(String::from),
-        },
+    let age = if node.op.is(Traits::EXPERIMENTAL) { "experimental." } else { "" };
+    let mut name = ["llvm.", age, node.op.name()].concat();
+    if let Op::Reduce(op) = node.op {
+        name.extend([".", op.name()]);
     }
-}
-
-fn overloads(form: &Form) -> &'static [Overload] {
-    match (&form.plain, form.plain.intrinsic()) {
-        _ if form.reduces() => &[Overload::Operand(1)],
-        (_, Some(Intrinsic::IsFpClass)) => &[Overload::Operand(0)],
-        (Op::Cast(_) | Op::Call(_), _) => &[Overload::Result, Overload::Operand(0)],
-        (Op::Float(op), _) if op.is_cast() => &[Overload::Result, Overload::Operand(0)],
-        _ => &[Overload::Operand(0)],
+    for overload in overloads {
+        let (ty, pointee) = match *overload {
+            Overload::Result => (node.ty, Type::int(8)),
+            Overload::Operand(at) => {
+                (function[*node.operands.get(at)?].ty, pointee(function, node, at))
+            }
+        };
+        name.extend([".", &mangled(ty, (pointers == Pointers::Typed).then_some(pointee))]);
     }
+    Some(name)
 }
 
 /// What a typed pointer that a call takes at this position points to.
-fn pointee(function: &Function, call: &Node, position: usize) -> Type {
+pub(super) fn pointee(function: &Function, call: &Node, position: usize) -> Type {
     let Some(intrinsic) = call.op.intrinsic().filter(|it| it.masked_pointer() == Some(position))
     else {
         return Type::int(8);
@@ -67,114 +46,5 @@ fn pointee(function: &Function, call: &Node, position: usize) -> Type {
             data
         }
         _ => data.lane_type(),
-    }
-}
-
-impl Body<'_> {
-    pub(super) fn call(&mut self, value: Value, mut callee: String) -> fmt::Result {
-        let (function, names) = (self.names.function, self.names);
-        let (node, intrinsic) = (&function[value], function[value].op.intrinsic());
-        let promised = node.attributes.as_deref();
-
-        // Each argument as its type, and what follows that.
-        let mut arguments = Vec::new();
-        for (index, &operand) in node.operands.iter().enumerate() {
-            let (ty, pointee) = (function[operand].ty, pointee(function, node, index));
-            let mut promises =
-                promised.and_then(|it| it.operands.get(index)).cloned().unwrap_or_default();
-            let access = intrinsic.filter(|it| it.masked_pointer() == Some(index));
-            if access.is_some_and(Intrinsic::takes_length) {
-                // Without the attribute, it would promise the alignment of its type.
-                promises.align = promises.align.max(1);
-            }
-            let is_aligned_apart = access.is_some_and(Intrinsic::had_alignment_operand);
-            let align = is_aligned_apart.then(|| std::mem::take(&mut promises.align).max(1));
-            let operand = self.pointing_to(operand, pointee)?;
-            let promises = attributes(Some(&promises), ty.element(), names.spelled(pointee));
-            arguments.push((
-                names.pointer_type(ty, pointee).to_string(),
-                format!("{promises} {operand}"),
-            ));
-            arguments.extend(align.map(|align| ("i32".into(), format!(" {align}"))));
-        }
-        match (&node.op, intrinsic) {
-            (Op::Unary(op), _) => {
-                arguments.extend(op.poison_argument().map(|it| ("i1".into(), format!(" {it}"))))
-            }
-            (_, Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)) => {
-                arguments.push(("i1".into(), " false".into()));
-            }
-            (_, Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) => {
-                arguments.insert(0, ("i64".into(), " -1".into()));
-            }
-            _ => {}
-        }
-        if let Some((form, detail)) = Form::of(&node.op).and_then(|it| Some((it, it.words().1?))) {
-            let argument = match form.plain {
-                Op::Unary(_) => ("i1".into(), format!(" {detail}")),
-                _ => ("metadata".into(), format!(" !\"{detail}\"")),
-            };
-            arguments.insert(arguments.len() - 2, argument);
-        }
-
-        let members = [value].into_iter().chain(function.members(value));
-        let (shape, convention) = match node.op.callee().and_then(|name| self.root.callee(name)) {
-            Some(Callee::Defined(callee)) => {
-                (callee.return_type(), &*callee.attributes().convention)
-            }
-            other => {
-                let leaves: Vec<_> =
-                    members.clone().map(|it| Shape::Leaf(function[it].ty)).collect();
-                let shape =
-                    if leaves.len() > 1 { Shape::Struct(leaves) } else { Shape::Leaf(node.ty) };
-                let declared = if let Some(Callee::Declared(it)) = other { Some(it) } else { None };
-                let types = list(arguments.iter().map(|(ty, _)| ty));
-                let convention = declared.map_or("", |it| &it.convention);
-                let space = if convention.is_empty() { "" } else { " " };
-                // Functions from different files may give one name different signatures.
-                loop {
-                    let (result, name) = (names.shape(&shape), global(&callee));
-                    let line = format!(
-                        "declare{space}{convention} {result} {name}({types}){}",
-                        function_attributes(declared)
-                    );
-                    drop(name);
-                    if *self.declarations.entry(callee.clone()).or_insert_with(|| line.clone())
-                        == line
-                    {
-                        break;
-                    }
-                    write!(callee, ".{}", self.declarations.len())?;
-                }
-                (shape, convention)
-            }
-        };
-
-        match shape {
-            Shape::Leaf(Type::VOID) => self.out.write_str("  ")?,
-            Shape::Leaf(_) => write!(self.out, "  {} = ", names.operand(value))?,
-            _ => write!(self.out, "  {}.all = ", names.operand(value))?,
-        }
-        let element = if let Shape::Leaf(ty) = shape { ty.element() } else { Element::Void };
-        let result = attributes(promised.map(|it| &it.result), element, None);
-        let space = if convention.is_empty() { "" } else { " " };
-        let arguments = list(arguments.iter().map(|(ty, rest)| format!("{ty}{rest}")));
-        let (flags, ty) = (flags(node.flags), names.shape(&shape));
-        writeln!(
-            self.out,
-            "call{flags}{space}{convention}{result} {ty} {}({arguments})",
-            global(&callee)
-        )?;
-        if !matches!(shape, Shape::Leaf(_)) {
-            for (member, path) in members.zip(super::body::leaf_paths(&shape)) {
-                writeln!(
-                    self.out,
-                    "  {} = extractvalue {ty} {}.all{path}",
-                    names.operand(member),
-                    names.operand(value)
-                )?;
-            }
-        }
-        Ok(())
     }
 }

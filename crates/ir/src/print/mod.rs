@@ -1,6 +1,7 @@
 //! Functions to LLVM's text, in the oldest spelling that says the same.
 
 mod body;
+mod call;
 mod callee;
 mod names;
 mod spelling;
@@ -8,7 +9,6 @@ mod spelling;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
-pub(crate) use self::callee::callee_name;
 pub use self::spelling::{Pointers, param_name};
 use self::{body::Body, names::Names};
 use crate::{ByteOrder, Function, PointerWidth, Value};

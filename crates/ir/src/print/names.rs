@@ -108,6 +108,7 @@ impl<'a> Names<'a> {
             Shape::Struct(members) => {
                 format!("{{ {} }}", list(members.iter().map(|it| self.shape(it))))
             }
+            Shape::Packed(_) => shape.to_string(),
             Shape::Array(length, member) => format!("[{length} x {}]", self.shape(member)),
         }
     }

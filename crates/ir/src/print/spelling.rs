@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use crate::{
     Attributes, Constant, Element, Extension, Flags, FunctionAttributes, Global, Lane, Mask,
-    MemoryEffects, PointerFlags, Type, float,
+    MemoryEffects, PointerFlags, Shape, Type, float,
 };
 
 /// How pointer types are spelled.
@@ -290,4 +290,18 @@ fn memory_effects(f: &mut fmt::Formatter<'_>, effects: MemoryEffects) -> fmt::Re
                 [allows(MemoryEffects::READS) + 2 * allows(MemoryEffects::WRITES)]
         });
     write!(f, " memory({other}, argmem: {arguments}, inaccessiblemem: {inaccessible})")
+}
+
+/// The indices that lead to each leaf, such as `, 0, 1`.
+pub(super) fn leaf_paths(shape: &Shape) -> Vec<String> {
+    let under = |(index, member): (usize, &Shape)| {
+        leaf_paths(member).into_iter().map(move |path| format!(", {index}{path}"))
+    };
+    match shape {
+        Shape::Leaf(_) => vec![String::new()],
+        Shape::Struct(members) | Shape::Packed(members) => {
+            members.iter().enumerate().flat_map(under).collect()
+        }
+        Shape::Array(length, member) => (0..*length).flat_map(|i| under((i, member))).collect(),
+    }
 }

@@ -12,19 +12,16 @@ const MAX_MEMBERS: usize = 64;
 impl BodyReader<'_, '_> {
     /// The types of the scalars and vectors in a value of this shape.
     pub(super) fn members(shape: &Shape) -> Parsed<Vec<Type>> {
-        fn has_empty_part(shape: &Shape) -> bool {
-            match shape {
-                Shape::Leaf(_) => false,
-                Shape::Struct(members) => members.is_empty() || members.iter().any(has_empty_part),
-                Shape::Array(length, member) => *length == 0 || has_empty_part(member),
-            }
-        }
-        if has_empty_part(shape) || shape.leaf_count() > MAX_MEMBERS {
+        let is_empty = |it: &Shape| it.leaf_count() == 0;
+        if shape.any(is_empty) || shape.leaf_count() > MAX_MEMBERS {
             return unsupported(format!("an aggregate of no or over {MAX_MEMBERS} members"));
+        }
+        if shape.any(Shape::is_packed) {
+            return unsupported("a packed struct as a value");
         }
         let members = shape.leaves();
         if members.contains(&Type::VOID) && !matches!(shape, Shape::Leaf(_)) {
-            return unsupported("a packed struct as a value");
+            return unsupported("an aggregate that holds void");
         }
         Ok(members)
     }
@@ -33,7 +30,7 @@ impl BodyReader<'_, '_> {
     pub(super) fn members_of(&mut self, shape: &Shape) -> Parsed<Operands> {
         let (open, close, parts) = match shape {
             Shape::Leaf(ty) => return Ok(Operands::from_slice(&[self.operand(*ty)?])),
-            Shape::Struct(members) => (b'{', b'}', members.len()),
+            Shape::Struct(members) | Shape::Packed(members) => (b'{', b'}', members.len()),
             Shape::Array(length, _) => (b'[', b']', *length),
         };
         let (types, mut members) = (Self::members(shape)?, Operands::new());

@@ -41,11 +41,7 @@ impl BodyReader<'_, '_> {
             let exit = match self.cursor.word() {
                 "ret" => {
                     returns.push((BlockId(self.function.blocks.len()), self.returned()?));
-                    if has_one_return {
-                        Exit::Return(Operands::new())
-                    } else {
-                        Exit::Jump(common_exit)
-                    }
+                    if has_one_return { Exit::Return } else { Exit::Jump(common_exit) }
                 }
                 "br" => self.branch()?,
                 "switch" => self.switch()?,
@@ -95,7 +91,7 @@ impl BodyReader<'_, '_> {
             results.push(self.function.add(op, ty, &values));
         }
         self.function.results = results;
-        self.end_block(COMMON_EXIT, Exit::Return(Operands::new()));
+        self.end_block(COMMON_EXIT, Exit::Return);
         Ok(())
     }
 

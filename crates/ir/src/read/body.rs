@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::cursor::Cursor;
 use super::header::Header;
 use super::{Context, Parsed, Stop, malformed, unsupported};
-use crate::validate::{attributes_fit, check_node};
+use crate::verify::{attributes_fit, check_node};
 use crate::{
     BlockId, Function, FunctionAttributes, Intrinsic, Node, Op, Operands, Shape, Symbols, Type,
     Value,

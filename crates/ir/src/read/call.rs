@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::body::{BodyReader, Local};
 use super::cursor::{Cursor, unescape};
 use super::header::{Header, Prefix};
-use super::intrinsics::Meaning;
+use super::intrinsics::{Call, Meaning};
 use super::metadata::TWO_RANGES;
 use super::{ItemKind, Outline, Parsed, malformed, unsupported};
 use crate::{
@@ -23,19 +23,6 @@ const IDLE: [&str; 6] = [
     "llvm.prefetch",
     "llvm.pseudoprobe",
 ];
-
-/// A call as it is written.
-pub(super) struct Call<'a> {
-    pub(super) callee: Cow<'a, str>,
-    /// The type of its result, unless that is an aggregate.
-    pub(super) result: Type,
-    pub(super) operands: Operands,
-    pub(super) attributes: CallAttributes,
-    /// Its `metadata !"text"` arguments.
-    pub(super) strings: Vec<&'a str>,
-    /// Its literal arguments are the nodes from here on.
-    pub(super) first_literal: usize,
-}
 
 impl<'a> BodyReader<'a, '_> {
     /// Reads what follows `call`, and returns the result if there is one.
@@ -75,7 +62,7 @@ impl<'a> BodyReader<'a, '_> {
             }
             None => {
                 self.declare_callee(&mut call, &at_site)?;
-                Op::Call(call.callee.as_ref().into())
+                Op::call(call.callee.as_ref())
             }
         };
 
@@ -91,9 +78,9 @@ impl<'a> BodyReader<'a, '_> {
         if !call.strings.is_empty() {
             flags &= op.allowed_flags(types[0]);
         }
-        let is_call = matches!(op, Op::Call(_));
+        let is_call = op.is_call_like();
         let value = self.push(Node { op, ty: types[0], operands, flags, attributes })?;
-        let later = types[1..].iter().map(|&ty| self.function.add(Op::member(), ty, &[value]));
+        let later = types[1..].iter().map(|&ty| self.function.add(Op::Member, ty, &[value]));
         let members = [value].into_iter().chain(later).collect();
         if is_call || types.len() > 1 {
             self.function

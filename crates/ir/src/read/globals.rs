@@ -143,7 +143,7 @@ fn only_element(shape: &Shape) -> Option<Element> {
     match shape {
         Shape::Leaf(ty) => Some(ty.element()),
         Shape::Array(_, member) => only_element(member),
-        Shape::Struct(_) => {
+        Shape::Struct(_) | Shape::Packed(_) => {
             shape.fields().iter().map(only_element).reduce(|a, b| a.filter(|_| a == b))?
         }
     }
@@ -184,7 +184,7 @@ impl Table<'_> {
                     .for_each(|(lane, byte)| *lane = Lane::Bits(byte.into()));
                 return Ok(());
             }
-            (_, Shape::Struct(_)) => {
+            (_, Shape::Struct(_) | Shape::Packed(_)) => {
                 layout.fields(shape).map(|(at, member, _)| (at, member)).collect()
             }
             (_, Shape::Array(length, member)) => {

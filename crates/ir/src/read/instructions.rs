@@ -4,7 +4,7 @@ use super::body::{BodyReader, Local};
 use super::metadata::TWO_RANGES;
 use super::opcodes::{OTHER_OPCODES, OTHER_TERMINATORS, simple_op};
 use super::{Parsed, malformed, unsupported};
-use crate::validate::check_node;
+use crate::verify::check_node;
 use crate::{Element, Flags, FloatOp, Intrinsic, Node, Op, Predicate, Type, Value};
 
 impl BodyReader<'_, '_> {

@@ -1,14 +1,29 @@
 //! The intrinsics that are operations of the subset, in each release's spelling.
 
+use std::borrow::Cow;
+
 use super::attributes::MAX_ALIGN;
 use super::body::BodyReader;
-use super::call::Call;
+
 use super::{Parsed, malformed, unsupported};
-use crate::predicated::Form;
+use crate::names::Form;
 use crate::{
-    BinaryOp, Constant, Direction, FloatOp, Intrinsic, Lane, Op, Shape, TargetIntrinsic, Type,
-    UnaryOp, Value,
+    BinaryOp, CallAttributes, Constant, Direction, FloatOp, Intrinsic, Lane, Op, Operands, Shape,
+    TargetIntrinsic, Traits, Type, UnaryOp, Value,
 };
+
+/// A call as it is written.
+pub(super) struct Call<'a> {
+    pub(super) callee: Cow<'a, str>,
+    /// The type of its result, unless that is an aggregate.
+    pub(super) result: Type,
+    pub(super) operands: Operands,
+    pub(super) attributes: CallAttributes,
+    /// Its `metadata !"text"` arguments.
+    pub(super) strings: Vec<&'a str>,
+    /// Its literal arguments are the nodes from here on.
+    pub(super) first_literal: usize,
+}
 
 /// What a call of an intrinsic stands for.
 pub(super) enum Meaning {
@@ -30,18 +45,16 @@ impl BodyReader<'_, '_> {
         if name.starts_with("vp.") && Intrinsic::named(name).is_none() {
             return Ok(self.predicated(name, call)?.map(Meaning::Op));
         }
-        let mut flag =
-            || self.take_immediate(call, call.operands.len().saturating_sub(1)).map(|it| it != 0);
+        if let Some(op) = UnaryOp::ALL.into_iter().find(|op| op.name() == name) {
+            let last = call.operands.len().saturating_sub(1);
+            let flag = op.poison_argument().map(|_| self.take_immediate(call, last)).transpose()?;
+            return Ok(Some(Meaning::Op(Op::Unary(op.with_poison(flag > Some(0))))));
+        }
         Ok(Some(Meaning::Op(match name {
             "expect" | "expect.with.probability" | "ssa.copy" => {
                 return Ok(Some(Meaning::FirstOperand));
             }
-            "bswap" => Op::Unary(UnaryOp::ByteSwap),
-            "bitreverse" => Op::Unary(UnaryOp::BitReverse),
-            "ctpop" => Op::Unary(UnaryOp::CountOnes),
-            "abs" => Op::Unary(UnaryOp::Abs { minimum_is_poison: flag()? }),
-            "ctlz" => Op::Unary(UnaryOp::LeadingZeros { zero_is_poison: flag()? }),
-            "cttz" => Op::Unary(UnaryOp::TrailingZeros { zero_is_poison: flag()? }),
+
             "vector.splice.left" | "vector.splice.right" => {
                 self.splice(call, name.ends_with("right")).map(|()| Intrinsic::Splice.into())?
             }
@@ -51,10 +64,12 @@ impl BodyReader<'_, '_> {
                     let reduced = name.strip_prefix("vector.reduce.").and_then(BinaryOp::named);
                     let op = (Direction::named(name).map(Op::Funnel))
                         .or_else(|| {
-                            BinaryOp::named(name).filter(|op| op.is_intrinsic()).map(Op::Binary)
+                            BinaryOp::named(name)
+                                .filter(|op| op.row().is_intrinsic())
+                                .map(Op::Binary)
                         })
                         .or_else(|| {
-                            FloatOp::named(name).filter(|op| op.is_intrinsic()).map(Op::Float)
+                            FloatOp::named(name).filter(|op| op.row().is_intrinsic()).map(Op::Float)
                         })
                         .or_else(|| reduced.filter(|op| op.reduces()).map(Op::Reduce))
                         .or_else(|| TargetIntrinsic::named(&callee).map(Op::Target));
@@ -92,7 +107,7 @@ impl BodyReader<'_, '_> {
                 }
             }
             (LifetimeStart | LifetimeEnd, 2, _) => _ = self.take_immediate(call, 0)?,
-            (_, 4, Some(pointer)) if intrinsic.had_alignment_operand() => {
+            (_, 4, Some(pointer)) if intrinsic.is(Traits::ALIGN_OPERAND) => {
                 let align = match self.take_immediate(call, pointer + 1)? {
                     0 => {
                         let data =
@@ -111,7 +126,7 @@ impl BodyReader<'_, '_> {
                 }
                 call.attributes.operands[pointer].align = align as u32;
             }
-            (_, count, Some(pointer)) if intrinsic.takes_length() && count > pointer => {
+            (_, count, Some(pointer)) if intrinsic.is(Traits::LENGTH) && count > pointer => {
                 let data =
                     if pointer == 0 { call.result } else { self.function[call.operands[0]].ty };
                 let unit =

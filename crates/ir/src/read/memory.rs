@@ -262,9 +262,5 @@ pub(super) fn sign_extend(bits: u128, ty: Type) -> i64 {
 }
 
 fn is_scalable(shape: &Shape) -> bool {
-    match shape {
-        Shape::Leaf(ty) => ty.is_scalable(),
-        Shape::Array(_, member) => is_scalable(member),
-        Shape::Struct(members) => members.iter().any(is_scalable),
-    }
+    shape.any(|it| matches!(it, Shape::Leaf(ty) if ty.is_scalable()))
 }

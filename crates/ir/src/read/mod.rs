@@ -9,6 +9,7 @@ mod blocks;
 mod body;
 mod call;
 mod constants;
+mod context;
 mod cursor;
 mod globals;
 mod header;
@@ -31,25 +32,11 @@ use crate::definition::Linkage;
 use crate::{Callee, DataLayout, Definition, ParseError, Shape, Symbols, Unsupported, Value};
 use body::BodyReader;
 pub(crate) use call::declare_callees;
+use context::Context;
 use cursor::Cursor;
 use header::Header;
 pub(crate) use outline::{ItemKind, Outline};
 use stop::{Parsed, Stop, malformed, unsupported};
-
-/// What the definitions of one file share.
-struct Context<'a> {
-    text: &'a str,
-    outline: &'a Outline,
-    /// The header of each declared function, by its item.
-    declarations: FxHashMap<usize, Result<Header<'a>, Unsupported>>,
-}
-
-impl<'a> Context<'a> {
-    fn cursor_on(&self, item: usize) -> Cursor<'a> {
-        let span = &self.outline.items[item].span;
-        Cursor::new(&self.text[..span.end], span.start)
-    }
-}
 
 /// Reads a type, which may be one that the module names.
 pub(crate) fn shape(text: &str, outline: &Outline) -> Option<Shape> {
@@ -88,7 +75,7 @@ pub(crate) fn module(
             linkage = std::mem::take(&mut header.linkage);
             reader.read(cursor, header, &name, &mut param_names)
         });
-        let (body, (straight, routine)) = (settle(text, body)?, Default::default());
+        let body = settle(text, body)?;
         naming.extend((body.is_ok() && reader.names_symbols).then_some(definitions.len()));
         definitions.push(Definition {
             name,
@@ -97,8 +84,7 @@ pub(crate) fn module(
             linkage,
             param_names,
             body,
-            straight,
-            routine,
+            straight: Default::default(),
         });
     }
     if !naming.is_empty() {

@@ -60,6 +60,6 @@ pub(super) fn is_opcode(word: &str) -> bool {
 /// The operation of a keyword that takes flags and then operands of one type.
 pub(super) fn simple_op(word: &str) -> Option<Op> {
     (CastOp::named(word).map(Op::Cast))
-        .or_else(|| BinaryOp::named(word).filter(|op| !op.is_intrinsic()).map(Op::Binary))
-        .or_else(|| FloatOp::named(word).filter(|op| !op.is_intrinsic()).map(Op::Float))
+        .or_else(|| BinaryOp::named(word).filter(|op| !op.row().is_intrinsic()).map(Op::Binary))
+        .or_else(|| FloatOp::named(word).filter(|op| !op.row().is_intrinsic()).map(Op::Float))
 }

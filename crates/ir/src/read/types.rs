@@ -62,7 +62,7 @@ impl Cursor<'_> {
                 self.advance(1);
                 let members = self.struct_members(outline, depth, parts)?;
                 self.expect(b'>')?;
-                Shape::packed(members)
+                Shape::Packed(members)
             }
             Some(b'<') => Shape::Leaf(self.vector()?),
             Some(b'[') => {

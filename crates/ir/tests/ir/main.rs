@@ -9,6 +9,6 @@ use laneproof_ir::Function;
 
 fn function(text: &str) -> Function {
     let function: Function = text.parse().unwrap_or_else(|error| panic!("{error} in\n{text}"));
-    function.validate().unwrap();
+    function.verify_straight_line().unwrap();
     function
 }

@@ -83,6 +83,11 @@ fn no_truncation_of_a_file_panics_or_gives_an_invalid_function() {
         (0..text.len()).filter_map(|end| Module::parse(&text[..end]).ok()).collect();
     assert!(!parsed.is_empty() && parsed.len() < text.len());
     for definition in parsed.iter().flat_map(Module::definitions) {
-        assert!(definition.function().ok().is_none_or(|function| function.validate().is_ok()));
+        assert!(
+            definition
+                .function()
+                .ok()
+                .is_none_or(|function| function.verify_straight_line().is_ok())
+        );
     }
 }

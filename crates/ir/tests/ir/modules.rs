@@ -1,4 +1,4 @@
-//! Definitions as written, and routines.
+//! Definitions as written.
 
 use laneproof_ir::{BlockId, Exit, Module, Op};
 
@@ -53,15 +53,15 @@ fn blocks_come_after_their_predecessors_whatever_the_text_says() {
          }",
     )
     .unwrap();
-    let routine = module.definitions()[0].routine().unwrap();
-    let labels: Vec<_> = routine.blocks.iter().map(|block| block.label.as_str()).collect();
+    let body = module.definitions()[0].body().unwrap();
+    let labels: Vec<_> = body.blocks.iter().map(|block| block.label.as_str()).collect();
     assert_eq!(labels, ["0", "arm", "join"]);
-    let Exit::Return(results) = &routine.blocks[2].exit else { panic!("join returns") };
-    assert_eq!(routine.body[results[0]].op, Op::Phi([BlockId(1), BlockId(0)].into()));
+    assert_eq!(body.blocks[2].exit, Exit::Return);
+    assert_eq!(body[body.results[0]].op, Op::Phi([BlockId(1), BlockId(0)].into()));
 }
 
 #[test]
-fn a_routine_takes_apart_the_aggregates_of_calls_and_phis() {
+fn the_aggregates_of_calls_and_phis_are_taken_apart() {
     let module = Module::parse(
         "declare { i32, i1 } @pair()
          define i1 @f(ptr %p, ptr %q, i1 %c) {
@@ -76,11 +76,10 @@ fn a_routine_takes_apart_the_aggregates_of_calls_and_phis() {
          }",
     )
     .unwrap();
-    let routine = module.definitions()[0].routine().unwrap();
-    let Exit::Return(results) = &routine.blocks[1].exit else { panic!("join returns") };
-    let member = routine.body[results[0]].operands[0];
-    assert_eq!(routine.body[member].op, Op::Call("".into()));
-    assert_eq!(routine.body.nodes[member.index() - 1].op, Op::Call("pair".into()));
+    let body = module.definitions()[0].body().unwrap();
+    let member = body[body.results[0]].operands[0];
+    assert_eq!(body[member].op, Op::Member);
+    assert_eq!(body.nodes[member.index() - 1].op, Op::Call("pair".into()));
 }
 
 #[test]

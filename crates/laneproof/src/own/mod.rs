@@ -12,7 +12,7 @@ use laneproof_funnel::{Operands, Variant};
 
 use self::laws::Kind;
 use crate::Check;
-use crate::ir::Module;
+use laneproof_ir::Module;
 
 /// Runs one input of the fuzz target with this name.
 ///

@@ -75,6 +75,7 @@ pub(super) fn spell(shape: &Shape, pointers: Pointers) -> String {
             let members = Vec::from_iter(members.iter().map(|member| spell(member, pointers)));
             format!("{{{}}}", members.join(", "))
         }
+        Shape::Packed(_) => shape.to_string(),
         Shape::Array(length, member) => format!("[{length} x {}]", spell(member, pointers)),
     }
 }
@@ -87,7 +88,9 @@ pub(super) fn leaves(shape: &Shape) -> Vec<(String, Type)> {
     match shape {
         Shape::Leaf(Type::VOID) => Vec::new(),
         Shape::Leaf(ty) => vec![(String::new(), *ty)],
-        Shape::Struct(members) => members.iter().enumerate().flat_map(under).collect(),
+        Shape::Struct(members) | Shape::Packed(members) => {
+            members.iter().enumerate().flat_map(under).collect()
+        }
         Shape::Array(length, member) => (0..*length).flat_map(|it| under((it, member))).collect(),
     }
 }

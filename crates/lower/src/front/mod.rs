@@ -7,7 +7,7 @@ mod map;
 
 use std::ops::Range;
 
-use laneproof_ir::{Function, Lane, Node, Op, Type};
+use laneproof_ir::{Function, Lane, Node, Op, Traits, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -43,7 +43,7 @@ pub(crate) fn translate(
     live[function.results[0].index()] = true;
     let mut total = 0;
     for (value, node) in function.values().rev() {
-        if node.op.has_effect() {
+        if node.op.is(Traits::EFFECT) {
             return Err(LowerError::Operation(node.op.name()));
         }
         if live[value.index()] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Element, Lane, Type};
 
-use super::text::{WINDOW, lane_text};
+use super::spelling::{WINDOW, lane_text};
 use crate::input::{Input, Owner, Reference};
 use crate::interpret::initial_byte;
 use crate::origin::name;

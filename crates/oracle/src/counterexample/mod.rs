@@ -1,6 +1,7 @@
 //! The evidence for a refutation.
 
 mod input;
+mod spelling;
 mod text;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use laneproof_ir::{Element, Lane};
 
 pub(crate) use self::input::InputView;
 pub use self::input::Region;
-use self::text::{byte_text, cell_text, remark};
+use self::spelling::{byte_text, cell_text, remark};
 use crate::input::{Input, Owner, Witness};
 use crate::interpret::{Cell, Flaw, Interpreter, Site};
 use crate::origin::Origin;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use laneproof_ir::{
-    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, PointerFlags, Type, Value,
+    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, PointerFlags, Traits, Type,
 };
 
 use super::slots::Slots;
@@ -121,17 +121,13 @@ impl Layout {
                 Op::Target(_) if !node.flags.is_empty() => {
                     return Err(format!("fast-math flags on {}", node.op.name()));
                 }
-                Op::Call(name)
-                    if self.has_own_intrinsics
-                        && name.starts_with("llvm.")
-                        && node.op.callee().is_some() =>
+                op if self.has_own_intrinsics
+                    && op.callee().is_some_and(|it| it.starts_with("llvm.")) =>
                 {
                     Uses::UNKNOWN_CALLS
                 }
-                op if self.intrinsics.is_some() && op.is_target_call() => {
-                    Uses::TARGET_CALLS | Uses::TRAPS
-                }
-                Op::Call(_) => scan_call(function, node, root)?,
+                Op::TargetCall(_) if self.intrinsics.is_some() => Uses::TARGET_CALLS | Uses::TRAPS,
+                op if op.is_call_like() => scan_call(function, node, root)?,
                 _ => Uses::empty(),
             };
             if node.ty.holds_pointers() {
@@ -167,15 +163,13 @@ pub(crate) fn never_returns(function: &Function, callee: &str) -> bool {
 
 fn scan_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
     let Some(name) = call.op.callee() else {
-        let (plain, is_float) =
-            (call.op.unpredicated(), |it: &Value| function[*it].ty.element().is_float());
-        let takes_floats = call.operands.last().is_some_and(is_float)
-            || plain.is_some()
-                && (call.operands.iter().any(is_float) || call.ty.element().is_float())
-            || call.op.intrinsic() == Some(Intrinsic::IsFpClass);
-        return Ok(match plain.unwrap_or(&call.op).intrinsic() {
-            Some(Intrinsic::PtrToInt | Intrinsic::IntToPtr) => Uses::ADDRESSES,
-            _ if takes_floats => Uses::FLOAT_ARITHMETIC | Uses::TRAPS,
+        let takes_floats =
+            call.operands.last().is_some_and(|&it| function[it].ty.element().is_float());
+        return Ok(match call.op.plain() {
+            Op::Intrinsic(Intrinsic::PtrToInt | Intrinsic::IntToPtr) => Uses::ADDRESSES,
+            plain if plain.is(Traits::FLOAT) || takes_floats => {
+                Uses::FLOAT_ARITHMETIC | Uses::TRAPS
+            }
             _ => Uses::TRAPS,
         });
     };

@@ -42,7 +42,7 @@ impl Slots {
             |values: &[Value]| values.iter().map(|&value| lanes(value)).sum::<usize>();
         // The lanes that a node reads beyond those of its result.
         let consumed = |node: &Node| match node.op {
-            Op::Call(_) => operand_lanes(&node.operands),
+            _ if node.op.is_call_like() || node.op.is_member() => operand_lanes(&node.operands),
             Op::Store(_) | Op::Reduce(_) | Op::Bitcast => lanes(node.operands[0]),
             Op::Extract if function.constant(node.operands[1]).is_none() => lanes(node.operands[0]),
             _ => 0,

@@ -29,7 +29,7 @@ impl Terms {
             Operation::Compare(predicate) => self.compare(predicate, a, b),
             Operation::Unary(unary) => {
                 let total =
-                    Scalar::new(Operation::Unary(without_poison(unary)), op.width(), op.width());
+                    Scalar::new(Operation::Unary(unary.with_poison(false)), op.width(), op.width());
                 self.term(total, &[a])
             }
             Operation::Funnel(_)
@@ -272,13 +272,4 @@ impl Terms {
 
 pub(super) fn commutes(op: BinaryOp) -> bool {
     op.reduces() || matches!(op, BinaryOp::UAddSat | BinaryOp::SAddSat)
-}
-
-fn without_poison(op: UnaryOp) -> UnaryOp {
-    match op {
-        UnaryOp::Abs { .. } => UnaryOp::Abs { minimum_is_poison: false },
-        UnaryOp::LeadingZeros { .. } => UnaryOp::LeadingZeros { zero_is_poison: false },
-        UnaryOp::TrailingZeros { .. } => UnaryOp::TrailingZeros { zero_is_poison: false },
-        _ => op,
-    }
 }

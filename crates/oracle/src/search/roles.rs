@@ -1,10 +1,9 @@
 //! How a function uses its inputs, which decides the values that are worth trying.
 
-use laneproof_ir::{Callee, Element, FloatOp, Function, Intrinsic, Node, Op, Value};
+use laneproof_ir::{Callee, Element, FloatOp, Function, Intrinsic, Node, Op, Traits, Value};
 use rustc_hash::FxHashMap;
 
 use crate::movement::Lookup;
-use crate::scalar::Scalar;
 
 /// The most passes over one function, and how deep calls are followed.
 const MAX_PASSES: usize = 6;
@@ -150,50 +149,38 @@ impl<'a> RoleAnalysis<'a> {
                 Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Select | Op::Freeze | Op::Phi(_),
                 _,
             ) => own,
-            (op, _) if position + 1 == node.operands.len() && op.takes_length() => {
+            (op, _) if position + 1 == node.operands.len() && op.is(Traits::LENGTH) => {
                 let lanes = (0..position).map(lanes_of).max().unwrap_or(0);
                 limited(lanes + 1)
             }
-            (op, 1)
-                if op
-                    .unpredicated()
-                    .is_some_and(|it| matches!(it, Op::Binary(op) if op.divides())) =>
-            {
+            (Op::Predicated(plain), 1) if plain.is(Traits::DIVIDES) => {
                 Role { divides: true, ..computed }
             }
-            (Op::Call(name), _) => match (node.op.intrinsic(), self.root.callee(name)) {
-                (Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet), _)
-                    if position == 2 =>
-                {
+            (Op::Intrinsic(intrinsic), _) => match intrinsic {
+                Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet if position == 2 => {
                     Role { is_count: true, ..Role::default() }
                 }
-                (
-                    Some(Intrinsic::Alloca | Intrinsic::ActiveLaneMask | Intrinsic::VectorLength),
-                    _,
-                ) => Role { is_count: true, ..Role::default() },
-                (Some(Intrinsic::VpSplice), _) if position == 4 => limited(lanes_of(0) + 1),
-                (Some(Intrinsic::StridedLoad | Intrinsic::StridedStore), _)
+                Intrinsic::Alloca | Intrinsic::ActiveLaneMask | Intrinsic::VectorLength => {
+                    Role { is_count: true, ..Role::default() }
+                }
+                Intrinsic::VpSplice if position == 4 => limited(lanes_of(0) + 1),
+                Intrinsic::StridedLoad | Intrinsic::StridedStore
                     if position + 3 == node.operands.len() =>
                 {
                     Role { is_index: true, ..Role::default() }
                 }
-                (Some(Intrinsic::PtrToInt), _) => Role { is_compared: true, ..Role::default() },
-                (Some(Intrinsic::SShlSat | Intrinsic::UShlSat), _) if position == 1 => {
-                    limited(ty.lane_bits())
-                }
-                (Some(intrinsic), _)
-                    if intrinsic.masked_pointer().is_some() && !ty.holds_pointers() =>
-                {
-                    Role::default()
-                }
-                (_, Some(Callee::Defined(callee))) => {
+                Intrinsic::PtrToInt => Role { is_compared: true, ..Role::default() },
+                _ if intrinsic.is(Traits::SHIFTS) && position == 1 => limited(ty.lane_bits()),
+                _ if intrinsic.is(Traits::MASKED) && !ty.holds_pointers() => Role::default(),
+                _ => computed,
+            },
+            (Op::Call(name), _) => match self.root.callee(name) {
+                Some(Callee::Defined(callee)) => {
                     computed.with(self.param_role(name, callee, position, depth))
                 }
                 _ => computed,
             },
-            (_, 1) if Scalar::of(node, ty.lane_bits()).is_some_and(|it| it.shifts()) => {
-                computed.with(limited(ty.lane_bits()))
-            }
+            (op, 1) if op.is(Traits::SHIFTS) => computed.with(limited(ty.lane_bits())),
             _ => computed,
         };
         Role { align: role.align.max(promised), ..role }

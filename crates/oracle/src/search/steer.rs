@@ -198,7 +198,7 @@ impl Steering<'_> {
     fn undo_arithmetic(&mut self, node: &Node, Goal { lane, flips, .. }: Goal, wanted: u128) {
         use BinaryOp::*;
         let width = node.ty.lane_bits();
-        let Some(op) = Scalar::of(node, width).filter(|_| !matches!(node.op, Op::Call(_))) else {
+        let Some(op) = Scalar::of(node, width).filter(|_| node.op.intrinsic().is_none()) else {
             return;
         };
         let first = node.operands[0];

@@ -26,7 +26,7 @@ impl<'a, D: Domain> Walker<'a, D> {
     /// Whether the call that the walk has come to cannot return: `unreachable` follows it.
     pub(crate) fn is_at_dead_end(&self) -> bool {
         let Frame { function, block, next, end, .. } = self.frame;
-        let is_idle = |node: &Node| node.op == Op::member() || !node.op.is_instruction();
+        let is_idle = |node: &Node| node.op.is_member() || !node.op.is_instruction();
         function.blocks.get(block.0).is_some_and(|it| it.exit == Exit::Unreachable)
             && function.nodes[next..end].iter().all(is_idle)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use laneproof_ir::{CastOp, FloatOp, Intrinsic, Lane, Node, Op, Value};
+use laneproof_ir::{CastOp, FloatOp, Intrinsic, Lane, Node, Op, Traits, Value};
 
 use super::{Domain, Step, Stop, Stride, Walker};
 use crate::float::{FloatKind, FloatScalar};
@@ -120,7 +120,7 @@ impl<D: Domain> Walker<'_, D> {
                     }
                 })
             }
-            (_, Some(intrinsic)) if intrinsic.reports_overflow() => {
+            (_, Some(intrinsic)) if intrinsic.is(Traits::OVERFLOW) => {
                 let (op, _) =
                     checked_by(intrinsic).expect("each row that reports overflow has an operation");
                 let ops = [

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use laneproof_ir::{Access, ByteOrder, Flags, Intrinsic, Lane, Node, Type, Value};
+use laneproof_ir::{Access, ByteOrder, Flags, Intrinsic, Lane, Node, Traits, Type, Value};
 
 use super::{Domain, Step, Stop, Stride, Transfer, Walker};
 
@@ -150,7 +150,7 @@ impl<D: Domain> Walker<'_, D> {
         intrinsic: Intrinsic,
         pointer: usize,
     ) -> Step {
-        let is_store = intrinsic.has_effect();
+        let is_store = intrinsic.is(Traits::EFFECT);
         let (data, ty) = if is_store {
             (self.operand(node, 0), self.operand_type(node, 0))
         } else {
@@ -165,10 +165,10 @@ impl<D: Domain> Walker<'_, D> {
         }
         let is_strided = matches!(intrinsic, Intrinsic::StridedLoad | Intrinsic::StridedStore);
         let (mask, mut length) = (pointer + 1 + usize::from(is_strided), data.len());
-        if intrinsic.takes_length() {
+        if intrinsic.is(Traits::LENGTH) {
             length = self.length(domain, node, mask + 1, length)?;
         }
-        match (is_store, intrinsic.takes_length()) {
+        match (is_store, intrinsic.is(Traits::LENGTH)) {
             (true, _) => {}
             (false, true) => self.lanes[data.clone()].fill(domain.constant(Lane::Poison, width)),
             (false, false) => {
@@ -183,7 +183,7 @@ impl<D: Domain> Walker<'_, D> {
             }
             let (start, mut align) = (self.lanes[pointers.start], 1);
             let (pointer, position) = match intrinsic {
-                _ if intrinsic.is_spread() => (self.lanes[pointers.start + lane], 0),
+                _ if intrinsic.is(Traits::SPREAD) => (self.lanes[pointers.start + lane], 0),
                 _ if is_strided => {
                     // LLVM does not say whether the later lanes are as well aligned as the first.
                     let promises = node.attributes.as_ref().and_then(|it| it.operands.get(pointer));

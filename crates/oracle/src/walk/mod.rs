@@ -163,10 +163,10 @@ impl<'a, D: Domain> Walker<'a, D> {
             return Ok(None);
         }
         match function.blocks.get(self.frame.block.0).map(|block| &block.exit) {
-            None | Some(Exit::Return(_)) if self.callers.is_empty() => {
+            None | Some(Exit::Return) if self.callers.is_empty() => {
                 return Ok(Some(Pause::Returned));
             }
-            None | Some(Exit::Return(_)) => self.return_to_caller(domain)?,
+            None | Some(Exit::Return) => self.return_to_caller(domain)?,
             Some(exit) => {
                 let next = self.successor(domain, exit)?;
                 self.enter_block(domain, next)?;
@@ -241,7 +241,7 @@ impl<'a, D: Domain> Walker<'a, D> {
                 }
                 Ok(*otherwise)
             }
-            Exit::Unreachable | Exit::Return(_) => Err(Trap::Unreachable.into()),
+            Exit::Unreachable | Exit::Return => Err(Trap::Unreachable.into()),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use laneproof_ir::{
-    BinaryOp, CastOp, Flags, Intrinsic, Lane, Mask, Node, Predicate, TargetIntrinsic, Value,
+    BinaryOp, CastOp, Flags, Intrinsic, Lane, Mask, Node, Predicate, TargetIntrinsic, Traits, Value,
 };
 
 use super::{Domain, Step, Stop, Trap, Walker};
@@ -163,8 +163,8 @@ impl<D: Domain> Walker<'_, D> {
             VScale => return Err(Stop::Undecided("vscale, before it is chosen")),
             _ => self.route(domain, value, node, intrinsic, immediate),
         }
-        let only_moves = matches!(intrinsic, VpReverse | VpSplice)
-            || (VectorInsert..=Compress).contains(&intrinsic);
+        let only_moves =
+            matches!(intrinsic, VpReverse | VpSplice) || intrinsic.is(Traits::ARRANGES);
         if only_moves && !node.flags.is_empty() {
             return Err(Stop::Undecided("fast-math flags on an intrinsic that only moves lanes"));
         }
@@ -258,7 +258,7 @@ impl<D: Domain> Walker<'_, D> {
             self.operand_type(node, 0).lane_bits(),
             1,
         );
-        let is_predicated = node.op.takes_length();
+        let is_predicated = node.op.is(Traits::LENGTH);
         let length =
             if is_predicated { self.length(domain, node, 3, vector.len())? } else { vector.len() };
         let mut count = domain.constant(

@@ -1,6 +1,6 @@
 //! One node: its attributes, and which part of the walker runs it.
 
-use laneproof_ir::{Attributes, Intrinsic, Node, Op, Type, Value};
+use laneproof_ir::{Attributes, Intrinsic, Node, Op, Traits, Type, Value};
 
 use super::{Domain, Step, Walker};
 use crate::program::restricts;
@@ -70,17 +70,12 @@ impl<D: Domain> Walker<'_, D> {
             Op::Target(intrinsic) => self.target_intrinsic(domain, node, intrinsic, out)?,
             Op::Load(access) => self.load(domain, node, *access, out)?,
             Op::Store(access) => self.store(domain, node, *access)?,
-            Op::Call(_) => match node.op.intrinsic() {
-                // A member is computed with its call.
-                None => node
-                    .op
-                    .unpredicated()
-                    .map_or(Ok(()), |plain| self.predicated(domain, value, node, plain))?,
-                Some(intrinsic) if intrinsic.is_lane_wise() => {
-                    self.lane_wise(domain, value, node, out)?
-                }
-                Some(intrinsic) => self.intrinsic(domain, value, node, intrinsic)?,
-            },
+            // A member is computed with its call.
+            Op::Member => {}
+            Op::Predicated(plain) => self.predicated(domain, value, node, plain)?,
+            &Op::Intrinsic(intrinsic) if !intrinsic.is(Traits::LANES) => {
+                self.intrinsic(domain, value, node, intrinsic)?
+            }
             _ => self.lane_wise(domain, value, node, out)?,
         }
         Ok(())

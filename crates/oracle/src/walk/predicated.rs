@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use laneproof_ir::{Element, Flags, FloatOp, Intrinsic, Lane, Node, Op, Value};
+use laneproof_ir::{Element, Flags, FloatOp, Intrinsic, Lane, Node, Op, Traits, Value};
 
 use super::{Domain, Step, Stop, Trap, Walker};
 use crate::float::{FloatKind, FloatScalar, format, reduced_by};
@@ -64,7 +64,7 @@ impl<D: Domain> Walker<'_, D> {
     ) -> Step {
         let (out, mask) = (self.frame.span(value), node.operands.len() - 2);
         let length = self.length(domain, node, mask + 1, self.operand_type(node, mask).lanes())?;
-        if !plain.is_lane_wise() {
+        if !plain.is(Traits::LANES) {
             self.lanes[out.start] = self.reduce_below(domain, node, plain, length)?;
             return Ok(());
         }

@@ -208,7 +208,7 @@ fn check_family(
             continue;
         }
         let relative = grower.relative(&family[parent]);
-        relative.validate().unwrap();
+        relative.verify_straight_line().unwrap();
         if !family.contains(&relative) {
             family.push(relative);
         }

@@ -1,6 +1,6 @@
 //! Shuffles and lane-wise operations.
 
-use laneproof_ir::{Constant, Flags, Lane, Mask, Node, Op, Operands, Value};
+use laneproof_ir::{Constant, Flags, Lane, Mask, Node, Op, Operands, Traits, Value};
 
 use super::shuffles::shuffle_of_shuffles;
 use crate::Rule;
@@ -79,7 +79,7 @@ fn hoist_shuffle(b: &mut Builder, node: &Node) -> Option<Value> {
 
 /// Freeze is lane-wise too, but copies of a frozen lane are equal and frozen copies need not be.
 fn commutes_with_shuffles(b: &Builder, node: &Node) -> bool {
-    node.op.is_lane_wise()
+    node.op.is(Traits::LANES)
         && !matches!(node.op, Op::Freeze)
         && node.operands.iter().all(|&operand| b[operand].ty.is_vector())
 }

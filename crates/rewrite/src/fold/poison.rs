@@ -1,6 +1,6 @@
 //! Results and lanes that are poison whatever the arguments are.
 
-use laneproof_ir::{Lane, Mask, Node, Op, Value};
+use laneproof_ir::{Lane, Mask, Node, Op, Traits, Value};
 
 use crate::Rule;
 use crate::builder::Builder;
@@ -27,7 +27,7 @@ fn poison_operand(b: &mut Builder, node: &Node) -> Option<Value> {
         // A poison divisor is undefined behaviour, which folding would hide from the fuzzer.
         Op::Binary(op) if op.divides() => return None,
         Op::Select | Op::Extract => &node.operands[..1],
-        _ if node.op.is_lane_wise() => &node.operands[..],
+        _ if node.op.is(Traits::LANES) => &node.operands[..],
         _ => return None,
     };
     spreading.iter().any(|&operand| b.is_poison(operand)).then(|| b.add_poison(node.ty))

@@ -36,7 +36,7 @@ fn folds_exactly(
     let result = before.add(op.clone(), Type::int(bits[1]), &operands);
     before[result].flags = flags;
     before.results.push(result);
-    if before.validate().is_err() {
+    if before.verify_straight_line().is_err() {
         return false;
     }
     let after = Rule::named("constant-arithmetic").unwrap().run(&before);

@@ -61,7 +61,7 @@ fn examples_are_rewritten_as_expected() {
         expected.name = before.name.clone();
         let rewritten = rule.run(&before);
         assert_eq!(rewritten.function.to_string(), expected.to_string());
-        assert_eq!(rewritten.function.validate(), Ok(()));
+        assert_eq!(rewritten.function.verify_straight_line(), Ok(()));
         assert_eq!(rewritten.fired.to_string(), rule.name());
     }
 }

@@ -19,7 +19,7 @@ fn strict_oracle(effort: Effort) -> Oracle {
 }
 
 fn assert_refines(oracle: &mut Oracle, before: &Function, after: &Function) {
-    assert_eq!(after.validate(), Ok(()), "{before}");
+    assert_eq!(after.verify_straight_line(), Ok(()), "{before}");
     match oracle.refines(before, after) {
         Judgement::Proved | Judgement::Tested => {}
         Judgement::Refuted(found) => panic!("{before}\n{after}\n{found}"),

@@ -59,5 +59,5 @@ fn inserts_into_the_longest_vector_do_not_cost_a_vector_each() {
     let folded = Pass::Fold.run(&function);
     let firings: u32 = folded.fired.iter().map(|(_, count)| count).sum();
     assert!((100..4000).contains(&firings), "{firings}");
-    assert_eq!(folded.function.validate(), Ok(()));
+    assert_eq!(folded.function.verify_straight_line(), Ok(()));
 }

@@ -133,7 +133,7 @@ impl Writer<'_> {
             }
             1 => {
                 let (got, other) = (call(self, "i32p", value), self.operand());
-                let in_range = self.code.add(Op::member(), I1, &[got.into()]);
+                let in_range = self.code.add(Op::Member, I1, &[got.into()]);
                 self.code.select(in_range, got, other)
             }
             _ => call(self, "i32", value),

@@ -76,9 +76,9 @@ impl Emitter {
         self.add(Op::Select, I32, &[condition.into(), if_true.into(), if_false.into()])
     }
 
-    /// A call of `llvm.` and `name`.
+    /// A call of the target's intrinsic `llvm.` and `name`.
     pub(super) fn intrinsic(&mut self, name: &str, ty: Type, operands: &[Operand]) -> Value {
-        self.add(Op::Call(format!("llvm.{name}").into()), ty, operands)
+        self.add(Op::call(format!("llvm.{name}")), ty, operands)
     }
 
     /// The address of an `i32` of a buffer.
@@ -118,7 +118,7 @@ impl Emitter {
         let Self { mut function, blocks } = self;
         function.results.extend(result);
         if !function.blocks.is_empty() {
-            function.end_block(Exit::Return(Default::default()));
+            function.end_block(Exit::Return);
         }
         let resolve = |label: &mut BlockId| *label = blocks[label.0];
         for block in &mut function.blocks {
@@ -130,7 +130,7 @@ impl Emitter {
                 Exit::Switch { cases, otherwise, .. } => {
                     cases.iter_mut().map(|(_, it)| it).chain([otherwise]).for_each(resolve)
                 }
-                Exit::Return(_) | Exit::Unreachable => {}
+                Exit::Return | Exit::Unreachable => {}
             }
         }
         function

@@ -14,8 +14,8 @@ use fastrand::Rng;
 use laneproof_ir::BinaryOp::*;
 use laneproof_ir::{
     Attributes, BlockId, CallAttributes, Callee, Direction, Exit, Flags, Function,
-    FunctionAttributes, FunctionFlags, Lane, Op, PointerFlags, Predicate, Printer, Symbols, Type,
-    Value,
+    FunctionAttributes, FunctionFlags, Intrinsic, Lane, Op, PointerFlags, Predicate, Printer,
+    Symbols, Type, Value,
 };
 
 use self::emit::{Emitter, I32, Operand, WORD};
@@ -249,7 +249,7 @@ impl Writer<'_> {
             5 => (Op::Freeze, vec![x.into()]),
             6 => {
                 let holds = self.code.compare(Predicate::Ult, self.lane, self.lanes());
-                self.code.intrinsic("assume", Type::VOID, &[holds.into()]);
+                self.code.add(Intrinsic::Assume.into(), Type::VOID, &[holds.into()]);
                 binary(Add, self.lane.into())
             }
             _ => binary(self.pick(&[Add, Sub, Mul, And, Or, Xor]), y),

@@ -5,12 +5,9 @@ use laneproof_oracle::threads::{Behaviour, Origin, Word};
 
 use super::faults::FaultKind;
 use super::ones;
-use super::warp::Warp;
+use super::warp::{Call, Register, Warp};
 use crate::instructions::{ds_bpermute_source, shfl_sync_source};
 use crate::{LaneSet, Mode, WarpError, WarpSize, unsupported};
-
-/// One scalar for each lane of the warp.
-pub(super) type Register = Vec<Word>;
 
 const INACTIVE_LANE: &str = "a read of an inactive lane";
 
@@ -24,16 +21,6 @@ fn check_width(c: u64) -> Result<(), WarpError> {
         width if width.is_power_of_two() && width <= 32 => Ok(()),
         width => Err(WarpError::Width { width, lanes: 32 }),
     }
-}
-
-/// A call that some lanes make together.
-pub(super) struct Call<'a> {
-    pub(super) name: &'a str,
-    pub(super) arguments: Vec<Register>,
-    pub(super) types: Vec<Type>,
-    /// The type of each member of the result.
-    pub(super) results: Vec<Type>,
-    pub(super) active: LaneSet,
 }
 
 impl Warp<'_> {

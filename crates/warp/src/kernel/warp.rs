@@ -11,13 +11,26 @@ use laneproof_oracle::threads::{Access, Behaviour, Halt, Progress, Room, Threads
 use super::convergence::{Course, Point};
 use super::faults::{FaultKind, Faults, undefined_name};
 use super::input::Input;
-use super::intrinsics::Call;
+
 use super::program::Program;
 use super::races::{Address, Races};
 use crate::{LaneSet, WarpError, WarpSize, unsupported};
 
 /// What is not stored by a `store` is shown as vectors of at most this many bytes.
 const PIECE: usize = 16;
+
+/// One scalar for each lane of the warp.
+pub(super) type Register = Vec<Word>;
+
+/// A call that some lanes make together.
+pub(super) struct Call<'a> {
+    pub(super) name: &'a str,
+    pub(super) arguments: Vec<Register>,
+    pub(super) types: Vec<Type>,
+    /// The type of each member of the result.
+    pub(super) results: Vec<Type>,
+    pub(super) active: LaneSet,
+}
 
 /// What one lane has stored.
 pub(super) struct Stored {
@@ -118,7 +131,9 @@ impl<'p> Warp<'p> {
             (_, Some(name)) => {
                 !matches!(self.program.kernel.callee(name), Some(Callee::Defined(_)))
             }
-            (Op::Call(_), _) => node.operands.iter().any(|&it| function[it].ty.holds_pointers()),
+            (op, _) if op.is_call_like() || op.is_member() => {
+                node.operands.iter().any(|&it| function[it].ty.holds_pointers())
+            }
             (op, _) => matches!(op, Op::Load(_) | Op::Store(_)),
         }
     }

@@ -10,7 +10,7 @@ fn lowered_masks_give_what_the_oracle_does() {
     let mut rng = fastrand::Rng::with_seed(1);
     for number in 0..3000 {
         let function = shuffle_case(&mut Unstructured::new(&crate::seed(number)));
-        function.validate().unwrap();
+        function.verify_straight_line().unwrap();
         let ty = function.params()[0].ty;
         let arguments =
             [(0..ty.lanes()).map(|_| Lane::Bits(rng.u128(..=ty.element().all_ones()))).collect()];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use laneproof_ir::{
     BinaryOp, CastOp, Constant, Direction, Element, FloatOp, Function, Intrinsic, Lane, Mask,
-    Module, Op, Predicate, Shape, TargetIntrinsic, Type, UnaryOp, Value, param_name,
+    Module, Op, Predicate, Shape, TargetIntrinsic, Traits, Type, UnaryOp, Value, param_name,
 };
 
 /// The types that a closure takes and returns.
@@ -90,7 +90,7 @@ impl Signature {
         let mut operands = Vec::from_iter(self.params.iter().map(|&ty| function.add_param(ty)));
         let (&result, members) = self.results.split_first()?;
         if splats {
-            op.is_lane_wise().then_some(())?;
+            op.is(Traits::LANES).then_some(())?;
             for operand in &mut operands {
                 *operand = splat(&mut function, *operand, result.lanes())?;
             }
@@ -108,7 +108,7 @@ impl Signature {
         }
         function.results.push(value);
         for &member in members {
-            let member = function.add(Op::member(), member, &[value]);
+            let member = function.add(Op::Member, member, &[value]);
             function.results.push(member);
         }
         Some(function)
@@ -128,14 +128,6 @@ fn splat(function: &mut Function, value: Value, lanes: usize) -> Option<Value> {
 
 /// The types decide between operations of one name, as for `trunc`.
 fn ops_named(name: &str) -> Vec<Op> {
-    let unaries = [
-        UnaryOp::Abs { minimum_is_poison: false },
-        UnaryOp::ByteSwap,
-        UnaryOp::BitReverse,
-        UnaryOp::CountOnes,
-        UnaryOp::LeadingZeros { zero_is_poison: false },
-        UnaryOp::TrailingZeros { zero_is_poison: false },
-    ];
     let plain = [Op::Insert, Op::Extract, Op::Bitcast, Op::Select];
     let funnel = match name {
         "rotl" => Some(Direction::Left),
@@ -143,7 +135,7 @@ fn ops_named(name: &str) -> Vec<Op> {
         _ => Direction::named(name),
     };
     let named = [
-        plain.into_iter().chain(unaries.map(Op::Unary)).find(|op| op.name() == name),
+        plain.into_iter().chain(UnaryOp::ALL.map(Op::Unary)).find(|op| op.name() == name),
         funnel.map(Op::Funnel),
         BinaryOp::named(name).map(Op::Binary),
         CastOp::named(name).map(Op::Cast),

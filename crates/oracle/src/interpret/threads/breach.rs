@@ -1,8 +1,9 @@
 //! Which `noundef` a step has broken.
 
-use laneproof_ir::{Attributes, Callee, Node, Op, Value};
+use laneproof_ir::{Attributes, Callee, Node, Value};
 
-use super::{BlockName, Concrete, ThreadWalker, Word};
+use super::origin::ThreadWalker;
+use super::{BlockName, Concrete, Word};
 use crate::walk::Frame;
 
 /// A broken `noundef`. That is undefined behaviour, but the thread goes on.
@@ -60,7 +61,7 @@ pub(super) fn take_breach<'a>(
                     || is_noundef(defined.and_then(|it| it.param_attributes(Value::at(index))))
             };
             let promising = node.operands.iter().copied().enumerate().filter(promises);
-            match culprit(promising.collect(), matches!(node.op, Op::Call(_))) {
+            match culprit(promising.collect(), node.op.is_call_like()) {
                 Some(number) => format!("argument {number} of {}", callee(node)),
                 None => format!("the result of {}", callee(node)),
             }

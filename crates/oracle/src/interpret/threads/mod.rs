@@ -12,8 +12,8 @@ use laneproof_ir::{BlockId, Function, Lane, Value};
 
 pub use self::breach::Breach;
 use self::breach::{callee, first_breach, take_breach};
-use self::origin::Origins;
 pub use self::origin::{BlockName, Origin};
+use self::origin::{Origins, ThreadWalker};
 pub use self::word::Word;
 pub use super::memory::Access;
 use super::run::Concrete;
@@ -112,8 +112,6 @@ pub struct Position<'a> {
     /// The position of the next node.
     pub node: usize,
 }
-
-type ThreadWalker<'a> = Walker<'a, Concrete<'a, 'static>>;
 
 struct Thread<'a> {
     walker: ThreadWalker<'a>,

@@ -5,8 +5,11 @@ use std::fmt;
 use laneproof_ir::{BlockId, Function, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Cell, ThreadWalker, Word};
+use super::{Cell, Concrete, Word};
 use crate::walk::Frame;
+use crate::walk::Walker;
+
+pub(super) type ThreadWalker<'a> = Walker<'a, Concrete<'a, 'static>>;
 
 /// A block. It prints as `at %label in @function`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

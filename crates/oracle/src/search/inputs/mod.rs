@@ -426,10 +426,8 @@ impl Depth {
                     Self::MovesLanes
                 }
                 Op::Load(_) | Op::Store(_) => Self::MovesLanes,
-                _ if node.op.is_target_call() => Self::Computes,
-                Op::Call(_) if node.op.callee().is_some() && function.symbols.is_none() => {
-                    Self::MovesLanes
-                }
+
+                Op::Call(_) if function.symbols.is_none() => Self::MovesLanes,
                 Op::Insert if is_constant(2) => Self::MovesLanes,
                 Op::Extract | Op::Address { .. } if is_constant(1) => Self::MovesLanes,
                 Op::Select if is_constant(0) && node.flags.is_empty() => Self::MovesLanes,

@@ -1,10 +1,10 @@
 //! The type rules, and those on where values can be used.
 
 use crate::dominance::Dominators;
-use crate::predicated::Form;
+
 use crate::{
-    Attributes, BinaryOp, BlockId, Callee, CastOp, Element, Exit, Flags, FloatOp, Function,
-    Intrinsic, Node, Op, Type, UnaryOp, Value,
+    Attributes, BlockId, Callee, CastOp, Element, Exit, Flags, FloatOp, Function, Intrinsic, Node,
+    Op, Shape, Traits, Type, UnaryOp, Value, is_target_intrinsic,
 };
 
 /// Why a function breaks the type rules.
@@ -18,12 +18,14 @@ impl Function {
 
     /// Checks that it passes [`Self::verify`], and is [straight-line code](Self::straight_line) as
     /// it stands.
-    pub fn validate(&self) -> Result<(), Invalid> {
+    pub fn verify_straight_line(&self) -> Result<(), Invalid> {
         self.verify()?;
         self.straight_line()
             .map_err(|reason| Invalid(format!("not straight-line code: {reason}")))?;
         match self.nodes.iter().position(|node| matches!(node.op, Op::Address { .. })) {
-            Some(index) => Err(Invalid(format!("node {index}: only a routine may have this"))),
+            Some(index) => {
+                Err(Invalid(format!("node {index}: straight-line code computes no address")))
+            }
             None => Ok(()),
         }
     }
@@ -38,7 +40,7 @@ impl Function {
                 Op::Param(_) if index >= params => Err("parameters come first".into()),
                 Op::Phi(_) if self.blocks.is_empty() => Err("a phi needs predecessors".into()),
                 Op::Phi(_) => check_node(node, &self.nodes),
-                Op::Call(_) => {
+                op if op.is_call_like() || op.is_member() => {
                     check_node(node, &self.nodes[..index]).and_then(|()| self.check_call(value))
                 }
                 Op::Const(it)
@@ -59,7 +61,10 @@ impl Function {
             return Err(Invalid("the range of the result does not fit its type".into()));
         }
         match &self.result_shape {
-            Some(shape) if !shape.leaves().into_iter().eq(self.result_types()) => {
+            Some(shape)
+                if shape.any(Shape::is_packed)
+                    || !shape.leaves().into_iter().eq(self.result_types()) =>
+            {
                 Err(Invalid("the results do not fill their aggregate".into()))
             }
             _ => Ok(()),
@@ -70,10 +75,9 @@ impl Function {
     pub(crate) fn check_call(&self, call: Value) -> Result<(), String> {
         let node = &self[call];
         let members = || self.members(call).map(|member| self[member].ty);
-        let fits = match (node.op.intrinsic(), node.op.callee().and_then(|name| self.callee(name)))
-        {
-            (Some(intrinsic), _) => members().eq(intrinsic.later_members(node.ty)),
-            _ if node.op.unpredicated().is_some() => members().next().is_none(),
+        let fits = match (&node.op, node.op.callee().and_then(|name| self.callee(name))) {
+            (Op::Intrinsic(intrinsic), _) => members().eq(intrinsic.later_members(node.ty)),
+            (Op::Predicated(_), _) => members().next().is_none(),
             (_, Some(Callee::Defined(callee))) => {
                 let returned =
                     [node.ty].into_iter().filter(|&ty| ty != Type::VOID).chain(members());
@@ -81,9 +85,9 @@ impl Function {
                 returned.eq(callee.result_types())
                     && arguments.eq(callee.params().iter().map(|it| it.ty))
             }
-            _ if node.op.is_member() => matches!(node.operands[..], [head]
+            (Op::Member, _) => matches!(node.operands[..], [head]
                 if self[head].ty != Type::VOID
-                    && matches!(&self[head].op, Op::Call(name) if !name.is_empty())
+                    && self[head].op.is_call_like()
                     && self.members(head).any(|member| member == call)),
             _ => true,
         };
@@ -102,7 +106,7 @@ impl Function {
                 && (index < last || block.nodes.end == self.nodes.len())
                 && block.exit.successors().all(|next| (1..=last).contains(&next.0))
                 && match (&block.exit, condition.flatten()) {
-                    (Exit::Return(values), _) => index == last && values.is_empty(),
+                    (Exit::Return, _) => index == last,
                     _ if index == last => false,
                     (Exit::Branch { .. }, ty) => ty == Some(Type::int(1)),
                     (Exit::Switch { cases, .. }, ty) => ty.is_some_and(|ty| {
@@ -162,27 +166,27 @@ pub(crate) fn check_node(node: &Node, earlier: &[Node]) -> Result<(), String> {
     for operand in &node.operands {
         operands.push(earlier.get(operand.index()).ok_or("an operand comes after its use")?.ty);
     }
-    let name = node.op.name();
+    let name = || node.op.name();
     if !is_well_formed(node.ty) || !types_fit(&node.op, node.ty, &operands) {
         let operands: Vec<_> = operands.iter().map(Type::to_string).collect();
-        return Err(format!("{name} cannot make {} from ({})", node.ty, operands.join(", ")));
+        return Err(format!("{} cannot make {} from ({})", name(), node.ty, operands.join(", ")));
     }
     if !node.flags.is_empty() && !node.op.allowed_flags(node.ty).contains(node.flags) {
-        return Err(format!("{name} does not take these flags"));
+        return Err(format!("{} does not take these flags", name()));
     }
     if let Some(promised) = &node.attributes {
         let mut pairs = promised.operands.iter().zip(operands).chain([(&promised.result, node.ty)]);
         if !pairs.all(|(attributes, ty)| attributes_fit(attributes, ty)) {
-            return Err(format!("a range on this {name} does not fit its type"));
+            return Err(format!("a range on this {} does not fit its type", name()));
         }
     }
-    if let Some(intrinsic) = node.op.unpredicated().unwrap_or(&node.op).intrinsic() {
+    if let Some(intrinsic) = node.op.plain().intrinsic() {
         check_intrinsic(intrinsic, node, earlier)?;
     }
     if let Op::Load(access) | Op::Store(access) = &node.op
         && (!access.align.is_power_of_two() || access.offset as usize > Function::MAX_BUFFER_BYTES)
     {
-        return Err(format!("{name} has a bad alignment or offset"));
+        return Err(format!("{} has a bad alignment or offset", name()));
     }
     Ok(())
 }
@@ -290,11 +294,12 @@ fn types_fit(op: &Op, ty: Type, operands: &[Type]) -> bool {
         (Op::Store(_), &[value, pointer]) => {
             ty == Type::VOID && value != Type::VOID && pointer == Type::POINTER
         }
-        (Op::Call(_), _) => match (op.intrinsic(), Form::of(op)) {
-            (Some(intrinsic), _) => intrinsic.types_fit(ty, operands),
-            (_, Some(form)) => form.types_fit(ty, operands),
-            _ => !operands.contains(&Type::VOID),
-        },
+        (Op::Intrinsic(intrinsic), _) => intrinsic.types_fit(ty, operands),
+        (Op::Predicated(plain), _) => {
+            plain.is(Traits::VP) && predicated_types_fit(plain, ty, operands)
+        }
+        (Op::Call(name), _) if is_target_intrinsic(name) => false,
+        (Op::Call(_) | Op::TargetCall(_) | Op::Member, _) => !operands.contains(&Type::VOID),
         (Op::Address { .. }, &[pointer, index]) => {
             let fits = |it: Type| !it.is_vector() || it.with_element(Element::Pointer) == ty;
             let widest = if pointer.is_vector() { pointer } else { index };
@@ -310,6 +315,17 @@ fn types_fit(op: &Op, ty: Type, operands: &[Type]) -> bool {
         }
         _ => false,
     }
+}
+
+fn predicated_types_fit(plain: &Op, ty: Type, operands: &[Type]) -> bool {
+    let [data @ .., mask, length] = operands else { return false };
+    let reduces = plain.is(Traits::REDUCES);
+    let Some(vector) = data.get(usize::from(reduces)) else { return false };
+    let has_start = matches!(plain, Op::Intrinsic(Intrinsic::ReduceFAdd | Intrinsic::ReduceFMul));
+    vector.is_vector()
+        && [*mask, *length] == [vector.with_element(Element::Int(1)), Type::int(32)]
+        && (!reduces || data[0] == ty)
+        && types_fit(plain, ty, &data[usize::from(reduces && !has_start)..])
 }
 
 pub(crate) fn attributes_fit(attributes: &Attributes, ty: Type) -> bool {
@@ -341,26 +357,8 @@ impl Op {
 
     /// The flags that the current LLVM lets this operation carry, given its result type.
     pub fn allowed_flags(&self, ty: Type) -> Flags {
-        use BinaryOp::*;
-        match self {
-            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(CastOp::Trunc) => {
-                Flags::NUW | Flags::NSW
-            }
-            Self::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
-            Self::Binary(Or) => Flags::DISJOINT,
-            Self::Cast(CastOp::ZExt) | Self::Float(FloatOp::FromUnsigned) => Flags::NNEG,
-            Self::Compare(_) => Flags::SAMESIGN,
-            Self::Address { .. } => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
-            Self::Float(FloatOp::ToSigned | FloatOp::ToUnsigned | FloatOp::FromSigned) => {
-                Flags::empty()
-            }
-            Self::Float(_) => Flags::FAST,
-            Self::Select | Self::Phi(_) | Self::Call(_) | Self::Target(_)
-                if ty.element().is_float() =>
-            {
-                Flags::FAST
-            }
-            _ => Flags::empty(),
-        }
+        let goes_by_type = self.is_call_like()
+            || matches!(self, Self::Select | Self::Phi(_) | Self::Target(_) | Self::Member);
+        if goes_by_type && ty.element().is_float() { Flags::FAST } else { self.row().flags }
     }
 }

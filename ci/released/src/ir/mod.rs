@@ -1,7 +1,0 @@
-//! `laneproof::ir`
-
-mod frames;
-mod functions;
-mod modules;
-mod operations;
-mod values;
