@@ -117,6 +117,7 @@ impl FloatScalar {
     }
 
     /// What `node` does to each lane, if it is lane-wise and takes or gives floats.
+    #[inline]
     pub(crate) fn of(node: &Node, from: Element, floats: Environment) -> Option<Self> {
         let kind = match node.op {
             Op::Float(op) => FloatKind::Plain(op),
@@ -190,6 +191,13 @@ impl FloatScalar {
     /// Whether some defined operands make it poison even without a flag.
     pub(crate) fn is_partial(self) -> bool {
         matches!(self.kind, FloatKind::Plain(FloatOp::ToSigned | FloatOp::ToUnsigned))
+    }
+
+    /// The result, if no flag and no freedom leaves a choice.
+    #[inline]
+    pub(crate) fn only_outcome(self, operands: [u128; 3]) -> Option<u128> {
+        (self.flags.is_empty() && !self.flushes()).then_some(())?;
+        if let Allowed::Bits(bits) = self.outcome(operands) { Some(bits) } else { None }
     }
 
     /// The result in IEEE 754's default environment, whatever the flags but `nneg`.

@@ -176,10 +176,9 @@ pub struct Witness {
 }
 
 /// A byte of an object that the source never reads: anything but a likely value.
-pub(crate) fn unread_byte(object: usize, offset: i64) -> Lane {
-    Lane::Bits(
-        (offset.wrapping_mul(37).wrapping_add(object as i64 * 11).rem_euclid(64) + 0x81) as u128,
-    )
+#[inline]
+pub(crate) fn unread_byte(object: usize, offset: i64) -> u8 {
+    (offset as u8).wrapping_mul(37).wrapping_add((object as u8).wrapping_mul(11)) % 64 + 0x81
 }
 
 /// The objects of the global variables that a source shares with its target. A constant table is

@@ -40,11 +40,13 @@ mod library;
 mod movement;
 mod options;
 mod origin;
+mod places;
 mod program;
 mod prove;
 mod scalar;
 mod search;
 mod trial;
+mod vector;
 mod walk;
 
 use std::sync::Arc;
@@ -162,7 +164,11 @@ impl Oracle {
         after: Option<&Function>,
         lane: usize,
     ) -> [Option<Origin>; 2] {
-        let after = after.filter(|it| !it.is_scalable() && check_comparable(before, it).is_ok());
+        let after = after.filter(|it| {
+            !it.is_scalable()
+                && it.pointer_width == before.pointer_width
+                && check_comparable(before, it).is_ok()
+        });
         if before.is_scalable() || self.lay_out(before, after, false).is_err() {
             return [None, None];
         }

@@ -7,19 +7,25 @@ use laneproof_ir::{
 /// The lane of `width` bits that has them all set.
 #[inline]
 pub(crate) const fn ones(width: u32) -> u128 {
-    if width >= 128 { u128::MAX } else { (1 << width) - 1 }
+    match width {
+        1..=64 => (u64::MAX >> (64 - width)) as u128,
+        _ => u128::MAX.unbounded_shr(128_u32.saturating_sub(width)),
+    }
 }
 
 /// The top bit of a lane of `width` bits.
 #[inline]
 pub(crate) const fn sign_bit(width: u32) -> u128 {
-    1 << (width - 1)
+    if width <= 64 { (1_u64 << (width - 1)) as u128 } else { 1 << (width - 1) }
 }
 
 /// A lane of `width` bits, read as two's complement.
 #[inline]
 pub(crate) const fn signed(value: u128, width: u32) -> i128 {
-    ((value << (128 - width)) as i128) >> (128 - width)
+    match width {
+        ..=64 => ((((value as u64) << (64 - width)) as i64) >> (64 - width)) as i128,
+        _ => ((value << (128 - width)) as i128) >> (128 - width),
+    }
 }
 
 /// `value % width`, without a 128-bit division where none is needed.
@@ -67,7 +73,8 @@ impl Scalar {
         Self::new(Operation::Binary(op), width, width)
     }
 
-    /// What `node` does to each lane, if it is lane-wise integer arithmetic.
+    /// What `node` does to each lane, if it is lane-wise integer arithmetic with one result.
+    #[inline]
     pub(crate) fn of(node: &Node, operand_width: u32) -> Option<Self> {
         let operation = match node.op {
             Op::Binary(op) => Operation::Binary(op),
@@ -75,7 +82,9 @@ impl Scalar {
             Op::Compare(predicate) => Operation::Compare(predicate),
             Op::Cast(op) => Operation::Cast(op),
             Op::Funnel(direction) => Operation::Funnel(direction),
-            Op::Intrinsic(it) if it.is(Traits::LANES) => Operation::Intrinsic(it),
+            Op::Intrinsic(it) if it.is(Traits::INT) && !it.is(Traits::OVERFLOW) => {
+                Operation::Intrinsic(it)
+            }
             _ => return None,
         };
         Some(Self::new(operation, operand_width, node.ty.lane_bits()).with_flags(node.flags))
@@ -83,6 +92,19 @@ impl Scalar {
 
     pub(crate) fn with_flags(self, flags: Flags) -> Self {
         Self { flags, ..self }
+    }
+
+    /// The same widths with another operation and other flags.
+    #[inline(always)]
+    pub(crate) fn of_kind(self, operation: Operation, flags: Flags) -> Self {
+        Self { operation, flags, ..self }
+    }
+
+    /// Changes no width of 1 to 64 bits, but lets the compiler see that it is one.
+    #[inline(always)]
+    pub(crate) fn within_64_bits(self) -> Self {
+        let narrow = |width: u8| width.wrapping_sub(1) % 64 + 1;
+        Self { width: narrow(self.width), result_width: narrow(self.result_width), ..self }
     }
 
     /// The width of the operands.
@@ -96,6 +118,7 @@ impl Scalar {
         self.result_width.into()
     }
 
+    #[inline]
     pub(crate) fn arity(self) -> usize {
         match self.operation {
             Operation::Unary(_) | Operation::Cast(_) => 1,
@@ -140,7 +163,7 @@ impl Scalar {
             Operation::Compare(predicate) => compare(predicate, width, a, b).into(),
             Operation::Cast(CastOp::Trunc | CastOp::ZExt) => a,
             Operation::Cast(CastOp::SExt) => signed(a, width) as u128,
-            Operation::Intrinsic(it) => intrinsic(it, width, a, b),
+            Operation::Intrinsic(it) => intrinsic(it, width, [a, b, c]),
             Operation::Funnel(direction) => match (direction, remainder(c, width)) {
                 (Direction::Left, 0) => a,
                 (Direction::Right, 0) => b,
@@ -152,7 +175,7 @@ impl Scalar {
     }
 
     /// Whether these defined operands give poison.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_poison(self, [a, b, _]: [u128; 3]) -> bool {
         let out_of_domain = self.is_partial()
             && match self.operation {
@@ -171,6 +194,7 @@ impl Scalar {
             && (b == 0 || (self.divides_signed() && a == sign_bit(width) && b == ones(width)))
     }
 
+    #[inline(always)]
     fn breaks_flag(self, a: u128, b: u128) -> bool {
         use BinaryOp::*;
         let width = self.width();
@@ -251,7 +275,8 @@ pub(crate) fn checked_by(intrinsic: Intrinsic) -> Option<(BinaryOp, Flags)> {
     })
 }
 
-fn intrinsic(intrinsic: Intrinsic, width: u32, a: u128, b: u128) -> u128 {
+#[inline(never)]
+fn intrinsic(intrinsic: Intrinsic, width: u32, [a, b, _]: [u128; 3]) -> u128 {
     let breaks = |(op, flag)| Scalar::binary(op, width).with_flags(flag).is_poison([a, b, 0]);
     match intrinsic {
         Intrinsic::UCmp => a.cmp(&b) as u128,
@@ -276,7 +301,7 @@ fn unary(op: UnaryOp, width: u32, a: u128) -> u128 {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn compare(predicate: Predicate, width: u32, a: u128, b: u128) -> bool {
     match predicate {
         Predicate::Eq => a == b,

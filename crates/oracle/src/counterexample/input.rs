@@ -108,8 +108,10 @@ impl InputView {
 
     /// Some bytes of an object that is no variable with an initializer.
     fn bytes(&self, object: usize, offsets: Range<i64>) -> Vec<Lane> {
-        let mut bytes: Vec<_> =
-            offsets.clone().map(|offset| crate::input::unread_byte(object, offset)).collect();
+        let mut bytes: Vec<_> = offsets
+            .clone()
+            .map(|offset| Lane::Bits(crate::input::unread_byte(object, offset).into()))
+            .collect();
         for (datum, lane) in self.input.contents().filter(|(it, _)| it.object == object) {
             let (size, lane) = (
                 self.size(datum.element),

@@ -8,10 +8,11 @@ use crate::float;
 use crate::known::Known;
 use crate::movement::{Packing, pieces};
 use crate::scalar::ones;
+use crate::vector::PlainLane;
 
 /// What a lane holds. In a run over every choice it is at least all that the lane can hold. In a run
 /// of one choice it is exact, unless it is opaque.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub(crate) known: Known,
     /// Where the values are listed, if they are few and `known` admits others too.
@@ -41,7 +42,7 @@ impl Provenance {
 }
 
 /// A stretch of a run's pool of listed values.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(Rust, packed(2))]
 pub(super) struct List {
     pub(super) start: u32,
@@ -117,6 +118,22 @@ impl Cell {
             Lane::Undef => Self::undef(width),
             Lane::Poison => Self::POISON,
         }
+    }
+
+    /// The cell of a lane that is not boxed.
+    #[inline]
+    pub(super) fn of_plain(lane: PlainLane) -> Self {
+        Self { poison: lane.is_poison(), ..Self::pointer(lane.bits, Provenance(lane.provenance())) }
+    }
+
+    /// The plain lane that says all that it does, if there is one.
+    #[inline]
+    pub(super) fn plain(&self) -> Option<PlainLane> {
+        let lane = match self.poison {
+            true => PlainLane::POISON,
+            false => PlainLane::based_on(self.provenance.0, self.known.bits as u64),
+        };
+        (Self::of_plain(lane) == *self).then_some(lane)
     }
 
     /// Whether it holds one value and nothing else.

@@ -40,9 +40,8 @@ impl Lanes {
         if operands.iter().any(|it| it.poison) {
             return Cell::poison_from(operands);
         }
-        let is_plain =
-            op.flags.is_empty() && !op.flushes() && operands.iter().all(|it| it.is_defined());
-        if is_plain && let Allowed::Bits(bits) = op.outcome(operands.map(|it| it.known.bits)) {
+        let are_defined = operands.iter().all(|it| it.is_defined());
+        if are_defined && let Some(bits) = op.only_outcome(operands.map(|it| it.known.bits)) {
             return Cell::defined(bits);
         }
         let operands = operands.map(|it| *it);

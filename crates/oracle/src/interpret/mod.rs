@@ -3,9 +3,12 @@
 //! Undef, freeze and NaNs make a function nondeterministic, and a finding must not depend on a
 //! guess. So a source is run over [every choice](Choices::Every) at once, erring towards more
 //! behaviours, and a target under [one choice](Choices::One), which gives a behaviour that it really has.
+//!
+//! A search runs at the [fast pace](Pace::Fast), and the definition confirms what it finds.
 
 mod calls;
 mod cell;
+mod evaluate;
 mod floats;
 mod lanes;
 mod memory;
@@ -21,15 +24,17 @@ use laneproof_ir::{Element, Function, Value};
 
 use self::cell::ZERO;
 pub(crate) use self::cell::{Cell, regroup};
+pub use self::evaluate::{EvalError, Evaluation, evaluate};
 pub(crate) use self::lanes::{Choices, Lanes};
 pub(crate) use self::memory::{MOVED, Memory, Supply, initial_byte};
-pub use self::plain::{EvalError, Evaluation, evaluate};
+use self::plain::{Boxes, Plain};
 pub use self::refinement::Flaw;
 pub(crate) use self::refinement::flaw;
 use self::run::Concrete;
 use crate::input::Input;
 use crate::program::{MAX_LIVE_LANES, Program, Uses};
-use crate::walk::{Pause, Step, Stop, Storage, Walker};
+use crate::vector::PlainLane;
+use crate::walk::{Domain, Pause, Step, Stop, Storage, Walker};
 
 /// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
 pub(crate) const MAX_STEPS: usize = 1 << 22;
@@ -52,7 +57,7 @@ pub(crate) struct Section {
 }
 
 /// All that a run gave out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outputs {
     /// The lanes of the results, and then those of the sections.
     pub(crate) cells: Vec<Cell>,
@@ -91,7 +96,7 @@ impl Outputs {
             self.add(
                 Site::Memory { object, offset: bytes.start, call },
                 grain,
-                start..self.cells.len(),
+                start - self.result_lanes..self.cells.len() - self.result_lanes,
             );
         }
         Ok(())
@@ -113,6 +118,16 @@ fn poison_spare_bits(byte: &mut [Cell]) {
     }
 }
 
+/// Which domain a run uses. Both give the same.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// The plain one, unless the function calls what the module lacks or is very large.
+    #[default]
+    Fast,
+    /// A cell for each lane, and for each grain of memory.
+    Definition,
+}
+
 /// What a run is given besides its function.
 #[derive(Clone, Copy)]
 pub(crate) struct RunConfig<'a> {
@@ -122,12 +137,17 @@ pub(crate) struct RunConfig<'a> {
     pub(crate) choices: Choices,
     /// The most steps that it may take.
     pub(crate) limit: usize,
+    pub(crate) pace: Pace,
 }
 
 /// Runs functions, keeping its storage from run to run.
 #[derive(Default)]
 pub(crate) struct Interpreter {
     storage: Storage<Cell>,
+    plain_storage: Storage<PlainLane>,
+    boxes: Boxes,
+    /// Whether the last run was in the plain domain.
+    was_plain: bool,
     pub(crate) lanes: Lanes,
     pub(crate) memory: Memory,
     pub(crate) outputs: Outputs,
@@ -151,73 +171,53 @@ impl Interpreter {
         config: RunConfig<'_>,
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
-        let Self { storage, lanes, memory, outputs, visits, steps } = self;
+        self.was_plain = config.pace == Pace::Fast
+            && !program.uses(Uses::UNKNOWN_CALLS | Uses::TARGET_CALLS | Uses::MANY_LANES);
+        let Self {
+            storage,
+            plain_storage,
+            boxes,
+            was_plain,
+            lanes,
+            memory,
+            outputs,
+            visits,
+            steps,
+        } = self;
         let (interface, input, has_memory) =
             (program.interface, config.input, program.uses(Uses::POINTERS));
         lanes.start(config.choices, interface.is_machine_code);
         outputs.cells.clear();
         outputs.sections.clear();
         outputs.callees.clear();
+        outputs.result_lanes = 0;
         visits.clear();
         visits.resize(program.function.blocks.len(), 0);
         *steps = program.work();
         if has_memory {
-            memory.start(program, input, supply.is_some())?;
+            memory.start(program, input, supply.is_some(), *was_plain)?;
         } else {
             memory.objects.clear();
         }
 
         let is_open = supply.is_some();
         let mut run = Concrete { program, lanes, memory, visits, supply };
-        let lane =
-            |position: usize, element: Element| Cell::of(input.lanes[position], element.bits());
-        // Without pointers, which is most runs, this is a plain copy.
-        let mut walker = if has_memory {
-            Walker::start(program, storage, config.limit, &mut run, |run, param, position| {
-                match interface.params[param].ty.element() {
-                    Element::Pointer => {
-                        let (promises, given) = (program.promises(param), input.lanes[position]);
-                        run.memory.hand_over(given, promises.pointer, promises.dereferenceable);
-                        run.memory.pointer(given, Some(param), interface.pointer_bits)
-                    }
-                    element => lane(position, element),
-                }
-            })
+        let has_returned = if *was_plain {
+            boxes.clear();
+            Plain { definition: run, boxes }
+                .walk(plain_storage, config, outputs, steps)
+                .map(|()| true)?
         } else {
-            Walker::start(program, storage, config.limit, &mut run, |_, param, position| {
-                lane(position, interface.params[param].ty.element())
-            })
-        }?;
-        let has_returned = loop {
-            let pause = walker.run(&mut run);
-            *steps = walker.steps;
-            let Pause::Call(name, call) = pause? else { break true };
-            if let Some(evaluator) = walker.frame.evaluator() {
-                run.evaluate(&mut walker, call, evaluator)?;
-            } else if run
-                .answer(&mut walker, (name, call), (config.source, input), outputs)?
-                .is_break()
-            {
-                break false;
-            } else if outputs.cells.len() > MAX_LIVE_LANES {
-                return Err(Stop::Undecided("calls that see over 2^20 lanes"));
-            }
+            run.walk(storage, config, outputs, steps)?
         };
-        let seen_by_calls = outputs.cells.len();
-        for object in 0..if is_open { 0 } else { run.memory.objects.len() } {
-            outputs.add_memory(program, run.memory, object, None)?;
-        }
         let seen = outputs.cells.len();
-        if has_returned {
-            walker.results(&mut run, &mut outputs.cells)?;
-        } else {
-            // The caller sees nothing, and poison allows anything.
-            let results: usize = program.function.result_types().map(|ty| ty.lanes()).sum();
-            outputs.cells.truncate(seen_by_calls);
-            outputs.cells.resize(seen + results, Cell::POISON);
+        for object in 0..if is_open { 0 } else { memory.objects.len() } {
+            outputs.add_memory(program, memory, object, None)?;
         }
-        outputs.result_lanes = outputs.cells.len() - seen;
-        outputs.cells.rotate_left(seen);
+        if !has_returned {
+            // The caller sees nothing, and poison allows anything.
+            outputs.cells[seen..].fill(Cell::POISON);
+        }
 
         if has_memory && !lanes.is_single() {
             if memory.may_break_alias_promise() {
@@ -235,7 +235,93 @@ impl Interpreter {
     }
 
     /// What a lane of the outermost function last held, unless its storage has been reused.
-    pub(crate) fn last_value(&self, program: Program<'_>, value: Value, lane: usize) -> &Cell {
-        &self.storage.lanes[program.layout.slots.start(value) + lane]
+    pub(crate) fn last_value(&self, program: Program<'_>, value: Value, lane: usize) -> Cell {
+        let at = program.layout.slots.start(value) + lane;
+        if self.was_plain {
+            self.boxes.cell(self.plain_storage.lanes[at])
+        } else {
+            self.storage.lanes[at]
+        }
+    }
+}
+
+impl<'a> Concrete<'a, '_> {
+    /// The lane of a parameter at a position of the input.
+    fn argument(&mut self, input: &Input, param: usize, position: usize) -> Cell {
+        let (program, given) = (self.program, input.lanes[position]);
+        let element = program.interface.params[param].ty.element();
+        if element != Element::Pointer {
+            return Cell::of(given, element.bits());
+        }
+        let promises = program.promises(param);
+        self.memory.hand_over(given, promises.pointer, promises.dereferenceable);
+        self.memory.pointer(given, Some(param), program.interface.pointer_bits)
+    }
+
+    /// Gives out the results and what calls see, and says whether the function has returned.
+    fn walk(
+        &mut self,
+        storage: &'a mut Storage<Cell>,
+        config: RunConfig<'_>,
+        outputs: &mut Outputs,
+        steps: &mut usize,
+    ) -> Step<bool> {
+        let (program, input) = (self.program, config.input);
+        let argument = |run: &mut Self, param, position| run.argument(input, param, position);
+        let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
+        let has_returned = loop {
+            let pause = walker.run(self);
+            *steps = walker.steps;
+            let Pause::Call(name, call) = pause? else { break true };
+            if let Some(evaluator) = walker.frame.evaluator() {
+                self.evaluate(&mut walker, call, evaluator)?;
+            } else if self
+                .answer(&mut walker, (name, call), (config.source, input), outputs)?
+                .is_break()
+            {
+                break false;
+            } else if outputs.cells.len() > MAX_LIVE_LANES {
+                return Err(Stop::Undecided("calls that see over 2^20 lanes"));
+            }
+        };
+        let seen = outputs.cells.len();
+        if has_returned {
+            walker.results(self, &mut outputs.cells)?;
+        } else {
+            let results: usize = program.function.result_types().map(|ty| ty.lanes()).sum();
+            outputs.cells.resize(seen + results, Cell::POISON);
+        }
+        outputs.result_lanes = outputs.cells.len() - seen;
+        outputs.cells.rotate_left(seen);
+        Ok(has_returned)
+    }
+}
+
+impl<'a> Plain<'a, '_> {
+    /// Gives out the results of a function that calls nothing unknown.
+    fn walk(
+        &mut self,
+        storage: &'a mut Storage<PlainLane>,
+        config: RunConfig<'_>,
+        outputs: &mut Outputs,
+        steps: &mut usize,
+    ) -> Step {
+        let (program, input) = (self.definition.program, config.input);
+        let argument =
+            |run: &mut Self, param: usize, position: usize| match program.interface.params[param]
+                .ty
+                .element()
+            {
+                Element::Pointer => run.boxes.lane(run.definition.argument(input, param, position)),
+                element => run.constant(input.lanes[position], element.bits()),
+            };
+        let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
+        let pause = walker.run(self);
+        *steps = walker.steps;
+        pause?;
+        let results = walker.result_lanes(self)?;
+        outputs.cells.extend(results.iter().map(|&it| self.boxes.cell(it)));
+        outputs.result_lanes = outputs.cells.len();
+        Ok(())
     }
 }

@@ -2,13 +2,13 @@
 
 use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, PointerFlags, Predicate};
 
-use super::memory::{Memory, Supply};
+use super::memory::{Memory, Pointer, Supply};
 use super::{Cell, Lanes, ZERO, regroup};
 use crate::float::FloatScalar;
 use crate::known::Known;
-use crate::program::Program;
+use crate::program::{Program, Stride, Transfer};
 use crate::scalar::{Operation, Scalar, ones, signed};
-use crate::walk::{Domain, Step, Stop, Stride, Transfer, Trap};
+use crate::walk::{Domain, Step, Stop, Trap};
 
 const NOT_DETERMINED: Stop =
     Stop::Undecided("a branch or a size that depends on a value which is not determined");
@@ -27,29 +27,43 @@ impl Concrete<'_, '_> {
         self.program.interface.pointer_bits
     }
 
-    /// Whether a step between two defined addresses keeps the promises of its flags.
-    fn keeps_flags(&mut self, pointer: &Cell, index: u128, stride: Stride) -> bool {
-        let (width, from) = (self.pointer_bits(), pointer.known.bits);
-        let count = signed(index, stride.index_width);
+    /// Where a step from a defined address leads, unless it breaks a promise of its flags.
+    #[inline(always)]
+    pub(super) fn step(&mut self, pointer: Pointer, index: u128, stride: Stride) -> Option<u64> {
+        // With the usual width a constant, most of the checks fold away.
+        match self.pointer_bits() {
+            64 => self.step_within(64, pointer, index, stride),
+            width => self.step_within(width, pointer, index, stride),
+        }
+    }
+
+    #[inline(always)]
+    fn step_within(
+        &mut self,
+        width: u32,
+        pointer: Pointer,
+        index: u128,
+        stride: Stride,
+    ) -> Option<u64> {
+        let (from, count) = (u128::from(pointer.address), signed(index, stride.index_width));
         let narrow = signed(count as u128, width);
         let offset = narrow * i128::from(stride.bytes);
-        let fits_signed = count == narrow
-            && offset == signed(offset as u128, width)
-            && from.checked_add_signed(offset).is_some_and(|it| it <= ones(width));
-        let fits_unsigned = (stride.index_width <= width || index <= ones(width))
-            && from + (narrow as u128 & ones(width)) * u128::from(stride.bytes) <= ones(width);
-        if stride.flags.intersects(Flags::INBOUNDS | Flags::NUSW) && !fits_signed
-            || stride.flags.contains(Flags::NUW) && !fits_unsigned
-        {
-            return false;
-        }
-        !stride.flags.contains(Flags::INBOUNDS)
-            || offset == 0
-            || self.memory.pointee(pointer).is_some_and(|pointee| {
-                let to = from.wrapping_add_signed(offset) as u64;
-                self.memory.holds(self.program, pointee, (from as u64, 0), |it| &mut it.starts)
-                    && self.memory.holds(self.program, pointee, (to, 0), |it| &mut it.ends)
-            })
+        let to = (from.wrapping_add_signed(offset) & ones(width)) as u64;
+        let fits_signed = || {
+            count == narrow
+                && offset == signed(offset as u128, width)
+                && from as i128 + offset == to.into()
+        };
+        let fits_unsigned = || {
+            (stride.index_width <= width || index <= ones(width))
+                && from + (narrow as u128 & ones(width)) * u128::from(stride.bytes) <= ones(width)
+        };
+        let is_broken = stride.flags.intersects(Flags::INBOUNDS | Flags::NUSW) && !fits_signed()
+            || stride.flags.contains(Flags::NUW) && !fits_unsigned()
+            || stride.flags.contains(Flags::INBOUNDS)
+                && offset != 0
+                && !self.memory.stays_within(self.program, pointer, to);
+        (!is_broken).then_some(to)
     }
 
     fn promised_pointer(&mut self, pointer: Cell, promises: &Attributes) -> Step<Cell> {
@@ -116,13 +130,6 @@ impl Domain for Concrete<'_, '_> {
     ) -> Step<Cell> {
         let cancels = are_same && Lanes::cancels(op) && !a.poison && !a.undef && !a.opaque;
         Ok(self.lanes.arithmetic(op, if cancels { [&ZERO; 3] } else { operands })?)
-    }
-
-    #[inline(always)]
-    fn plain_integer(op: Scalar, [a, b, c]: [&Cell; 3]) -> Option<u128> {
-        let operands = [a.known.bits, b.known.bits, c.known.bits];
-        let is_plain = a.is_defined() && b.is_defined() && c.is_defined();
-        (is_plain && !op.traps(operands) && !op.is_poison(operands)).then(|| op.value(operands))
     }
 
     #[inline]
@@ -262,16 +269,9 @@ impl Domain for Concrete<'_, '_> {
             } else {
                 any
             });
-        } else if !stride.flags.is_empty() && !self.keeps_flags(&pointer, index.known.bits, stride)
-        {
-            return Ok(Cell::POISON);
         }
-        let offset = (signed(index.known.bits, stride.index_width) as u128)
-            .wrapping_mul(stride.bytes.into());
-        Ok(Cell::pointer(
-            (pointer.known.bits.wrapping_add(offset) & ones(width)) as u64,
-            pointer.provenance,
-        ))
+        let address = self.step((&pointer).into(), index.known.bits, stride);
+        Ok(address.map_or(Cell::POISON, |it| Cell::pointer(it, pointer.provenance)))
     }
 
     fn cast_pointer(&mut self, cell: Cell) -> Step<Cell> {

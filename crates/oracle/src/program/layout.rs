@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use laneproof_ir::{
-    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, PointerFlags, Traits, Type,
+    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, Traits, Type,
 };
 
+use super::instruction::restricts;
 use super::slots::Slots;
 use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::intrinsics::Intrinsics;
@@ -35,6 +36,8 @@ bitflags::bitflags! {
         const TARGET_CALLS = 1 << 10;
         /// It promises of some store that no other iteration of a loop depends on it.
         const PARALLEL_STORES = 1 << 11;
+        /// One pass over it computes very many lanes.
+        const MANY_LANES = 1 << 12;
     }
 }
 
@@ -42,17 +45,6 @@ impl Uses {
     /// What can leave a lane out of the comparison.
     pub(crate) const MAY_BE_OPAQUE: Self =
         Self::FLOAT_ARITHMETIC.union(Self::POINTERS).union(Self::TARGET_CALLS);
-}
-
-/// Whether the attributes promise anything about a value's lanes.
-#[inline]
-pub(crate) fn restricts(promises: &Attributes) -> bool {
-    promises.noundef
-        || promises.range.is_some()
-        || !promises.nofpclass.is_empty()
-        || promises.align > 1
-        || promises.dereferenceable > 0
-        || promises.pointer.contains(PointerFlags::NONNULL)
 }
 
 /// The storage of a function and of each defined function that it can call.
@@ -80,15 +72,18 @@ impl Layout {
         self.callees.clear();
         self.scan(function, function)?;
         let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
-        self.slots.assign(function, floats, intrinsics.as_deref())?;
+        self.slots.assign([function; 2], floats, intrinsics.as_deref())?;
         if function.symbols.is_some() {
             for (name, callee) in function.reachable().functions {
                 self.scan(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
                 let slots = self.callees.entry(name.into()).or_default();
-                slots.assign(callee, floats, self.intrinsics.as_deref())?;
+                slots.assign([callee, function], floats, self.intrinsics.as_deref())?;
             }
         }
         let mut all = [&self.slots].into_iter().chain(self.callees.values());
+        if all.clone().any(|it| it.work > 1 << 18) {
+            self.uses |= Uses::MANY_LANES;
+        }
         if self.uses.contains(Uses::FLOAT_ARITHMETIC)
             && all.any(|it| it.floats.flags.intersects(REWRITE_FLAGS))
         {

@@ -1,5 +1,7 @@
-//! A function made ready for runs: what it uses, and where the lanes of its values lie.
+//! A function made ready for runs: what it uses, where its lanes lie, and its decoded instructions.
 
+mod code;
+mod instruction;
 mod layout;
 mod slots;
 
@@ -7,7 +9,9 @@ use std::ops::Range;
 
 use laneproof_ir::{Attributes, Element, Function, MemoryEffects, PointerFlags, Type, Value};
 
-pub(crate) use self::layout::{Layout, Uses, never_returns, restricts};
+pub(crate) use self::code::Entry;
+pub(crate) use self::instruction::{Action, Instruction, Integer, Stride, Transfer, restricts};
+pub(crate) use self::layout::{Layout, Uses, never_returns};
 pub(crate) use self::slots::{MAX_LIVE_LANES, Slots};
 
 /// One parameter.
@@ -69,12 +73,6 @@ impl Interface {
     #[inline]
     pub(crate) fn width(&self, element: Element) -> u32 {
         if element == Element::Pointer { self.pointer_bits } else { element.bits() }
-    }
-
-    /// The bytes that a store of `ty` writes.
-    #[inline]
-    pub(crate) fn bytes(&self, ty: Type) -> usize {
-        (ty.lanes() * self.width(ty.element()) as usize).div_ceil(8)
     }
 
     #[inline]

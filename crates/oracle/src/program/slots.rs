@@ -3,6 +3,8 @@
 use laneproof_ir::{Function, Intrinsic, Node, Op, Value};
 use rustc_hash::FxHashMap;
 
+use super::code::Code;
+use super::instruction::Decoder;
 use crate::environment::Environment;
 use crate::intrinsics::{Evaluator, Intrinsics};
 
@@ -17,6 +19,7 @@ const REUSE_FROM: usize = 1 << 14;
 #[derive(Default)]
 pub(crate) struct Slots {
     starts: Vec<usize>,
+    pub(crate) code: Code,
     /// The lanes of storage that a run needs.
     pub(crate) size: usize,
     /// The lanes that one pass over all nodes computes.
@@ -31,9 +34,10 @@ pub(crate) struct Slots {
 }
 
 impl Slots {
+    /// `root` is the outermost function.
     pub(super) fn assign(
         &mut self,
-        function: &Function,
+        [function, root]: [&Function; 2],
         floats: Environment,
         intrinsics: Option<&dyn Intrinsics>,
     ) -> Result<(), String> {
@@ -79,7 +83,12 @@ impl Slots {
         if self.size.max(given_out) > MAX_LIVE_LANES {
             return Err(format!("a function that holds more than {MAX_LIVE_LANES} lanes at once"));
         }
+        self.code.decode(Decoder { function, root, starts: &self.starts, floats: self.floats });
         Ok(())
+    }
+
+    pub(crate) fn decoder<'a>(&'a self, [function, root]: [&'a Function; 2]) -> Decoder<'a> {
+        Decoder { function, root, starts: &self.starts, floats: self.floats }
     }
 
     fn find_evaluators(

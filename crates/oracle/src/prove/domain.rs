@@ -8,8 +8,9 @@ use super::trace::{Side, Tracer, Workspace};
 use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::float::{self, Allowed, FloatScalar};
 use crate::movement::{Packing, pieces};
+use crate::program::{Stride, Transfer};
 use crate::scalar::{Operation, Scalar, sign_bit};
-use crate::walk::{Domain, Step, Stride, Transfer};
+use crate::walk::{Domain, Step};
 
 impl Tracer<'_> {
     /// An operand, with plain undef settled if the source is to do that.

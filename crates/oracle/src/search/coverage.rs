@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::interpret::{Cell, Outputs, Site};
 
 /// The grains of an object that are told apart. Those of later iterations count as these.
-const MEMORY_PERIOD: i64 = 64;
+const MEMORY_PERIOD: usize = 64;
 
 /// Whether a lane's value has ever been compared.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,10 +27,19 @@ impl LaneStatus {
     }
 }
 
+/// All memory of one object is one site here.
+fn key(site: Site) -> Site {
+    match site {
+        Site::Memory { object, .. } => Site::Memory { object, offset: 0, call: None },
+        argument => argument,
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Coverage {
     results: Vec<LaneStatus>,
-    others: FxHashMap<(Site, i64), LaneStatus>,
+    /// For the arguments of calls, and for each object.
+    others: FxHashMap<Site, Vec<LaneStatus>>,
     /// For each block of the target, whether it has run.
     blocks: Vec<bool>,
 }
@@ -48,20 +57,21 @@ impl Coverage {
             .iter_mut()
             .zip(lanes.by_ref())
             .for_each(|(status, now)| *status = now.max(*status));
-        for section in &expected.sections {
-            for (lane, now) in (0..section.span.len() as i64).zip(lanes.by_ref()) {
-                let key = match section.site {
-                    Site::Memory { object, offset, .. } => {
-                        let grain = offset * grains_per_byte as i64 + lane;
-                        (
-                            Site::Memory { object, offset: 0, call: None },
-                            grain.rem_euclid(MEMORY_PERIOD),
-                        )
+        for sections in expected.sections.chunk_by(|a, b| key(a.site) == key(b.site)) {
+            let statuses = self.others.entry(key(sections[0].site)).or_default();
+            for section in sections {
+                let (length, first, wrap) = match section.site {
+                    Site::Memory { offset, .. } => {
+                        (MEMORY_PERIOD, offset as usize, MEMORY_PERIOD - 1)
                     }
-                    site => (site, lane),
+                    Site::Argument { .. } => (section.span.len(), 0, usize::MAX),
                 };
-                let status = self.others.entry(key).or_default();
-                *status = now.max(*status);
+                statuses.resize(statuses.len().max(length), LaneStatus::AlwaysPoison);
+                for (lane, now) in (0..section.span.len()).zip(lanes.by_ref()) {
+                    let status = &mut statuses
+                        [first.wrapping_mul(grains_per_byte).wrapping_add(lane) & wrap];
+                    *status = now.max(*status);
+                }
             }
         }
     }
@@ -70,7 +80,7 @@ impl Coverage {
     pub(crate) fn has_uncompared_lane(&self, is_proved: impl Fn(usize) -> bool) -> bool {
         let mut results = self.results.iter().enumerate();
         results.any(|(lane, &status)| status == LaneStatus::Opaque && !is_proved(lane))
-            || self.others.values().any(|&it| it == LaneStatus::Opaque)
+            || self.others.values().flatten().any(|&it| it == LaneStatus::Opaque)
     }
 
     pub(super) fn note_visits(&mut self, visits: &[u32]) {

@@ -29,6 +29,7 @@ impl Tester {
             source: source.function,
             choices: Choices::Every,
             limit: source.work() + self.extra_steps,
+            pace: self.pace,
         };
         let outcome = self.source.run(source, config);
         self.spent += self.source.steps + self.source.lanes.extra_work;
@@ -116,6 +117,7 @@ impl Tester {
                 source: source.function,
                 choices: Choices::Every,
                 limit: source.work() + self.extra_steps,
+                pace: self.pace,
             };
             let outcome = self.source.run_with(source, config, Some(&mut supply));
             self.spent += self.source.steps;

@@ -1,5 +1,7 @@
 //! The tester: runs both functions on chosen inputs, and shrinks the first one that shows a flaw.
 
+#[cfg(test)]
+mod agreement;
 mod coverage;
 mod explain;
 mod floats;
@@ -22,7 +24,7 @@ pub(crate) use self::inputs::Sampler;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
 use crate::input::{Input, Witness};
-use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, RunConfig};
+use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, Pace, RunConfig};
 use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
 use crate::prove::{Hint, Unproved};
@@ -39,6 +41,8 @@ const BRISK_LOOP_BUDGET: usize = 3 << 15;
 const LAST_STEP: usize = 1 << 24;
 
 pub(crate) const NOT_COMPARED: &str = "a lane that fast-math flags, a dispute between releases, a local's address or an undefined operand of a target's intrinsic leaves open on every input tried";
+const NOT_CONFIRMED: &str =
+    "a difference that only the fast interpreter sees, which is a fault of Laneproof's";
 const DIFFERENT_CALLS: Stop = Stop::Undecided("the functions make different calls");
 
 /// What is wrong with a run of the target.
@@ -117,6 +121,7 @@ pub(crate) struct Tester {
     /// The steps that the source gets beyond one pass, and whether it has ever come to its end.
     pub(crate) extra_steps: usize,
     has_finished: bool,
+    pace: Pace,
 }
 
 /// How far a search has come.
@@ -200,7 +205,9 @@ impl Tester {
             else {
                 continue;
             };
-            let fault = self.shrink(source, target, seed, fault);
+            let Some(fault) = self.shrink(source, target, seed, fault) else {
+                return Finding::Inconclusive(NOT_CONFIRMED.into());
+            };
             if !self.input.contents().any(|(_, lane)| lane == Lane::Poison) {
                 return Finding::Fault(fault);
             }
@@ -239,10 +246,15 @@ impl Tester {
         seed: u64,
     ) -> Option<Fault> {
         (self.input, self.freeze_budget) = (input, 1 << 20);
-        match self.examine(source, target, seed, Contents::Zero) {
-            Attempt::Failed(fault) => Some(fault),
-            _ => None,
-        }
+        self.confirm(source, target, seed)
+    }
+
+    /// The fault that the definition finds on the present input. Every finding comes from here.
+    fn confirm(&mut self, source: Program<'_>, target: Program<'_>, seed: u64) -> Option<Fault> {
+        let pace = std::mem::replace(&mut self.pace, Pace::Definition);
+        let attempt = self.examine(source, target, seed, Contents::Zero);
+        self.pace = pace;
+        if let Attempt::Failed(fault) = attempt { Some(fault) } else { None }
     }
 
     /// Plays one round. An input that is skipped is worth another attempt.
@@ -411,6 +423,7 @@ impl Tester {
             source: source.function,
             choices: Choices::One(seed),
             limit,
+            pace: self.pace,
         };
         let outcome = self.target.run(target, config);
         self.spent += self.target.steps;

@@ -13,13 +13,14 @@ const MIN_SHRINK_RUNS: usize = 48;
 
 impl Tester {
     /// Makes as many lanes as it can zero, and the rest defined and small, while the flaw stays.
+    /// Gives the fault that the definition then finds.
     pub(super) fn shrink(
         &mut self,
         source: Program<'_>,
         target: Program<'_>,
         seed: u64,
         found: Fault,
-    ) -> Fault {
+    ) -> Option<Fault> {
         let work = self.source.steps + self.target.steps;
         let freeze_budget = if matches!(found, Fault::Lane(it) if it.is_joint) {
             (1 << 15).max(64 * work)
@@ -109,11 +110,6 @@ impl Tester {
 
         self.input = best;
         self.freeze_budget = freeze_budget;
-        match self.examine(source, target, seed, Contents::Zero) {
-            Attempt::Failed(fault) => fault,
-            _ => unreachable!(
-                "runs are deterministic, and this input has failed with no more budget"
-            ),
-        }
+        self.confirm(source, target, seed)
     }
 }

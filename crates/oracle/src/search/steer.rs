@@ -134,7 +134,7 @@ impl Steering<'_> {
             }
             Op::Load(access) => {
                 let pointer = self.interpreter.last_value(self.program, node.operands[0], 0);
-                let Some(start) = self.interpreter.memory.locate(self.program, pointer) else {
+                let Some(start) = self.interpreter.memory.locate(self.program, &pointer) else {
                     return;
                 };
                 let offset = start.offset

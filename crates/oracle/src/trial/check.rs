@@ -4,7 +4,7 @@ use laneproof_ir::{FloatClasses, Function, Lane, Observed};
 
 use super::Trial;
 use crate::input::Input;
-use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, RunConfig, Site, regroup};
+use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Pace, RunConfig, Site, regroup};
 use crate::program::Program;
 use crate::search::{skip_reason, unexplained};
 use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
@@ -22,7 +22,11 @@ impl Oracle {
         trial: &Trial,
         observed: &Observed,
     ) -> Judgement {
-        match self.compare_run(function, trial, observed) {
+        let compared = match self.compare_run(function, trial, observed, Pace::Fast) {
+            Ok(Some(_)) => self.compare_run(function, trial, observed, Pace::Definition),
+            other => other,
+        };
+        match compared {
             Ok(None) => Judgement::Tested,
             Ok(Some(example)) => Judgement::Refuted(example.into()),
             Err(reason) => Judgement::Unsupported(reason),
@@ -34,6 +38,7 @@ impl Oracle {
         function: &Function,
         trial: &Trial,
         observed: &Observed,
+        pace: Pace,
     ) -> Result<Option<Counterexample>, String> {
         self.lay_out(function, None, true)?;
         let (input, tester) = (&trial.view.input, &mut self.tester);
@@ -56,6 +61,7 @@ impl Oracle {
             source: function,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
+            pace,
         };
         tester.source.run(source, config).map_err(skip_reason)?;
 
@@ -91,6 +97,7 @@ impl Oracle {
             source: function,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
+            pace: Pace::Definition,
         };
         self.tester.source.run(source, config).ok()?;
         let outputs = &self.tester.source.outputs;

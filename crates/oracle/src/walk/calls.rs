@@ -79,6 +79,15 @@ impl<'a, D: Domain> Walker<'a, D> {
         function.results.iter().try_for_each(|&result| self.give_out(domain, result, promises, out))
     }
 
+    /// The same lanes, without a list to put them in.
+    pub(crate) fn result_lanes(&mut self, domain: &mut D) -> Step<&[D::Lane]> {
+        let mut results = std::mem::take(self.passing);
+        results.clear();
+        let outcome = self.results(domain, &mut results);
+        *self.passing = results;
+        outcome.map(|()| &self.passing[..])
+    }
+
     pub(super) fn call(
         &mut self,
         domain: &mut D,
@@ -114,9 +123,8 @@ impl<'a, D: Domain> Walker<'a, D> {
     }
 
     pub(super) fn return_to_caller(&mut self, domain: &mut D) -> Step {
-        let mut results = std::mem::take(self.passing);
-        results.clear();
-        self.results(domain, &mut results)?;
+        self.result_lanes(domain)?;
+        let results = std::mem::take(self.passing);
         domain.release(self.frame.allocations);
         self.frame = self.callers.pop().expect("only a callee returns to a caller");
         self.resume(domain, &results)?;

@@ -1,10 +1,10 @@
 //! What the walker asks of the lanes that it routes.
 
-use std::num::NonZeroU32;
-
 use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, Predicate};
 
 use crate::float::FloatScalar;
+use crate::places::Places;
+use crate::program::{Integer, Stride, Transfer};
 use crate::scalar::Scalar;
 
 /// A cause of undefined behaviour.
@@ -69,29 +69,6 @@ impl From<Trap> for Stop {
 
 pub(crate) type Step<T = ()> = Result<T, Stop>;
 
-/// A load or a store of whole bytes.
-#[derive(Clone, Copy)]
-pub(crate) struct Transfer<L> {
-    pub(crate) pointer: L,
-    /// Bytes past the pointer.
-    pub(crate) offset: u64,
-    pub(crate) bytes: usize,
-    /// The bits that only round its lanes up to bytes.
-    pub(crate) spare_bits: u32,
-    pub(crate) align: u32,
-    /// The type of the lanes that are moved.
-    pub(crate) element: Element,
-    pub(crate) alias_tag: Option<NonZeroU32>,
-}
-
-/// A step from one address to another.
-#[derive(Clone, Copy)]
-pub(crate) struct Stride {
-    pub(crate) bytes: u32,
-    pub(crate) index_width: u32,
-    pub(crate) flags: Flags,
-}
-
 /// The meaning of single lanes, and the memory that holds them: concrete or symbolic.
 pub(crate) trait Domain {
     type Lane: Copy + Default;
@@ -112,11 +89,10 @@ pub(crate) trait Domain {
         are_same: bool,
     ) -> Step<Self::Lane>;
 
-    /// The bits that [`Self::integer`] gives, where that takes no more than arithmetic. Most lanes of
-    /// a run are such, and a lane that passes through a [`Step`] is copied in unaligned pieces.
+    /// Computes a whole vector at once, if it can. Otherwise the walker asks for each lane.
     #[inline(always)]
-    fn plain_integer(_: Scalar, _: [&Self::Lane; 3]) -> Option<u128> {
-        None
+    fn integers(&mut self, _: &Integer, _: &Places, _lanes: &mut [Self::Lane]) -> bool {
+        false
     }
     fn float(&mut self, op: FloatScalar, operands: [&Self::Lane; 3]) -> Self::Lane;
     fn reduce(&mut self, op: BinaryOp, width: u32, lanes: &[Self::Lane]) -> Step<Self::Lane>;
@@ -167,6 +143,8 @@ pub(crate) trait Domain {
     fn require_same(&mut self, result: Self::Lane, argument: Self::Lane) -> Step;
     /// Notes that the outermost function has entered a block.
     fn visit(&mut self, _block: BlockId) {}
+    /// Shows it the lanes of all open calls, at a moment when the walker holds no others.
+    fn tidy(&mut self, _lanes: &mut [Self::Lane]) {}
 
     fn global(&mut self, name: &str, offset: i64) -> Step<Self::Lane>;
     fn address(
@@ -192,6 +170,21 @@ pub(crate) trait Domain {
     /// Frees all but the first `kept` allocations.
     fn release(&mut self, kept: usize);
     fn set_alive(&mut self, pointer: Self::Lane, is_alive: bool) -> Step;
+    /// Loads a whole vector at once, if it can. Otherwise the walker asks for the grains.
+    #[inline(always)]
+    fn load_whole(
+        &mut self,
+        _: &Transfer,
+        _pointer: Self::Lane,
+        _: &mut [Self::Lane],
+    ) -> Step<bool> {
+        Ok(false)
+    }
+    /// The same for a store.
+    #[inline(always)]
+    fn store_whole(&mut self, _: &Transfer, _pointer: Self::Lane, _: &[Self::Lane]) -> Step<bool> {
+        Ok(false)
+    }
     /// Reads the grains of memory.
     fn load(&mut self, transfer: Transfer<Self::Lane>, grains: &mut [Self::Lane]) -> Step;
     fn store(&mut self, transfer: Transfer<Self::Lane>, grains: &[Self::Lane]) -> Step;

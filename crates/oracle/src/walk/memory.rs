@@ -4,43 +4,27 @@ use std::ops::Range;
 
 use laneproof_ir::{Access, ByteOrder, Flags, Intrinsic, Lane, Node, Traits, Type, Value};
 
-use super::{Domain, Step, Stop, Stride, Transfer, Walker};
+use super::{Domain, Step, Stop, Walker};
+use crate::program::{Stride, Transfer};
 
 /// The most bytes that one `memcpy`, `memmove` or `memset` may write.
 const MAX_COPY: u128 = 1 << 20;
 
 impl<D: Domain> Walker<'_, D> {
-    fn transfer(
-        &self,
-        node: &Node,
-        pointer: D::Lane,
-        access: Access,
-        ty: Type,
-    ) -> Transfer<D::Lane> {
-        Transfer {
-            pointer,
-            offset: access.offset.into(),
-            bytes: self.interface.bytes(ty),
-            spare_bits: (ty.bits().next_multiple_of(8) - ty.bits()) as u32,
-            align: access.align,
-            element: ty.element(),
-            alias_tag: node.attributes.as_ref().and_then(|it| it.result.alias_tag),
-        }
-    }
-
     /// Makes room for the grains of a transfer, and says which of them are spare.
     fn make_room(&mut self, transfer: &Transfer<D::Lane>, filler: D::Lane) -> Range<usize> {
-        let grains = transfer.bytes * self.interface.grains_per_byte();
+        let grains = transfer.bytes as usize * self.interface.grains_per_byte();
         self.passing.clear();
         self.passing.resize(grains, filler);
-        let spare = (transfer.spare_bits / self.interface.grain) as usize;
+        let spare = (u32::from(transfer.spare_bits) / self.interface.grain) as usize;
         match self.program.function.byte_order {
             ByteOrder::Little => grains - spare..grains,
             ByteOrder::Big => 0..spare,
         }
     }
 
-    fn load_lanes(
+    #[inline(never)]
+    pub(super) fn load_grains(
         &mut self,
         domain: &mut D,
         transfer: Transfer<D::Lane>,
@@ -56,7 +40,8 @@ impl<D: Domain> Walker<'_, D> {
         Ok(())
     }
 
-    fn store_lanes(
+    #[inline(never)]
+    pub(super) fn store_grains(
         &mut self,
         domain: &mut D,
         transfer: Transfer<D::Lane>,
@@ -67,22 +52,6 @@ impl<D: Domain> Walker<'_, D> {
         self.make_room(&transfer, domain.constant(Lane::Undef, grain));
         domain.regroup(&self.lanes[lanes], width, self.passing, grain);
         domain.store(transfer, self.passing)
-    }
-
-    pub(super) fn load(
-        &mut self,
-        domain: &mut D,
-        node: &Node,
-        access: Access,
-        out: Range<usize>,
-    ) -> Step {
-        self.load_lanes(domain, self.transfer(node, self.scalar(node, 0), access, node.ty), out)
-    }
-
-    pub(super) fn store(&mut self, domain: &mut D, node: &Node, access: Access) -> Step {
-        let transfer =
-            self.transfer(node, self.scalar(node, 1), access, self.operand_type(node, 0));
-        self.store_lanes(domain, transfer, self.operand(node, 0))
     }
 
     /// An intrinsic that is not lane-wise.
@@ -122,12 +91,16 @@ impl<D: Domain> Walker<'_, D> {
             _ => return Err(Stop::Undecided("a copy of over 2^20 bytes")),
         };
         self.spend(bytes)?;
+        domain.tidy(self.lanes);
         let [to, from] = [0, 1].map(|index| self.scalar(node, index));
         // The alignment is a promise of the pointer's, which has been applied.
-        let transfer = Transfer {
-            bytes,
-            ..self.transfer(node, to, Access { offset: 0, align: 1 }, Type::int(8))
-        };
+        let byte = Transfer::new(
+            self.program.function,
+            node,
+            Access { offset: 0, align: 1 },
+            Type::int(8),
+        );
+        let transfer = Transfer { bytes: bytes as u32, ..byte.at(to) };
         self.make_room(&transfer, D::Lane::default());
         if intrinsic == Intrinsic::MemSet {
             let grains = self.passing.chunks_mut(self.interface.grains_per_byte());
@@ -176,7 +149,9 @@ impl<D: Domain> Walker<'_, D> {
                 self.lanes.copy_within(passthrough, data.start)
             }
         }
-        let mut taken = 0;
+        let access = Access { offset: 0, align: 1 };
+        let (one_lane, mut taken) =
+            (Transfer::new(self.program.function, node, access, ty.lane_type()), 0);
         for lane in 0..length {
             if !self.is_on(domain, node, mask, lane)? {
                 continue;
@@ -197,12 +172,14 @@ impl<D: Domain> Walker<'_, D> {
                 Intrinsic::ExpandLoad | Intrinsic::CompressStore => (start, taken),
                 _ => (start, lane as u32),
             };
-            let access = Access { offset: position * (width / 8), align };
-            let (transfer, at) =
-                (self.transfer(node, pointer, access, ty.lane_type()), data.start + lane);
-            match is_store {
-                true => self.store_lanes(domain, transfer, at..at + 1)?,
-                false => self.load_lanes(domain, transfer, at..at + 1)?,
+            let transfer = Transfer { offset: position * (width / 8), align, ..one_lane };
+            let at = data.start + lane..data.start + lane + 1;
+            if is_store && !domain.store_whole(&transfer, pointer, &self.lanes[at.clone()])? {
+                self.store_grains(domain, transfer.at(pointer), at)?;
+            } else if !is_store
+                && !domain.load_whole(&transfer, pointer, &mut self.lanes[at.clone()])?
+            {
+                self.load_grains(domain, transfer.at(pointer), at)?;
             }
             taken += 1;
         }

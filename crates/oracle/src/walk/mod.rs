@@ -18,9 +18,9 @@ use laneproof_ir::{
     Value,
 };
 
-pub(crate) use self::domain::{Domain, Step, Stop, Stride, Transfer, Trap};
+pub(crate) use self::domain::{Domain, Step, Stop, Trap};
 use crate::intrinsics::Evaluator;
-use crate::program::{Interface, Program, Slots};
+use crate::program::{Entry, Instruction, Interface, Program, Slots};
 use crate::scalar::{Operation, Scalar};
 
 /// The lanes of all values. It is kept from walk to walk.
@@ -137,32 +137,57 @@ impl<'a, D: Domain> Walker<'a, D> {
 
     /// Walks on to the end, or to a call that the caller must answer with [`Self::resume`].
     pub(crate) fn run(&mut self, domain: &mut D) -> Step<Pause<'a>> {
-        loop {
-            if let Some(pause) = self.advance(domain)? {
+        'calls: loop {
+            let Frame { slots, next, end, .. } = self.frame;
+            for instruction in slots.code.among(next..end) {
+                if !instruction.needs_care {
+                    self.execute(domain, instruction)?;
+                } else if let Some(pause) = self.execute_with_care(domain, instruction)? {
+                    return Ok(pause);
+                } else {
+                    continue 'calls;
+                }
+            }
+            if let Some(pause) = self.leave_block(domain)? {
                 return Ok(pause);
             }
         }
     }
 
     /// Runs one node, or the exit of the block.
-    #[inline(always)]
     pub(crate) fn advance(&mut self, domain: &mut D) -> Step<Option<Pause<'a>>> {
-        let function = self.frame.function;
-        if self.frame.next < self.frame.end {
-            let (value, node) = (Value::at(self.frame.next), &function.nodes[self.frame.next]);
-            self.frame.next += 1;
-            match (&node.op, node.op.callee()) {
-                (_, Some(name)) => match self.program.function.callee(name) {
-                    Some(Callee::Defined(callee)) => self.call(domain, name, callee, node)?,
-                    _ => return Ok(Some(Pause::Call(name, node))),
-                },
-                (Op::Const(_), _) if !function.blocks.is_empty() => {}
-                _ if node.attributes.is_some() => self.step_with_promises(domain, value, node)?,
-                _ => self.step(domain, value, node)?,
-            }
-            return Ok(None);
+        let Frame { slots, next, end, .. } = self.frame;
+        if next == end {
+            return self.leave_block(domain);
         }
-        match function.blocks.get(self.frame.block.0).map(|block| &block.exit) {
+        self.frame.next += 1;
+        slots
+            .code
+            .among(next..next + 1)
+            .first()
+            .map_or(Ok(None), |it| self.execute_with_care(domain, it))
+    }
+
+    /// Runs any instruction, and moves the frame past it.
+    #[inline(never)]
+    fn execute_with_care(
+        &mut self,
+        domain: &mut D,
+        instruction: &Instruction,
+    ) -> Step<Option<Pause<'a>>> {
+        let node = &self.frame.function[instruction.value];
+        self.frame.next = instruction.value.index() + 1;
+        match node.op.callee().map(|name| (name, self.program.function.callee(name))) {
+            Some((name, Some(Callee::Defined(callee)))) => self.call(domain, name, callee, node)?,
+            Some((name, _)) => return Ok(Some(Pause::Call(name, node))),
+            None => self.execute_with_promises(domain, instruction, node)?,
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn leave_block(&mut self, domain: &mut D) -> Step<Option<Pause<'a>>> {
+        match self.frame.function.blocks.get(self.frame.block.0).map(|block| &block.exit) {
             None | Some(Exit::Return) if self.callers.is_empty() => {
                 return Ok(Some(Pause::Returned));
             }
@@ -198,14 +223,14 @@ impl<'a, D: Domain> Walker<'a, D> {
             }
             self.frame.next += 1;
         }
+        domain.tidy(self.lanes);
         let Some(entry) = function.blocks.first() else {
             self.frame.end = function.nodes.len();
             return self.spend(self.frame.slots.work);
         };
-        // A constant can be used in any block.
-        for (value, node) in function.values().filter(|(_, node)| matches!(node.op, Op::Const(_))) {
-            self.spend(node.ty.lanes())?;
-            self.step(domain, value, node)?;
+        for constant in &self.frame.slots.code.constants {
+            self.spend(constant.places.count as usize)?;
+            self.execute(domain, constant)?;
         }
         if self.callers.is_empty() {
             domain.visit(BlockId(0));
@@ -214,6 +239,7 @@ impl<'a, D: Domain> Walker<'a, D> {
         self.spend(self.frame.slots.block_work[0])
     }
 
+    #[inline(always)]
     fn successor(&mut self, domain: &mut D, exit: &Exit) -> Step<BlockId> {
         let lane = |value: Value| self.lanes[self.frame.start(value)];
         match exit {
@@ -222,64 +248,84 @@ impl<'a, D: Domain> Walker<'a, D> {
                 Ok(if domain.decide(lane(condition))? { taken } else { otherwise })
             }
             Exit::Switch { selector, cases, otherwise } => {
-                let (width, selector) =
-                    (self.frame.function[*selector].ty.lane_bits(), lane(*selector));
-                self.spend(cases.len())?;
-                let mut is_defined = Attributes::default();
-                is_defined.noundef = true;
-                let selector =
-                    domain.promised(selector, &is_defined, laneproof_ir::Element::Int(width as u8));
-                let selector = selector.map_err(|_| Trap::Branch)?;
-                let equals = Scalar::new(Operation::Compare(Predicate::Eq), width, 1);
-                for &(case, target) in cases {
-                    let case = domain.constant(Lane::Bits(case), width);
-                    let is_it =
-                        domain.integer(equals, [&selector, &case, &D::Lane::default()], false)?;
-                    if domain.decide(is_it)? {
-                        return Ok(target);
-                    }
-                }
-                Ok(*otherwise)
+                Ok(self.switch(domain, *selector, cases)?.unwrap_or(*otherwise))
             }
             Exit::Unreachable | Exit::Return => Err(Trap::Unreachable.into()),
         }
     }
 
-    /// Moves along an edge. All phis read their operands before any of them changes.
-    fn enter_block(&mut self, domain: &mut D, block: BlockId) -> Step {
-        let (function, from) = (self.frame.function, self.frame.block);
-        let nodes = function.blocks[block.0].nodes.clone();
-        let is_head = |&at: &usize| matches!(function.nodes[at].op, Op::Phi(_) | Op::Const(_));
-        let heads = nodes.start..nodes.clone().find(|at| !is_head(at)).unwrap_or(nodes.end);
-        let phis = heads.clone().map(Value::at).filter_map(|value| match &function[value].op {
-            Op::Phi(blocks) => Some((value, blocks)),
-            _ => None,
-        });
-        self.passing.clear();
-        for (phi, blocks) in phis.clone() {
-            let edge =
-                blocks.iter().position(|&it| it == from).expect("a phi lists every predecessor");
-            self.passing
-                .extend_from_slice(&self.lanes[self.frame.span(function[phi].operands[edge])]);
+    /// Where a `switch` goes, if one of its cases holds.
+    #[inline(never)]
+    fn switch(
+        &mut self,
+        domain: &mut D,
+        selector: Value,
+        cases: &[(u128, BlockId)],
+    ) -> Step<Option<BlockId>> {
+        let (element, selector) =
+            (self.frame.function[selector].ty.element(), self.lanes[self.frame.start(selector)]);
+        self.spend(cases.len())?;
+        let mut is_defined = Attributes::default();
+        is_defined.noundef = true;
+        let selector = domain.promised(selector, &is_defined, element).map_err(|_| Trap::Branch)?;
+        let equals = Scalar::new(Operation::Compare(Predicate::Eq), element.bits(), 1);
+        for &(case, target) in cases {
+            let is_it = Self::with_constant(domain, equals, selector, case)?;
+            if domain.decide(is_it)? {
+                return Ok(Some(target));
+            }
         }
-        let mut incoming = &self.passing[..];
-        for (phi, _) in phis {
-            let (span, node) = (self.frame.span(phi), &function[phi]);
-            self.lanes[span.clone()]
-                .copy_from_slice(incoming.split_off(..span.len()).unwrap_or_default());
-            if !node.flags.is_empty() {
-                // Fast-math flags mean on a phi what they mean on a select.
-                let always = domain.constant(Lane::Bits(1), 1);
-                self.lanes[span].iter_mut().for_each(|it| {
-                    *it = domain.select([&always, it, it], node.flags, node.ty.element())
-                });
+        Ok(None)
+    }
+
+    /// Moves along an edge.
+    #[inline(always)]
+    fn enter_block(&mut self, domain: &mut D, block: BlockId) -> Step {
+        let slots = self.frame.slots;
+        let entry = &slots.code.entries[block.0];
+        if entry.is_tangled || entry.has_flags {
+            self.set_phis_together(domain, block, entry);
+        } else {
+            let lanes = &mut self.lanes[self.frame.base..];
+            for it in slots.code.moves(self.frame.block, entry) {
+                match it.lanes {
+                    1 => lanes[it.to as usize] = lanes[it.from as usize],
+                    count => lanes
+                        .copy_within(it.from as usize..(it.from + count) as usize, it.to as usize),
+                }
             }
         }
         if self.callers.is_empty() {
             domain.visit(block);
         }
-        (self.frame.block, self.frame.next, self.frame.end) = (block, heads.end, nodes.end);
-        self.spend(self.frame.slots.block_work[block.0])
+        domain.tidy(self.lanes);
+        (self.frame.block, self.frame.next, self.frame.end) =
+            (block, entry.body.start, entry.body.end);
+        self.spend(slots.block_work[block.0])
+    }
+
+    /// All phis read their operands before any of them changes.
+    #[inline(never)]
+    fn set_phis_together(&mut self, domain: &mut D, block: BlockId, entry: &Entry) {
+        let Frame { function, slots, base, .. } = self.frame;
+        self.passing.clear();
+        for it in slots.code.moves(self.frame.block, entry) {
+            self.passing
+                .extend_from_slice(&self.lanes[base + it.from as usize..][..it.lanes as usize]);
+        }
+        let mut incoming = &self.passing[..];
+        let heads = (function.blocks[block.0].nodes.start..entry.body.start).map(Value::at);
+        for phi in heads.filter(|&it| function[it].op.is_instruction()) {
+            let (lanes, node) = (&mut self.lanes[self.frame.span(phi)], &function[phi]);
+            lanes.copy_from_slice(incoming.split_off(..lanes.len()).unwrap_or_default());
+            if !node.flags.is_empty() {
+                // Fast-math flags mean on a phi what they mean on a select.
+                let (always, element) = (domain.constant(Lane::Bits(1), 1), node.ty.element());
+                lanes
+                    .iter_mut()
+                    .for_each(|it| *it = domain.select([&always, it, it], node.flags, element));
+            }
+        }
     }
 
     #[inline]

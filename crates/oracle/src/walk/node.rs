@@ -1,9 +1,10 @@
-//! One node: its attributes, and which part of the walker runs it.
+//! One instruction: its attributes, and which part of the walker runs it.
 
-use laneproof_ir::{Attributes, Intrinsic, Node, Op, Traits, Type, Value};
+use laneproof_ir::{Attributes, Flags, Intrinsic, Lane, Node, Op, Traits, Type, Value};
 
 use super::{Domain, Step, Walker};
-use crate::program::restricts;
+use crate::places::Places;
+use crate::program::{Action, Instruction, restricts};
 
 impl<D: Domain> Walker<'_, D> {
     #[inline]
@@ -18,9 +19,14 @@ impl<D: Domain> Walker<'_, D> {
     }
 
     /// Runs a node whose operands or result carry promises. Those on operands hold for this use alone.
-    pub(super) fn step_with_promises(&mut self, domain: &mut D, value: Value, node: &Node) -> Step {
+    pub(super) fn execute_with_promises(
+        &mut self,
+        domain: &mut D,
+        instruction: &Instruction,
+        node: &Node,
+    ) -> Step {
         let Some(attributes) = node.attributes.as_deref() else {
-            return self.step(domain, value, node);
+            return self.execute_as(domain, instruction, node);
         };
         let mut saved = Vec::new();
         for (&operand, promises) in
@@ -30,17 +36,74 @@ impl<D: Domain> Walker<'_, D> {
             saved.push((span.clone(), self.lanes[span].to_vec()));
             self.promise(domain, operand, promises)?;
         }
-        self.step(domain, value, node)?;
+        self.execute_as(domain, instruction, node)?;
         saved.into_iter().rev().for_each(|(span, lanes)| self.lanes[span].copy_from_slice(&lanes));
         // What an alloca promises is its size.
         match node.op.intrinsic() {
             Some(Intrinsic::Alloca) => Ok(()),
-            _ => self.promise(domain, value, &attributes.result),
+            _ => self.promise(domain, instruction.value, &attributes.result),
         }
     }
 
-    #[inline]
-    pub(super) fn step(&mut self, domain: &mut D, value: Value, node: &Node) -> Step {
+    /// Runs an instruction that needs no care.
+    #[inline(always)]
+    pub(super) fn execute(&mut self, domain: &mut D, instruction: &Instruction) -> Step {
+        let (places, lanes) = (&instruction.places, &mut self.lanes[self.frame.base..]);
+        match &instruction.action {
+            &Action::Splat(bits, width) => {
+                lanes[places.result()].fill(domain.constant(Lane::Bits(bits.into()), width.into()))
+            }
+            Action::Integer(integer) if domain.integers(integer, places, lanes) => {}
+            Action::Integer(integer) => Self::each_integer(domain, integer, places, lanes)?,
+            Action::Float(op) => Self::each_float(domain, *op, places, lanes)?,
+            &Action::Select(element) => {
+                places.each(lanes, |it| Step::Ok(domain.select(it, Flags::empty(), element)))?
+            }
+            &Action::Address(stride) => Self::each_address(domain, stride, places, lanes)?,
+            Action::Load(transfer) => {
+                let pointer = lanes[places.starts[0] as usize];
+                if !domain.load_whole(transfer, pointer, &mut lanes[places.result()])? {
+                    self.load_grains(
+                        domain,
+                        transfer.at(pointer),
+                        self.frame.span(instruction.value),
+                    )?
+                }
+            }
+            Action::Store(transfer) => {
+                let (pointer, stored) = (lanes[places.starts[1] as usize], places.operand(0));
+                if !domain.store_whole(transfer, pointer, &lanes[stored.clone()])? {
+                    let stored = self.frame.base + stored.start..self.frame.base + stored.end;
+                    self.store_grains(domain, transfer.at(pointer), stored)?
+                }
+            }
+            Action::Other => self.step(
+                domain,
+                instruction.value,
+                &self.frame.function[instruction.value],
+                places,
+            )?,
+        }
+        Ok(())
+    }
+
+    /// Runs an instruction that was decoded from `node`, which need not be the function's.
+    #[inline(never)]
+    pub(super) fn execute_as(
+        &mut self,
+        domain: &mut D,
+        instruction: &Instruction,
+        node: &Node,
+    ) -> Step {
+        match instruction.action {
+            Action::Other => self.step(domain, instruction.value, node, &instruction.places),
+            _ => self.execute(domain, instruction),
+        }
+    }
+
+    /// Runs a node that has no [`Action`] of its own.
+    #[inline(never)]
+    fn step(&mut self, domain: &mut D, value: Value, node: &Node, places: &Places) -> Step {
         let (out, width) = (self.frame.span(value), self.interface.width(node.ty.element()));
         match &node.op {
             Op::Const(constant) => match (constant.stored_lanes(), constant.as_address()) {
@@ -68,15 +131,11 @@ impl<D: Domain> Walker<'_, D> {
                     domain.reduce(*op, width, &self.lanes[self.operand(node, 0)])?
             }
             Op::Target(intrinsic) => self.target_intrinsic(domain, node, intrinsic, out)?,
-            Op::Load(access) => self.load(domain, node, *access, out)?,
-            Op::Store(access) => self.store(domain, node, *access)?,
-            // A member is computed with its call.
-            Op::Member => {}
             Op::Predicated(plain) => self.predicated(domain, value, node, plain)?,
             &Op::Intrinsic(intrinsic) if !intrinsic.is(Traits::LANES) => {
                 self.intrinsic(domain, value, node, intrinsic)?
             }
-            _ => self.lane_wise(domain, value, node, out)?,
+            _ => self.lane_wise(domain, value, node, places)?,
         }
         Ok(())
     }

@@ -79,7 +79,8 @@ impl<D: Domain> Walker<'_, D> {
         }
         let unmasked =
             Node::new(plain.clone(), node.ty, &node.operands[..mask]).with_flags(node.flags);
-        self.lane_wise(domain, value, &unmasked, out.clone())?;
+        let decoder = self.frame.slots.decoder([self.frame.function, self.program.function]);
+        self.execute_as(domain, &decoder.instruction(value, &unmasked), &unmasked)?;
         self.lanes[divisor].copy_from_slice(&saved);
         self.switch_off(domain, out, self.operand(node, mask), length, node.ty.element());
         Ok(())

@@ -1,11 +1,11 @@
 //! Whether an access is allowed: bounds, alignment, attributes and promises about overlap.
 
-use super::{Claim, Footprint, MOVED, Memory, Pointee};
-use crate::input::{Hull, Owner, WINDOW};
+use super::{Claim, Footprint, MOVED, Memory, Pointee, Pointer};
+use crate::input::{Hull, WINDOW};
 use crate::interpret::Cell;
-use crate::program::Program;
+use crate::program::{Program, Transfer};
 use crate::scalar::{ones, signed};
-use crate::walk::{Step, Stop, Transfer, Trap};
+use crate::walk::{Step, Stop, Trap};
 use std::ops::Range;
 
 impl Memory {
@@ -20,13 +20,13 @@ impl Memory {
     ) -> Range<i64> {
         let start = signed(
             address.wrapping_sub(self.objects[object].base).into(),
-            program.interface.pointer_bits,
+            program.interface.pointer_bits.min(64),
         ) as i64;
         start..start.saturating_add(bytes as i64)
     }
 
     /// Whether the bytes lie within `pointee`. An open object grows, by the hull that `hull` picks.
-    #[inline]
+    #[inline(always)]
     pub(in crate::interpret) fn holds(
         &mut self,
         program: Program<'_>,
@@ -56,8 +56,22 @@ impl Memory {
         }
     }
 
+    /// Whether a step from a pointer to another address starts and ends within its allocation.
+    #[inline(always)]
+    pub(in crate::interpret) fn stays_within(
+        &mut self,
+        program: Program<'_>,
+        from: Pointer,
+        to: u64,
+    ) -> bool {
+        self.pointee(from).is_some_and(|pointee| {
+            self.holds(program, pointee, (from.address, 0), |it| &mut it.starts)
+                && self.holds(program, pointee, (to, 0), |it| &mut it.ends)
+        })
+    }
+
     /// Whether an address is aligned. An open object is moved so that it is, if it can be.
-    #[inline]
+    #[inline(always)]
     pub(in crate::interpret) fn is_aligned(
         &mut self,
         program: Program<'_>,
@@ -65,7 +79,7 @@ impl Memory {
         address: u64,
         align: u32,
     ) -> Step<bool> {
-        let is_aligned = address.is_multiple_of(align.max(1).into());
+        let is_aligned = address & u64::from(align.max(1) - 1) == 0;
         let Some(Pointee::Object(index)) = pointee.filter(|_| self.is_open) else {
             return Ok(is_aligned);
         };
@@ -82,16 +96,8 @@ impl Memory {
         Ok(is_aligned)
     }
 
-    /// Checks an access, and gives its allocation, its address, and whether what it reads is poison
-    /// unless this run has written it.
-    #[inline]
-    pub(super) fn admit(
-        &mut self,
-        program: Program<'_>,
-        transfer: &Transfer<Cell>,
-        is_store: bool,
-    ) -> Step<(Pointee, u64, bool)> {
-        let pointer = &transfer.pointer;
+    /// The pointer of an access, which must be defined.
+    pub(super) fn defined(pointer: &Cell) -> Step<Pointer> {
         if !pointer.is_defined() {
             let is_fixed = pointer.opaque || !(pointer.poison || pointer.undef);
             return Err(if is_fixed {
@@ -100,14 +106,28 @@ impl Memory {
                 Trap::BadPointer.into()
             });
         }
-        let address = ((pointer.known.bits + u128::from(transfer.offset))
-            & ones(program.interface.pointer_bits)) as u64;
-        let pointee = self.pointee(pointer).ok_or(if pointer.known.bits == 0 {
+        Ok(pointer.into())
+    }
+
+    /// Checks an access, and gives its allocation, its address, and whether what it reads is poison
+    /// unless this run has written it. Checking it again changes nothing.
+    #[inline(always)]
+    pub(super) fn admit(
+        &mut self,
+        program: Program<'_>,
+        transfer: &Transfer,
+        pointer: Pointer,
+        is_store: bool,
+    ) -> Step<(Pointee, u64, bool)> {
+        let bytes = transfer.bytes as usize;
+        let address = pointer.address.wrapping_add(transfer.offset.into())
+            & ones(program.interface.pointer_bits.clamp(1, 64)) as u64;
+        let pointee = self.pointee(pointer).ok_or(if pointer.address == 0 {
             Trap::BadPointer
         } else {
             Trap::OutOfBounds
         })?;
-        if !self.holds(program, pointee, (address, transfer.bytes), |it| &mut it.touched) {
+        if !self.holds(program, pointee, (address, bytes), |it| &mut it.touched) {
             return Err(Trap::OutOfBounds.into());
         } else if !self.is_aligned(program, Some(pointee), address, transfer.align)? {
             return Err(Trap::Misaligned.into());
@@ -123,8 +143,8 @@ impl Memory {
             Pointee::Object(index) => index,
         };
         let (offsets, object) =
-            (self.offsets(program, index, address, transfer.bytes), &self.objects[index]);
-        let is_constant = matches!(&object.owner, Owner::Global(name) if program.function.global(name).is_some_and(|it| it.is_constant));
+            (self.offsets(program, index, address, bytes), &mut self.objects[index]);
+        let is_constant = self.constants.iter().any(|&it| it == index);
         let is_writable = || {
             let next = object.writable.partition_point(|it| it.end < offsets.end);
             self.is_open
@@ -133,6 +153,8 @@ impl Memory {
         };
         if is_store && (is_constant || !is_writable()) {
             return Err(Trap::ReadOnly.into());
+        } else if is_store {
+            object.stored.get_or_insert(transfer.element);
         }
         if let Some(sharing) = &mut self.sharing {
             sharing.note(index, offsets, is_store);
@@ -158,7 +180,7 @@ impl Memory {
                 }
             }
         };
-        let [may_read, may_write] = program.permissions(root.param);
+        let [may_read, may_write] = root.permissions;
         if !may_write && (is_store || !may_read) {
             return Err(Trap::Attribute.into());
         }

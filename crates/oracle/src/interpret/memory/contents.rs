@@ -4,9 +4,9 @@ use super::{Footprint, Memory, Pointee, Supply, initial_byte};
 use crate::input::{Datum, MAX_OBJECTS, Object, Owner, Reference, unread_byte};
 use crate::interpret::pages::{PAGE, by_page, marks};
 use crate::interpret::{Cell, regroup};
-use crate::program::Program;
+use crate::program::{Program, Transfer};
 use crate::scalar::ones;
-use crate::walk::{Step, Transfer};
+use crate::walk::Step;
 use laneproof_ir::{ByteOrder, Element, Lane};
 use std::ops::Range;
 
@@ -18,7 +18,8 @@ impl Memory {
         mut grains: &mut [Cell],
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
-        let (pointee, address, hides_contents) = self.admit(program, &transfer, false)?;
+        let (pointee, address, hides_contents) =
+            self.admit(program, &transfer.at(()), Self::defined(&transfer.pointer)?, false)?;
         match (pointee, supply) {
             (Pointee::Local(local), _) if !self.locals[local].is_alive => {
                 grains.fill(Cell::POISON);
@@ -33,10 +34,10 @@ impl Memory {
             let page = self.page(program, pointee, bytes.start)?;
             let (written, found) = (
                 self.pages.pages[page].written >> (bytes.start % PAGE),
-                self.pages.grains(page, &bytes),
+                self.pages.read(page, &bytes),
             );
             let part = grains.split_off_mut(..found.len()).unwrap_or_default();
-            part.copy_from_slice(found);
+            part.iter_mut().zip(found).for_each(|(grain, cell)| *grain = cell);
             if hides_contents {
                 let each_byte = part.chunks_mut(program.interface.grains_per_byte()).enumerate();
                 each_byte
@@ -53,10 +54,8 @@ impl Memory {
         transfer: Transfer<Cell>,
         grains: &[Cell],
     ) -> Step {
-        let (pointee, address, _) = self.admit(program, &transfer, true)?;
-        if let Pointee::Object(object) = pointee {
-            self.objects[object].stored.get_or_insert(transfer.element);
-        }
+        let (pointee, address, _) =
+            self.admit(program, &transfer.at(()), Self::defined(&transfer.pointer)?, true)?;
         self.write(program, pointee, address, grains, true)
     }
 
@@ -66,15 +65,15 @@ impl Memory {
         program: Program<'_>,
         pointee: Pointee,
         address: u64,
-        mut grains: &[Cell],
+        grains: &[Cell],
         is_store: bool,
     ) -> Step {
+        let mut cells = grains.iter().copied();
         for bytes in
             by_page(address..address + (grains.len() / program.interface.grains_per_byte()) as u64)
         {
             let page = self.page(program, pointee, bytes.start)?;
-            let place = self.pages.grains(page, &bytes);
-            place.copy_from_slice(grains.split_off(..place.len()).unwrap_or_default());
+            self.pages.write(page, &bytes, &mut cells);
             let page = &mut self.pages.pages[page];
             page.settled |= marks(&bytes);
             page.written |= if is_store { marks(&bytes) } else { 0 };
@@ -117,9 +116,9 @@ impl Memory {
                 let lane = match supply(&self.objects[object].owner, element) {
                     Lane::Bits(1..) if element == Element::Pointer => self.new_object(),
                     // Spare bits are zero, so their byte is not poison.
-                    lane if start == top && transfer.spare_bits > 0 => {
-                        Lane::Bits(lane.bits().unwrap_or(0) & ones(8 - transfer.spare_bits))
-                    }
+                    lane if start == top && transfer.spare_bits > 0 => Lane::Bits(
+                        lane.bits().unwrap_or(0) & ones(8 - u32::from(transfer.spare_bits)),
+                    ),
                     lane => lane,
                 };
                 let datum = Datum { object, offset: offset + byte as i64, element };
@@ -144,7 +143,21 @@ impl Memory {
     }
 
     /// Sets a lane of an object, as its caller or a callee would.
+    #[inline(always)]
     pub(in crate::interpret) fn put(
+        &mut self,
+        program: Program<'_>,
+        datum: Datum,
+        lane: Lane,
+    ) -> Step {
+        match self.put_packed(program, datum, Cell::of(lane, datum.element.bits()))? {
+            true => Ok(()),
+            false => self.put_grains(program, datum, lane),
+        }
+    }
+
+    #[inline(never)]
+    fn put_grains(
         &mut self,
         program: Program<'_>,
         Datum { object, offset, element }: Datum,
@@ -182,7 +195,7 @@ impl Memory {
             .map(|it| self.objects[object].base.wrapping_add_signed(it));
         by_page(start..end).try_for_each(|bytes| {
             let page = self.page(program, Pointee::Object(object), bytes.start)?;
-            out.extend_from_slice(self.pages.grains(page, &bytes));
+            out.extend(self.pages.read(page, &bytes));
             Ok(())
         })
     }
@@ -210,7 +223,7 @@ impl Memory {
     }
 
     /// The page around an address, which is filled when it is first touched.
-    #[inline]
+    #[inline(always)]
     pub(super) fn page(
         &mut self,
         program: Program<'_>,
@@ -223,12 +236,8 @@ impl Memory {
         }
     }
 
-    pub(super) fn new_page(
-        &mut self,
-        program: Program<'_>,
-        pointee: Pointee,
-        address: u64,
-    ) -> Step<usize> {
+    #[inline(never)]
+    fn new_page(&mut self, program: Program<'_>, pointee: Pointee, address: u64) -> Step<usize> {
         let (function, interface) = (program.function, program.interface);
         let (object, name, base) = match pointee {
             Pointee::Local(local) => {
@@ -245,25 +254,25 @@ impl Memory {
         let global = name
             .and_then(|name| function.global(name))
             .filter(|it| it.content.is_some() && (it.is_constant || it.is_internal));
-        let (index, grains) = self.pages.add(address, object)?;
-        for (at, byte) in
-            (address / PAGE * PAGE..).zip(grains.chunks_mut(interface.grains_per_byte()))
-        {
+        let index = self.pages.add(address, object)?;
+        if let (None, Some(object), true) = (global, object, self.pages.packs) {
+            self.pages.pages[index].fill(|at| unread_byte(object, at.wrapping_sub(base) as i64));
+            return Ok(index);
+        }
+        let mut grains = [Cell::POISON; 8];
+        let grains = &mut grains[..interface.grains_per_byte()];
+        for at in (address / PAGE * PAGE..).take(PAGE as usize) {
             let offset = at.wrapping_sub(base);
             let content = match (global, object) {
                 (Some(global), _) => initial_byte(global, offset, function.byte_order),
                 (_, Some(object)) => match &self.sharing {
                     Some(sharing) => sharing.initial_byte(object, offset as i64),
-                    None => unread_byte(object, offset as i64),
+                    None => Lane::Bits(unread_byte(object, offset as i64).into()),
                 },
                 (None, None) => Lane::Undef,
             };
-            match byte {
-                [whole] => *whole = Cell::of(content, 8),
-                _ => {
-                    regroup(&[Cell::of(content, 8)], 8, byte, interface.grain, function.byte_order)
-                }
-            }
+            regroup(&[Cell::of(content, 8)], 8, grains, interface.grain, function.byte_order);
+            self.pages.write(index, &(at..at + 1), grains.iter().copied());
         }
         self.pages.pages[index].settled = if global.is_some() { u64::MAX } else { 0 };
         Ok(index)

@@ -46,7 +46,7 @@ impl Memory {
     pub(super) fn forget(&mut self, span: Range<u64>, grain: u32) {
         for bytes in by_page(span) {
             if let Some(page) = self.pages.find(bytes.start) {
-                self.pages.grains(page, &bytes).fill(Cell::undef(grain));
+                self.pages.write(page, &bytes, std::iter::repeat(Cell::undef(grain)));
             }
         }
     }
@@ -78,7 +78,7 @@ impl Memory {
         program: Program<'_>,
         pointer: &Cell,
     ) -> Option<u64> {
-        match self.root_of(pointer)?.pointee {
+        match self.root_of(pointer.into())?.pointee {
             Pointee::Local(local) => {
                 Some(1 << self.locals[local].span.start.trailing_zeros().min(12))
             }

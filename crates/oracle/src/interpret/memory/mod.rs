@@ -3,6 +3,7 @@
 mod access;
 mod contents;
 mod locals;
+mod packed;
 mod sharing;
 
 use std::num::NonZeroU32;
@@ -16,6 +17,7 @@ use crate::input::{Datum, Hull, Input, Object, Owner, Reference, SLOT, WINDOW};
 use crate::interpret::cell::{Cell, Provenance};
 use crate::interpret::pages::{PAGE, Pages};
 use crate::program::Program;
+use crate::vector::PlainLane;
 use crate::walk::{Step, Stop};
 
 /// The addresses of allocas, and those of constant tables.
@@ -28,6 +30,27 @@ pub(crate) const MOVED: Stop = Stop::Undecided("an access that no placement of i
 /// Draws what an open run reads first: a lane of this type, of this object. A pointer that is not
 /// null gets a new object.
 pub(crate) type Supply<'a> = dyn FnMut(&Owner, Element) -> Lane + 'a;
+
+/// A defined pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Pointer {
+    pub(super) address: u64,
+    provenance: Provenance,
+}
+
+impl From<&Cell> for Pointer {
+    #[inline]
+    fn from(cell: &Cell) -> Self {
+        Self { address: cell.known.bits as u64, provenance: cell.provenance }
+    }
+}
+
+impl From<PlainLane> for Pointer {
+    #[inline]
+    fn from(lane: PlainLane) -> Self {
+        Self { address: lane.bits, provenance: Provenance(lane.provenance()) }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pointee {
@@ -53,6 +76,8 @@ struct Root {
     pointee: Pointee,
     param: Option<usize>,
     claim: Claim,
+    /// Whether the function's attributes let it read through it, and write.
+    permissions: [bool; 2],
 }
 
 /// An alloca or a constant table. The caller cannot see it, nor tell its address.
@@ -80,6 +105,10 @@ pub(crate) struct Memory {
     /// What an open run has drawn.
     pub(crate) drawn: Vec<(Datum, Lane)>,
     is_open: bool,
+    /// For each parameter and then for any other pointer, [`Program::permissions`].
+    permissions: Vec<[bool; 2]>,
+    /// The objects that are constant variables.
+    constants: Vec<usize>,
     pages: Pages,
     roots: Vec<Root>,
     locals: Vec<Local>,
@@ -91,15 +120,27 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// Lays out an input. An open run can add to it.
-    pub(super) fn start(&mut self, program: Program<'_>, input: &Input, is_open: bool) -> Step {
+    /// Lays out an input. An open run can add to it, and one that `packs` keeps plain bytes as bytes.
+    pub(super) fn start(
+        &mut self,
+        program: Program<'_>,
+        input: &Input,
+        is_open: bool,
+        packs: bool,
+    ) -> Step {
+        let params = (0..program.interface.params.len()).map(Some).chain([None]);
+        self.permissions.clear();
+        self.permissions.extend(params.map(|it| program.permissions(it)));
+        let is_constant = |&index: &usize| matches!(&input.objects[index].owner, Owner::Global(name) if program.function.global(name).is_some_and(|it| it.is_constant));
+        self.constants.clear();
+        self.constants.extend((0..input.objects.len()).filter(is_constant));
         self.objects.clone_from(&input.objects);
         self.footprints.clear();
         self.drawn.clear();
         self.roots.clear();
         self.locals.clear();
         self.stack.clear();
-        self.pages.clear(program.interface.grains_per_byte());
+        self.pages.clear(program.interface.grains_per_byte(), packs);
         (self.is_open, self.tables_end) = (is_open, TABLES.start);
         if is_open {
             self.footprints.resize(self.objects.len(), Footprint::default());
@@ -123,7 +164,10 @@ impl Memory {
         let found =
             if let Pointee::Object(_) = pointee { self.roots.iter().position(same) } else { None };
         let index = found.unwrap_or_else(|| {
-            self.roots.push(Root { pointee, param, claim: Claim::None });
+            let permissions =
+                self.permissions.get(param.unwrap_or(usize::MAX)).or(self.permissions.last());
+            let permissions = permissions.copied().unwrap_or([true; 2]);
+            self.roots.push(Root { pointee, param, claim: Claim::None, permissions });
             self.roots.len() - 1
         });
         Provenance(index as u32 + 1)
@@ -180,29 +224,33 @@ impl Memory {
         self.add_local(span, TABLES.end, Some(name.into()))
     }
 
-    fn root_of(&self, pointer: &Cell) -> Option<&Root> {
+    #[inline]
+    fn root_of(&self, pointer: Pointer) -> Option<&Root> {
         self.roots.get((pointer.provenance.0 as usize).wrapping_sub(1))
     }
 
     /// The allocation that a defined pointer leads into.
-    #[inline]
-    pub(super) fn pointee(&self, pointer: &Cell) -> Option<Pointee> {
-        self.root_of(pointer).map(|it| it.pointee).or_else(|| {
-            let address = pointer.known.bits as u64;
-            let is_near = |it: &Object| match self.is_open && !it.is_global() {
-                true => address.abs_diff(it.base) < WINDOW as u64,
-                false => (it.extent.start..=it.extent.end)
-                    .contains(&(address.wrapping_sub(it.base) as i64)),
-            };
-            let local = || {
-                self.locals.iter().rposition(|it| (it.span.start..=it.span.end).contains(&address))
-            };
-            self.objects
-                .iter()
-                .position(is_near)
-                .map(Pointee::Object)
-                .or_else(|| local().map(Pointee::Local))
-        })
+    #[inline(always)]
+    pub(super) fn pointee(&self, pointer: impl Into<Pointer>) -> Option<Pointee> {
+        let pointer = pointer.into();
+        self.root_of(pointer).map(|it| it.pointee).or_else(|| self.pointee_at(pointer.address))
+    }
+
+    #[inline(never)]
+    fn pointee_at(&self, address: u64) -> Option<Pointee> {
+        let is_near = |it: &Object| match self.is_open && !it.is_global() {
+            true => address.abs_diff(it.base) < WINDOW as u64,
+            false => {
+                (it.extent.start..=it.extent.end).contains(&(address.wrapping_sub(it.base) as i64))
+            }
+        };
+        let local =
+            || self.locals.iter().rposition(|it| (it.span.start..=it.span.end).contains(&address));
+        self.objects
+            .iter()
+            .position(is_near)
+            .map(Pointee::Object)
+            .or_else(|| local().map(Pointee::Local))
     }
 
     /// The object and the offset that a defined pointer leads to.

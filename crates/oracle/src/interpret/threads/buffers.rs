@@ -34,7 +34,7 @@ pub(super) fn lay_out(
     let input =
         Input { objects: params.iter().enumerate().map(object).collect(), ..Input::default() };
     memory.sharing = Some(Sharing::new(params.clone(), contents));
-    memory.start(program, &input, false).map_err(reason)?;
+    memory.start(program, &input, false, false).map_err(reason)?;
     Ok(params)
 }
 
@@ -65,7 +65,7 @@ impl Threads<'_> {
     /// The lanes of a `ty` at this offset in a parameter's buffer. The error names a limit.
     pub fn read(&mut self, param: usize, offset: i64, ty: Type) -> Result<Vec<Word>, &'static str> {
         let (object, program, mut grains) = (self.object(param)?, self.run.program, Vec::new());
-        let bytes = offset..offset + program.interface.bytes(ty) as i64;
+        let bytes = offset..offset + program.function.sized(ty).bytes() as i64;
         self.run.memory.inspect(program, object, bytes, &mut grains).map_err(reason)?;
         let cells = program.regrouped(&grains, program.interface.width(ty.element()));
         Ok(cells.into_iter().take(ty.lanes()).map(|it| self.run.given_out(it)).collect())

@@ -4,10 +4,11 @@ use laneproof_ir::{Attributes, ByteOrder, Flags, Global, Lane, PointerFlags};
 
 use super::{MAX_GRAINS, Pointee, Property, SHARED, Store};
 use crate::interpret::initial_byte;
+use crate::program::{Stride, Transfer};
 use crate::prove::terms::{BEYOND_TERMS, Base, Kind, Sym, SymLane, Terms, Undefness};
 use crate::prove::trace::Tracer;
 use crate::scalar::{ones, signed};
-use crate::walk::{Domain, Step, Stride, Transfer, Trap};
+use crate::walk::{Domain, Step, Trap};
 
 /// The most stores that the loads of one walk are traced through.
 const MAX_OVERWRITES: usize = 1 << 16;
