@@ -92,7 +92,7 @@ impl Footprint {
     }
 }
 
-/// Such as `funnel shift; undef`. Fingerprints are made of it.
+/// Such as `funnel shift; undef`.
 impl fmt::Display for Footprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let operations = Vec::from_iter(self.operations.iter().map(String::as_str)).join(", ");

@@ -37,4 +37,4 @@ pub use generator::Generator;
 pub use masks::{EveryMask, MaskFamily, arbitrary_mask, every_mask};
 pub use pattern::may_contain;
 pub use profile::Profile;
-pub use reduce::{has_unused_parameter, reduce};
+pub use reduce::{has_unused_parameter, neighbours, reduce, remainders};

@@ -139,7 +139,7 @@ pub(crate) fn with_lanes(
 }
 
 /// `function` with the type of each value changed to one of as many lanes. Indices and
-/// immediates stay as they are, and a vector of one lane may become a scalar.
+/// immediates stay as they are. A vector of one lane may become a scalar, and a scalar any vector.
 pub(crate) fn with_types(function: &Function, change: impl Fn(Type) -> Type) -> Function {
     let changed = |node: &Node| if node.ty.bits() > 0 { change(node.ty) } else { node.ty };
     let mut types: Vec<Type> = function.nodes.iter().map(changed).collect();
@@ -152,8 +152,8 @@ pub(crate) fn with_types(function: &Function, change: impl Fn(Type) -> Type) -> 
     for (index, _) in immediates(function).iter().enumerate().filter(|it| *it.1) {
         types[index] = function.nodes[index].ty;
     }
-    let kept: Vec<_> = types.iter().map(|ty| Vec::from_iter(0..ty.lanes())).collect();
-    rebuild(function, &types, &kept)
+    let lanes = |(ty, old): (&Type, &Node)| (0..ty.lanes()).map(|it| it % old.ty.lanes()).collect();
+    rebuild(function, &types, &Vec::from_iter(types.iter().zip(&function.nodes).map(lanes)))
 }
 
 fn constant_index(function: &Function, index: Value) -> Option<usize> {

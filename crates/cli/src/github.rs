@@ -1,8 +1,10 @@
 //! The two things that `send` asks of GitHub's REST API: is a text there, and file an issue.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail, ensure};
+use laneproof_harness::Finding;
 use serde::Deserialize;
 use serde_json::Value;
 use ureq::http::Response;
@@ -98,15 +100,12 @@ impl Tracker {
         })
     }
 
-    /// The address of an issue, open or closed, that holds one of these fingerprints.
-    pub(crate) fn find(&self, fingerprints: &[&str]) -> Result<Option<String>> {
-        // They go into a query, and a finding may be somebody else's.
-        let is_hex = |it: &&str| it.len() == 16 && it.bytes().all(|it| it.is_ascii_hexdigit());
-        ensure!(fingerprints.iter().all(is_hex), "its fingerprint is not 16 hex digits");
+    /// The address of an issue, open or closed, that is about this finding.
+    pub(crate) fn find(&self, finding: &Finding) -> Result<Option<String>> {
         let holder = |issues: &[Issue]| {
             let holds = |issue: &&Issue| {
-                let mut texts = [&issue.title, &issue.body].into_iter().flatten();
-                texts.any(|text| fingerprints.iter().any(|it| text.contains(it)))
+                let texts = [&issue.title, &issue.body].into_iter().flatten();
+                finding.is_told_by(&String::from_iter(texts.flat_map(|text| [text, "\n"])))
             };
             let issue = issues.iter().filter(|it| it.pull_request.is_none()).find(holds)?;
             Some(self.redacted(&issue.html_url))
@@ -125,7 +124,9 @@ impl Tracker {
         // A search is not redirected, so it needs the name that the repository has now.
         let moved = issues.first().and_then(Issue::repository);
         let (api, repository) = (&self.api, moved.as_ref().unwrap_or(&self.repository));
-        for fingerprint in fingerprints {
+        for fingerprint in
+            BTreeSet::from_iter(finding.record.fingerprints().chain(finding.identities()))
+        {
             let url = format!(
                 "{api}/search/issues?q={fingerprint}+repo:{repository}+is:issue&per_page=100"
             );

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use laneproof_harness::{CFlags, Source};
+use laneproof_harness::{CFlags, Known, Source};
 use laneproof_ir::Type;
 
-use crate::output::complain;
+use crate::output::{complain, warn};
 
 /// How C files are read.
 #[derive(clap::Args)]
@@ -71,21 +71,27 @@ pub(crate) fn read_all(
     fatal.map_or(Ok(sources), Err)
 }
 
-/// The `.ll` files, or else the C and bitcode. Beside `.ll` files those are mostly other tests' inputs.
 fn files_below(folder: &Path) -> Vec<Result<PathBuf>> {
-    let with = |endings: &[&str]| {
-        let fits = |path: &Path| {
-            path.extension().is_some_and(|it| endings.iter().any(|end| it == *end))
-                && !path.is_dir()
-        };
-        let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-        let paths = entries.map(|entry| Ok(entry?.into_path()));
-        let files = paths.filter(|path: &Result<PathBuf>| path.as_deref().map_or(true, fits));
-        Some(Vec::from_iter(files)).filter(|files| !files.is_empty())
+    let fits = |path: &Path| {
+        let is_ir = path.extension().is_some_and(|it| it == "ll" || it == "bc");
+        (is_ir || Source::names_c(path)) && !path.is_dir()
     };
-    let none =
-        || anyhow!("{}: there is no .ll file in this folder, nor .c or .bc", folder.display());
-    with(&["ll"]).or_else(|| with(&["c", "bc"])).unwrap_or_else(|| vec![Err(none())])
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| Ok(entry?.into_path()));
+    let mut files =
+        Vec::from_iter(paths.filter(|it: &Result<PathBuf>| it.as_deref().map_or(true, fits)));
+    if files.is_empty() {
+        let folder = folder.display();
+        files.push(Err(anyhow!("{folder}: there is no .ll file in this folder, nor .c or .bc")));
+    }
+    files
+}
+
+/// The lists and folders of `--known`.
+pub(crate) fn known(paths: &[PathBuf]) -> Result<Known> {
+    Ok(Known::read(paths, &|damage| {
+        warn(format_args!("warning: skipped a damaged finding: {damage}"))
+    })?)
 }
 
 pub(crate) fn vector_type(text: &str) -> Result<Type, String> {

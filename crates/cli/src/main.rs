@@ -2,6 +2,7 @@
 
 mod commands;
 mod github;
+mod groups;
 mod inputs;
 mod interrupt;
 mod judged;

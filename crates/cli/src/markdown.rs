@@ -22,27 +22,41 @@ pub(crate) struct Markdown {
 }
 
 impl Markdown {
+    /// Fails now if the file cannot be written.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        self.append(String::new)
+    }
+
     /// Several steps of one job share the file.
     pub(crate) fn append(&self, summary: impl FnOnce() -> String) -> Result<()> {
         let Some(path) = &self.markdown else { return Ok(()) };
         let file = File::options().create(true).append(true).open(path);
-        let written = file.and_then(|mut file| writeln!(file, "{}", summary()));
+        let written = file.and_then(|mut file| {
+            let text = summary();
+            if text.is_empty() { Ok(()) } else { writeln!(file, "{text}") }
+        });
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
-/// The first of some ranked findings under their tiers, each with a note.
-pub(crate) fn findings<'a>(ranked: impl ExactSizeIterator<Item = (&'a Finding, String)>) -> String {
-    let (mut text, mut last, all) = (String::new(), None, ranked.len());
-    for (finding, note) in ranked.take(MOST_LISTED) {
+/// The first of some ranked groups under their tiers, each by its first finding and with a note.
+pub(crate) fn findings<'a>(
+    groups: impl ExactSizeIterator<Item = (&'a Finding, String, usize)>,
+) -> String {
+    let (mut text, mut last, all) = (String::new(), None, groups.len());
+    for (finding, note, others) in groups.take(MOST_LISTED) {
         let tier = Rank::of(finding).tier;
         if last.replace(tier) != Some(tier) {
             text += &format!("\n**{}**\n\n", tier.heading());
         }
         let title = finding.record.title.replace(['\n', '\r'], " ");
-        text += &format!("- {title} ({note}, {})\n", span(&finding.record.fingerprint));
+        let alike = if others > 0 { format!(", and {others} like it") } else { String::new() };
+        text += &format!(
+            "- {title} ({note}, {}){alike}\n",
+            span(&finding.record.fingerprint.to_string())
+        );
     }
-    text + &more(all, "more finding")
+    text + &more(all, "more group")
 }
 
 /// The first of some changed functions, each with its diff folded away.

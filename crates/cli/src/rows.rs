@@ -1,14 +1,17 @@
 //! The verdict on each function, for `check` and `verify`.
 
-use laneproof_harness::{Failure, Row, Verdict};
+use laneproof_harness::{Failure, Fingerprint, Reasons, Row, Verdict};
 use laneproof_ir::Lane;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::judged::{Share, Unit};
 use crate::output::{counted, emit, indented, say};
 
 /// Without `--verbose`, only this many functions that nothing judged are named.
-const MOST_NAMED: usize = 20;
+const MOST_NAMED: u64 = 20;
+/// How the reason starts for a function that only one of `verify`'s files has.
+pub(crate) const UNPAIRED: &str = "it has no counterpart";
 
 #[derive(Serialize)]
 struct JsonRow<'a> {
@@ -24,7 +27,7 @@ struct JsonRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fingerprint: Option<&'a str>,
+    fingerprint: Option<Fingerprint>,
     #[serde(flatten)]
     failure: Option<Value>,
 }
@@ -37,10 +40,12 @@ pub(crate) struct Rows {
     /// The subjects that each function goes through, and so the rows that it has.
     subjects: usize,
     rows: usize,
-    pub(crate) judged: usize,
-    /// While no row of the current function was judged: the line that says why.
-    unjudged: Option<String>,
-    named: usize,
+    /// The functions so far, less the helpers, and how many of them were judged.
+    functions: u64,
+    judged: u64,
+    /// While no row of the current function was judged: the first one's reason and line.
+    unjudged: Option<(String, String)>,
+    reasons: Reasons,
 }
 
 impl Rows {
@@ -48,12 +53,14 @@ impl Rows {
         Self { json, verbose, subjects, ..Self::default() }
     }
 
-    pub(crate) fn functions(&self) -> usize {
-        self.rows / self.subjects
+    /// `compiled` of the functions that were not judged were checked for crashes and hangs.
+    pub(crate) fn share(&self, compiled: u64) -> Share {
+        let (judged, all, reasons) = (self.judged, self.functions, self.reasons.clone());
+        Share { unit: Unit::Function, judged, all, compiled, reasons }
     }
 
     pub(crate) fn add(&mut self, row: Row) {
-        let Row { file, line, run_line, function, subject, verdict, fingerprint } = row;
+        let Row { file, line, run_line, function, subject, verdict, fingerprint, is_helper } = row;
         let reason =
             if let Verdict::Unsupported(reason) = verdict { Some(reason.as_str()) } else { None };
         let note = if let Verdict::PartlyTested(gap) = verdict { Some(gap.as_str()) } else { None };
@@ -86,32 +93,39 @@ impl Rows {
 
         let is_first = self.rows.is_multiple_of(self.subjects);
         self.rows += 1;
-        if reason.is_none() {
-            self.judged += usize::from(is_first || self.unjudged.is_some());
-            self.unjudged = None;
-        } else if is_first {
-            self.unjudged = Some(heading());
+        match reason {
+            None => self.unjudged = None,
+            Some(reason) if is_first => self.unjudged = Some((reason.into(), heading())),
+            Some(_) => {}
         }
-        if self.rows.is_multiple_of(self.subjects)
-            && let Some(why) = self.unjudged.take().filter(|_| !self.json && !self.verbose)
-        {
-            self.named += 1;
-            if self.named <= MOST_NAMED {
-                say(why);
-            }
+        if !self.rows.is_multiple_of(self.subjects) || is_helper {
+            return;
+        }
+        self.functions += 1;
+        let Some((reason, why)) = self.unjudged.take() else { return self.judged += 1 };
+        // Missing functions are counted together, whatever their names.
+        self.reasons.add(if reason.starts_with(UNPAIRED) { UNPAIRED } else { &reason }, 1);
+        if !self.json && !self.verbose && self.functions - self.judged <= MOST_NAMED {
+            say(why);
         }
     }
 
-    pub(crate) fn finish(&self) {
-        if let more @ 1.. = self.named.saturating_sub(MOST_NAMED) {
-            say(format_args!(
-                "{} not judged; --verbose names them",
-                counted(more, "more function")
-            ));
+    /// `skipped` more functions were not put through any subject.
+    pub(crate) fn finish(&mut self, skipped: u64) {
+        let more = (self.functions - self.judged).saturating_sub(MOST_NAMED);
+        self.functions += skipped;
+        if skipped > 0 {
+            self.reasons.add("its RUN line was skipped", skipped);
         }
         if !self.json {
-            let judged = indicatif::HumanCount(self.judged as u64);
-            say(format_args!("judged {judged} of {}", counted(self.functions(), "function")));
+            if more > 0 && !self.verbose {
+                say(format_args!(
+                    "{} not judged; --verbose names them",
+                    counted(more, "more function")
+                ));
+            }
+            let judged = indicatif::HumanCount(self.judged);
+            say(format_args!("judged {judged} of {}", counted(self.functions, "function")));
         }
     }
 }

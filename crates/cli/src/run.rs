@@ -8,14 +8,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use laneproof_harness::{
-    Builtin, Error, Event, Harness, Known, Settings, Spec, Summary, TriageOptions,
-};
+use laneproof_harness::{Builtin, Error, Event, Harness, Settings, Spec, Summary, TriageOptions};
 use laneproof_llvm::{Compiler, CompilerError, Options};
 
 use crate::inputs;
 use crate::interrupt::Interrupt;
-use crate::judged::MinJudged;
+use crate::judged::{MinJudged, Share, Unit};
 use crate::markdown::Markdown;
 use crate::output::{self, Exit, warn};
 use crate::rows::Rows;
@@ -24,9 +22,12 @@ use crate::summary::{Closing, show_finding};
 /// How machine code is run, and how long a compiler may take.
 #[derive(clap::Args)]
 pub(crate) struct Execution {
-    /// The CPU time after which a function is a hang [default: 5s]
+    /// The CPU time after which a function is a hang; one of over 1,000 lines gets more [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = inputs::duration)]
     pub(crate) timeout: Option<Duration>,
+    /// The memory that a compiler may hold [default: 4GiB]
+    #[arg(long, value_name = "SIZE")]
+    max_memory: Option<bytesize::ByteSize>,
     /// Exit 2 where compiled code cannot be run
     #[arg(long)]
     require_execution: bool,
@@ -49,6 +50,7 @@ impl Execution {
         settings.runner = runner.into_iter().map(OsString::from).collect();
         settings.vector_bits.clone_from(&self.vector_bits);
         settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        settings.memory = self.max_memory.map_or(settings.memory, |it| it.as_u64());
         (settings.require_execution, settings.undef_inputs) =
             (self.require_execution, self.undef_inputs);
         Ok(settings)
@@ -76,9 +78,9 @@ pub(crate) struct RunArgs {
     /// Store failing cases as they are
     #[arg(long)]
     no_reduce: bool,
-    /// A list of fingerprints that do not fail the run
-    #[arg(long, value_name = "FILE")]
-    known: Option<PathBuf>,
+    /// Findings that do not fail the run: a list from `report --fingerprints`, or a folder of them
+    #[arg(long, value_name = "FILE|DIR")]
+    known: Vec<PathBuf>,
     /// Show every verdict, and all that was reached
     #[arg(long, short)]
     verbose: bool,
@@ -149,7 +151,18 @@ impl RunArgs {
         settings.most_changed = self.changed.unwrap_or(0);
         let mut triage = TriageOptions::new(&self.out);
         triage.reduce = !self.no_reduce;
-        triage.known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
+        triage.known = inputs::known(&self.known)?;
+        self.markdown.prepare()?;
+        // A run that is killed has said how to repeat it.
+        if let Cases::Generated { seed: Some(seed), .. } = cases {
+            let line = format!("seed {seed}");
+            if json {
+                warn(line)
+            } else {
+                output::say(line)
+            }
+            output::flush();
+        }
         let specs = self.specs(&settings)?;
         let interrupt = Interrupt::watch(settings.stop.clone())?;
 
@@ -179,29 +192,41 @@ impl RunArgs {
         let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
         let summary = Harness::new(specs, settings, triage, jobs, &tell).and_then(|it| drive(&it));
         progress.finish_and_clear();
-        let summary = match (summary, interrupt.exit()) {
+        let mut summary = match (summary, interrupt.exit()) {
             // The signal came while the compiler was still being tried out.
             (Err(Error::Compiler(CompilerError::Stopped)), Some(exit)) => return Ok(exit),
             (summary, _) => summary?,
         };
 
-        let seed = match cases {
+        let (seed, share) = match cases {
             Cases::Files => {
-                rows.lock().unwrap_or_else(PoisonError::into_inner).finish();
-                None
+                let mut rows = rows.lock().unwrap_or_else(PoisonError::into_inner);
+                rows.finish(summary.skipped_functions);
+                (None, rows.share(summary.compiled))
             }
-            Cases::Generated { seed, .. } => seed,
+            Cases::Generated { seed, .. } => {
+                let (all, reasons) = (summary.tally.cases(), summary.reasons.clone());
+                let (judged, compiled) = (all - summary.tally.unsupported, summary.compiled);
+                (seed, Share { unit: Unit::Case, judged, all, compiled, reasons })
+            }
         };
         let (verbose, has_baseline) = (self.verbose, self.baseline.is_some());
         let closing = Closing { json, verbose, elapsed: started.elapsed(), has_baseline, seed };
         closing.print(&summary);
-        let exit = self.exit(&summary, cases, &interrupt);
+        let exit = match summary.breakdown.take() {
+            Some(error) => Err(error.into()),
+            None => self.exit((&summary, &share), cases, &interrupt),
+        };
         self.markdown.append(|| closing.markdown(&summary, &exit))?;
         exit
     }
 
-    fn exit(&self, summary: &Summary, cases: Cases, interrupt: &Interrupt) -> Result<Exit> {
-        let compiled: u64 = summary.coverage.not_executed().values().sum();
+    fn exit(
+        &self,
+        (summary, share): (&Summary, &Share),
+        cases: Cases,
+        interrupt: &Interrupt,
+    ) -> Result<Exit> {
         if summary.findings.iter().any(|finding| finding.fails_run()) {
             return Ok(Exit::Finding);
         }
@@ -210,7 +235,7 @@ impl RunArgs {
             warn("stopped before the last case");
             return Ok(exit);
         }
-        self.min_judged.require(summary.tally, compiled, &summary.reasons)?;
+        self.min_judged.require(share)?;
         Ok(Exit::Clean)
     }
 }

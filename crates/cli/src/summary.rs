@@ -8,6 +8,7 @@ use laneproof_harness::markdown::{block, span};
 use laneproof_harness::{Bucket, Change, Changed, Rank, Reasons, Status, Summary, Tally};
 use serde_json::{Value, json};
 
+use crate::groups::grouped;
 use crate::markdown;
 use crate::output::{Exit, counted, emit, indented, say, warn};
 
@@ -26,8 +27,31 @@ pub(crate) fn status_name(status: Status) -> &'static str {
 }
 
 fn marks(bucket: &Bucket) -> String {
-    let marks = [bucket.change.map(Change::name), bucket.known.then_some("known")];
+    let is_excused = bucket.known && !bucket.fails_run();
+    let erratic = bucket.finding.record.erratic.then_some("erratic");
+    let marks = [bucket.change.map(Change::name), is_excused.then_some("known"), erratic];
     marks.into_iter().flatten().map(|mark| format!(" ({mark})")).collect()
+}
+
+fn groups(summary: &Summary) -> Vec<Vec<&Bucket>> {
+    grouped(&summary.findings, |it| (&it.finding, (it.fails_run(), it.change)))
+}
+
+/// What a reader must know of a run beyond its findings.
+fn remarks(summary: &Summary) -> Vec<String> {
+    let emulators = summary.emulator_faults.iter().map(|(emulator, faults)| {
+        let kept = faults.reproducers.first().map(|it| format!("; see {}", it.display()));
+        format!(
+            "the emulator is at fault, and not the code: {emulator} got {} wrong, and right with its optimiser off{}",
+            counted(faults.cases, "case"),
+            kept.unwrap_or_default()
+        )
+    });
+    let unreduced = (summary.unreduced > 0).then(|| {
+        let (failures, folder) = (counted(summary.unreduced, "failure"), summary.unreduced_in.display());
+        format!("{failures} not reduced, for lack of time: `laneproof check {folder}` with this compiler does that")
+    });
+    emulators.chain(unreduced).collect()
 }
 
 fn location(bucket: &Bucket) -> String {
@@ -46,7 +70,7 @@ pub(crate) fn show_finding(bucket: &Bucket, json: bool) {
             "fingerprint": record.fingerprint,
             "title": record.title,
             "finding": bucket.folder.as_ref().map(|folder| folder.display().to_string()),
-            "known": bucket.known,
+            "known": bucket.known && !bucket.fails_run(),
             "evidence": record.evidence,
         });
         if let Some(change) = bucket.change {
@@ -131,6 +155,7 @@ impl Closing {
                 "warning: the child that runs code died {times}; its cases passed in a new one"
             ));
         }
+        remarks(summary).into_iter().for_each(|remark| warn(format_args!("note: {remark}")));
         summary.changed.iter().for_each(|changed| show_changed(changed, self.json));
         if self.json { self.print_json(summary) } else { self.print_text(summary) }
     }
@@ -148,13 +173,16 @@ impl Closing {
             text +=
                 &format!("- {} compiled but not run: {}\n", counted(count, "case"), span(&reason));
         }
+        text.extend(remarks(summary).iter().map(|remark| format!("- {}\n", span(remark))));
         if let Err(error) = exit {
             text += &format!("\n{}", block("text", &error.to_string()));
         } else if crate::output::least_exit() != Exit::Clean {
             text += "- A file could not be read or written; the log names it\n";
         }
         let note = |it: &Bucket| counted(it.hits, "hit") + &marks(it);
-        text += &markdown::findings(summary.findings.iter().map(|it| (&it.finding, note(it))));
+        let leaders =
+            groups(summary).into_iter().map(|it| (&it[0].finding, note(it[0]), it.len() - 1));
+        text += &markdown::findings(leaders);
         text + &markdown::changed(&summary.changed)
     }
 
@@ -175,7 +203,12 @@ impl Closing {
         let mut totals =
             json_totals(summary.tally, &summary.reasons, summary.findings.len(), self.elapsed);
         totals["failed"] = summary.tally.failed.into();
-        totals["known"] = summary.findings.iter().filter(|it| it.known).count().into();
+        totals["known"] =
+            summary.findings.iter().filter(|it| it.known && !it.fails_run()).count().into();
+        totals["groups"] = groups(summary).len().into();
+        totals["unreduced"] = summary.unreduced.into();
+        let faults = summary.emulator_faults.iter().map(|(emulator, it)| (emulator, it.cases));
+        totals["emulator_faults"] = json!(BTreeMap::from_iter(faults));
         totals["cpu_seconds"] = laneproof_exec::cpu_time().as_secs_f64().into();
         totals["executed"] = json!(summary.coverage.executed());
         totals["not_executed"] = json!(summary.coverage.not_executed());
@@ -222,13 +255,16 @@ impl Closing {
             ));
         }
         let mut last = None;
-        for bucket in &summary.findings {
-            let tier = Rank::of(&bucket.finding).tier;
+        for group in groups(summary) {
+            let tier = Rank::of(&group[0].finding).tier;
             if last.replace(tier) != Some(tier) {
                 say(format_args!("{}:", tier.heading()));
             }
-            let (hits, marks) = (counted(bucket.hits, "hit"), marks(bucket));
-            say(format_args!("{}{marks}: {hits}", location(bucket)));
+            for (position, bucket) in group.into_iter().enumerate() {
+                let (hits, marks) = (counted(bucket.hits, "hit"), marks(bucket));
+                let folded = if position == 0 { "" } else { "  like it: " };
+                say(format_args!("{folded}{}{marks}: {hits}", location(bucket)));
+            }
         }
         self.against_baseline(summary).into_iter().for_each(say);
         say(self.last_line(summary));

@@ -2,18 +2,13 @@
 
 use std::io;
 
-use crate::{Arch, Target};
+use crate::Target;
 
 /// A failure of the machinery. What a job itself does wrong is an [`Outcome`](crate::Outcome).
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ExecError {
-    /// The host is of another architecture, and qemu is not installed.
-    #[error(
-        "running {0} code needs qemu-{0} on PATH: install qemu-user (apt-get install qemu-user)"
-    )]
-    NoEmulator(Arch),
-    /// A linker, or the emulator of a target that is no [`Arch`], is not installed.
+    /// An emulator or a linker is not installed.
     #[error(
         "running {target} code needs {program} on PATH: install {package} (apt-get install {package})"
     )]
@@ -36,18 +31,8 @@ pub enum ExecError {
         least: u32,
     },
     /// The child did not come up.
-    #[error("cannot run {arch} code with `{command}`: {cause}")]
-    Start {
-        /// What it should have run.
-        arch: Arch,
-        /// The runner, or the stub itself.
-        command: String,
-        /// The system's or the runner's own message.
-        cause: String,
-    },
-    /// The same for a target that is no [`Arch`].
     #[error("cannot run {target} code with `{command}`: {cause}")]
-    StartTarget {
+    Start {
         /// What it should have run.
         target: &'static Target,
         /// The runner, or the stub itself.
@@ -77,6 +62,6 @@ pub enum ExecError {
 impl ExecError {
     /// Whether it only says that this machine lacks a program that will do.
     pub fn is_absence(&self) -> bool {
-        matches!(self, Self::NoEmulator(_) | Self::NotInstalled { .. } | Self::OldEmulator { .. })
+        matches!(self, Self::NotInstalled { .. } | Self::OldEmulator { .. })
     }
 }

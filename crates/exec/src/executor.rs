@@ -1,18 +1,17 @@
 //! Runs jobs, and replaces the child when one of them goes wrong.
 
-use std::env;
 use std::ffi::OsString;
 use std::time::Duration;
 
 use crate::protocol::Batch;
 use crate::worker::Worker;
-use crate::{Arena, ExecError, Fault, Job, Outcome, Runner, Target};
+use crate::{Arena, Code, ExecError, Fault, Job, Outcome, Runner, Target};
 
 /// An emulator keeps its translations of code that is long gone, so it is replaced after this much.
 const EMULATED_CODE_BYTES: usize = 2 << 20;
 
-/// A long-lived child process that runs machine code. It contains mistakes, not malice: the code
-/// can make system calls.
+/// A long-lived child process that runs machine code. The child is confined: it changes no file, and
+/// reaches no network.
 ///
 /// ```
 /// use laneproof_exec::{Arch, Executor, Job};
@@ -27,7 +26,7 @@ const EMULATED_CODE_BYTES: usize = 2 << 20;
 pub struct Executor {
     target: &'static Target,
     runner: Runner,
-    command: Vec<OsString>,
+    is_confined: bool,
     vector_bits: u32,
     time_limit: Duration,
     worker: Option<Worker>,
@@ -37,9 +36,6 @@ pub struct Executor {
 
 impl Executor {
     /// Runs code natively if the host is of this target, and otherwise under its usual emulator.
-    ///
-    /// Where this program is itself emulated, the kernel may be unable to start a "native" child.
-    /// `LANEPROOF_HOST_RUNNER` then names the command that does, such as `qemu-aarch64`.
     pub fn new(target: impl Into<&'static Target>) -> Result<Self, ExecError> {
         Self::with_runner(target, &[], None)
     }
@@ -56,10 +52,7 @@ impl Executor {
         vector_bits: Option<u32>,
     ) -> Result<Self, ExecError> {
         let target = target.into();
-        let under = |runner: Runner| {
-            let command = runner.command().to_vec();
-            Self::start(target, runner, command, vector_bits)
-        };
+        let under = |runner| Self::start(target, runner, vector_bits);
         if !command.is_empty() {
             return under(Runner::custom(target, command)?);
         }
@@ -70,9 +63,7 @@ impl Executor {
             let native = is_kin.then(|| under(Runner::NATIVE)).and_then(Result::ok);
             return native.map_or_else(|| under(Runner::emulator(target, vector_bits)?), Ok);
         }
-        let command = env::var("LANEPROOF_HOST_RUNNER").unwrap_or_default();
-        let command = command.split_whitespace().map(OsString::from).collect();
-        let native = Self::start(target, Runner::NATIVE, command, vector_bits)?;
+        let native = under(Runner::NATIVE)?;
         if vector_bits.is_none() || native.vector_bits() == vector_bits {
             return Ok(native);
         }
@@ -82,21 +73,37 @@ impl Executor {
     fn start(
         target: &'static Target,
         runner: Runner,
-        command: Vec<OsString>,
         vector_bits: Option<u32>,
     ) -> Result<Self, ExecError> {
         let time_limit = Duration::from_millis(500);
-        let worker = Worker::start(target, &command, time_limit, vector_bits.unwrap_or(0))?;
+        let worker = Worker::start(target, &runner, time_limit, vector_bits.unwrap_or(0))?;
         Ok(Self {
             target,
             runner,
-            command,
+            is_confined: worker.is_confined,
             vector_bits: worker.vector_bits,
             time_limit,
             worker: Some(worker),
             batch: Batch::new(target),
             stray_deaths: 0,
         })
+    }
+
+    /// An executor like this one with the emulator's optimiser off, for a second opinion. Natively
+    /// there is none.
+    pub fn unoptimised(&self) -> Result<Option<Self>, ExecError> {
+        let start = |runner| Self::start(self.target, runner, self.vector_bits());
+        self.runner.unoptimised().map(start).transpose()
+    }
+
+    /// Makes the next job start in a new child, whose registers and memory no earlier one has touched.
+    pub fn restart(&mut self) {
+        self.worker = None;
+    }
+
+    /// Whether its child is confined. Only a runner that could not start so is not.
+    pub fn is_confined(&self) -> bool {
+        self.is_confined
     }
 
     /// The target of the code.
@@ -140,9 +147,12 @@ impl Executor {
             };
             checked.map_err(|cause| ExecError::BadJob { index, cause })?;
         }
-        let empty = |job: &Job| Outcome::Returned {
-            frames: Vec::with_capacity(job.frames.len()),
-            memory: Vec::new(),
+        let empty = |job: &Job| match self.misread(job) {
+            Some(instruction) => Outcome::MissingInstruction { offset: 0, instruction },
+            None => Outcome::Returned {
+                frames: Vec::with_capacity(job.frames.len()),
+                memory: Vec::new(),
+            },
         };
         let mut outcomes = Vec::from_iter(jobs.iter().map(empty));
         let mut first = 0;
@@ -160,7 +170,7 @@ impl Executor {
             let mut worker = match self.worker.take() {
                 Some(worker) => worker,
                 None => {
-                    Worker::start(self.target, &self.command, self.time_limit, self.vector_bits)?
+                    Worker::start(self.target, &self.runner, self.time_limit, self.vector_bits)?
                 }
             };
             let is_fresh = worker.code_bytes == 0;
@@ -198,6 +208,18 @@ impl Executor {
             }
         }
         calls
+    }
+
+    /// An instruction of the job that the emulator would take for another.
+    fn misread(&self, job: &Job) -> Option<String> {
+        let (mended_in, find) = self.target.emulator.misreads?;
+        self.runner.is_older_than(mended_in).then_some(())?;
+        match job.code {
+            Code::Bytes { bytes, entry } => find(&bytes[entry..]),
+            Code::Linked { image, entry, callee } => {
+                [callee, entry].iter().find_map(|it| image.misread.get(it)).cloned()
+            }
+        }
     }
 
     /// The outcome, unless it may be a known mistake of the usual emulator.

@@ -72,6 +72,15 @@ impl<'a> Job<'a> {
         Self { code: Code::Bytes { bytes, entry }, frames, frame_bytes, memory: &[] }
     }
 
+    /// A job for each of its frames.
+    pub fn each_call(self) -> impl Iterator<Item = Self> {
+        self.frames.chunks(self.frame_bytes.max(1)).enumerate().map(move |(index, frames)| Self {
+            frames,
+            memory: self.memory.get(index..=index).unwrap_or_default(),
+            ..self
+        })
+    }
+
     pub(crate) fn calls(&self) -> usize {
         self.frames.len() / self.frame_bytes
     }

@@ -5,6 +5,7 @@
 //! other program that must be timed and must not outlive this one. All of it needs Linux.
 
 mod arch;
+mod confinement;
 mod disassembly;
 mod error;
 mod executor;

@@ -126,6 +126,15 @@ impl Process {
         Duration::from_millis(ticks * 1000 / per_second)
     }
 
+    /// The bytes of memory that the program and its descendants hold.
+    pub fn resident_bytes(&self) -> u64 {
+        // rss, counted from the state.
+        let pages = |stat: String| stat.split(' ').nth(21)?.parse::<u64>().ok();
+        let pages: u64 = self.family().into_iter().filter_map(stat).filter_map(pages).sum();
+        // SAFETY: sysconf takes no pointers.
+        pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as u64
+    }
+
     /// Whether all of them wait for something other than a CPU or a disk.
     pub fn is_asleep(&self) -> bool {
         self.family().into_iter().filter_map(stat).all(|stat| stat.starts_with(['S', 'Z']))

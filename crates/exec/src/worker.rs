@@ -1,5 +1,6 @@
 //! One running stub.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind, Read, Seek, Write};
@@ -10,10 +11,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Duration;
 
+use crate::confinement::{self, Child};
 use crate::process::{memory_file, send};
 use crate::protocol::Batch;
-use crate::{ExecError, Process, Signal, Target, stub};
+use crate::{ExecError, Process, Runner, Signal, Target, stub};
 
+/// Where this program is itself emulated, the kernel may be unable to start a "native" child. This
+/// variable then names the command that does, such as `qemu-aarch64`.
+const HOST_RUNNER: &str = "LANEPROOF_HOST_RUNNER";
 /// How often a silent child is looked at.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// A child that is found asleep this often in one transfer is blocked for good.
@@ -33,47 +38,68 @@ pub(crate) struct Worker {
     pub(crate) vector_bits: u32,
     /// All the code that it has been sent.
     pub(crate) code_bytes: usize,
+    pub(crate) is_confined: bool,
+}
+
+/// How a child is started.
+struct Launch<'a> {
+    /// The runner's command, if there is one.
+    words: &'a [OsString],
+    switches: &'a [&'a str],
+    confined: Option<Child>,
+    log: &'a File,
 }
 
 impl Worker {
+    /// A runner that cannot start confined, such as one that copies the stub to another machine, is
+    /// started as it is. No code under test has a part in that.
     pub(crate) fn start(
         target: &'static Target,
-        runner: &[OsString],
+        runner: &Runner,
         time_limit: Duration,
         vector_bits: u32,
     ) -> Result<Self, ExecError> {
-        let failure = |cause: String| {
-            let words = Vec::from_iter(runner.iter().map(|word| word.to_string_lossy()));
-            let command = if words.is_empty() { "laneproof-stub".into() } else { words.join(" ") };
-            match target.arch() {
-                Some(arch) => ExecError::Start { arch, command, cause },
-                None => ExecError::StartTarget { target, command, cause },
-            }
+        let host_runner = env::var(HOST_RUNNER).unwrap_or_default();
+        let words = match runner.command() {
+            [] => host_runner.split_whitespace().map(OsString::from).collect(),
+            words => words.to_vec(),
         };
-        let mut log = memory_file().map_err(|error| failure(error.to_string()))?;
-        Self::launch(target, runner, time_limit, vector_bits, &log).map_err(|error| {
-            let mut said = Vec::new();
-            // Without the runner's own message, the error still says what happened.
-            let _ = log.rewind().and_then(|()| log.take(4096).read_to_end(&mut said));
-            failure(match String::from_utf8_lossy(&said).trim() {
-                "" => error.to_string(),
-                said => said.to_owned(),
+        let failure = |cause: String| {
+            let line = words.join(" ".as_ref()).to_string_lossy().into_owned();
+            let command = if words.is_empty() { "laneproof-stub".into() } else { line };
+            ExecError::Start { target, command, cause }
+        };
+        let attempt = |confined| {
+            let mut log = memory_file().map_err(|error| failure(error.to_string()))?;
+            let launch = Launch { words: &words, switches: runner.switches, confined, log: &log };
+            Self::launch(target, launch, time_limit, vector_bits).map_err(|error| {
+                let mut said = Vec::new();
+                // Without the runner's own message, the error still says what happened.
+                let _ = log.rewind().and_then(|()| log.take(4096).read_to_end(&mut said));
+                failure(match String::from_utf8_lossy(&said).trim() {
+                    "" => error.to_string(),
+                    said => said.to_owned(),
+                })
             })
-        })
+        };
+        match words.is_empty() {
+            true if Target::host() == Some(target) => attempt(Some(Child::Native)),
+            true => attempt(Some(Child::Compatible)),
+            false => attempt(Some(Child::Emulator)).or_else(|_| attempt(None)),
+        }
     }
 
     fn launch(
         target: &'static Target,
-        runner: &[OsString],
+        Launch { words, switches, confined, log }: Launch,
         time_limit: Duration,
         vector_bits: u32,
-        log: &File,
     ) -> io::Result<Self> {
         // Either file is gone once the stub has answered, so a killed harness leaves none behind.
         let (mut unnamed, mut named);
         let mut command;
         let (stub, suffix) = stub::program(target);
-        if let Some((program, arguments)) = runner.split_first() {
+        if let Some((program, arguments)) = words.split_first() {
             let mut builder = tempfile::Builder::new();
             named = builder.prefix("laneproof-stub-").suffix(suffix).tempfile()?;
             named.write_all(&stub)?;
@@ -81,23 +107,38 @@ impl Worker {
             // A runner may execute the file, which Linux refuses while it is open for writing.
             *named.as_file_mut() = File::open(named.path())?;
             command = Command::new(program);
-            command.args(arguments).arg(named.path());
+            command.args(arguments).arg(named.path()).envs(switches.iter().map(|it| (it, "1")));
+            command.env_remove("GITHUB_TOKEN");
         } else {
             unnamed = memory_file()?;
             unnamed.write_all(&stub)?;
             command = Command::new(format!("/proc/self/fd/{}", unnamed.as_raw_fd()));
+            command.env_clear();
         }
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(PATIENCE))?;
         socket.set_write_timeout(Some(PATIENCE))?;
         let far_end = OwnedFd::from(far_end);
         command.stdin(far_end.try_clone()?).stdout(far_end).stderr(log.try_clone()?);
-        let process = Process::spawn(&mut command)?;
+        let process = match confined {
+            Some(child) => confinement::spawn(&mut command, child)?,
+            None => Process::spawn(&mut command)?,
+        };
         drop(command);
 
         let (loaded, image) = Default::default();
-        let mut worker =
-            Self { target, process, socket, time_limit, loaded, image, vector_bits, code_bytes: 0 };
+        let (is_confined, code_bytes) = (confined.is_some(), 0);
+        let mut worker = Self {
+            target,
+            process,
+            socket,
+            time_limit,
+            loaded,
+            image,
+            vector_bits,
+            code_bytes,
+            is_confined,
+        };
         let (mut greeting, mut answer) = (Vec::new(), [0; 16]);
         let micros = time_limit.subsec_micros().into();
         target.push(&[time_limit.as_secs(), micros, vector_bits.into(), 0], &mut greeting);

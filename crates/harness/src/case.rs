@@ -12,6 +12,36 @@ pub(crate) enum Case<'a> {
     Built(&'a Function),
     /// A module and the position of the definition in it.
     Written(&'a Module, usize),
+    /// The same, compiled with the whole module. It is alone in its batch.
+    Among(&'a Module, usize),
+}
+
+/// A case that is in no file and no round.
+pub(crate) enum OwnedCase {
+    Built(Function),
+    Written(Module, usize),
+    Among(Module, usize),
+}
+
+impl OwnedCase {
+    /// The definition of this name in some text, which is compiled with the others if there are any.
+    pub(crate) fn parse(text: &str, name: &str) -> Result<Self, String> {
+        let module = Module::parse(text).map_err(|error| error.to_string())?;
+        let position = module.definitions().iter().position(|it| it.name() == name).unwrap_or(0);
+        match module.definitions().len() {
+            0 => Err("there is no function".into()),
+            1 => Ok(Self::Written(module, position)),
+            _ => Ok(Self::Among(module, position)),
+        }
+    }
+
+    pub(crate) fn case(&self) -> Case<'_> {
+        match self {
+            Self::Built(function) => Case::Built(function),
+            Self::Written(module, index) => Case::Written(module, *index),
+            Self::Among(module, index) => Case::Among(module, *index),
+        }
+    }
 }
 
 impl<'a> Case<'a> {
@@ -22,7 +52,9 @@ impl<'a> Case<'a> {
     pub(crate) fn definition(self) -> Option<&'a Definition> {
         match self {
             Self::Built(_) => None,
-            Self::Written(module, index) => Some(&module.definitions()[index]),
+            Self::Written(module, index) | Self::Among(module, index) => {
+                Some(&module.definitions()[index])
+            }
         }
     }
 
@@ -30,7 +62,7 @@ impl<'a> Case<'a> {
     pub(crate) fn body(self) -> Result<&'a Function, String> {
         match self {
             Self::Built(function) => Ok(function),
-            Self::Written(module, index) => {
+            Self::Written(module, index) | Self::Among(module, index) => {
                 module.definitions()[index].body().map_err(ToString::to_string)
             }
         }
@@ -40,7 +72,7 @@ impl<'a> Case<'a> {
     pub(crate) fn body_in(self, layout: &DataLayout) -> Result<Cow<'a, Function>, String> {
         match self {
             Self::Built(function) => Ok(function.in_layout(layout)),
-            Self::Written(module, index) => module
+            Self::Written(module, index) | Self::Among(module, index) => module
                 .body_in(&module.definitions()[index], layout)
                 .map_err(|reason| reason.to_string()),
         }
@@ -51,7 +83,7 @@ impl<'a> Case<'a> {
     pub(crate) fn function(self) -> Result<&'a Function, String> {
         match self {
             Self::Built(function) => Ok(function),
-            Self::Written(module, index) => {
+            Self::Written(module, index) | Self::Among(module, index) => {
                 module.definitions()[index].function().map_err(ToString::to_string)
             }
         }
@@ -60,7 +92,9 @@ impl<'a> Case<'a> {
     pub(crate) fn name(self) -> &'a str {
         match self {
             Self::Built(function) => &function.name,
-            Self::Written(module, index) => module.definitions()[index].name(),
+            Self::Written(module, index) | Self::Among(module, index) => {
+                module.definitions()[index].name()
+            }
         }
     }
 
@@ -89,6 +123,9 @@ impl<'a> Case<'a> {
         match self {
             Self::Built(function) => Printer::new(pointers).add(function).to_string(),
             Self::Written(module, index) => module.extract(&[index]),
+            Self::Among(module, _) => {
+                module.extract(&Vec::from_iter(0..module.definitions().len()))
+            }
         }
     }
 }

@@ -57,6 +57,8 @@ pub struct Coverage {
     /// Their positions in the last batch.
     pub(crate) changed_cases: Vec<usize>,
     pub(crate) stray_deaths: u64,
+    /// The emulators that got a case of the last batch wrong, each with a file that shows it.
+    pub(crate) emulator_faults: Vec<(String, String)>,
 }
 
 impl Coverage {

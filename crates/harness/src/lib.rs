@@ -17,13 +17,13 @@ mod verdict;
 
 pub use coverage::Coverage;
 pub use drivers::{
-    CFlags, Campaign, Changed, Event, Harness, Property, Reasons, Replayed, Row, Shard, Source,
-    Summary, Tally, replay,
+    CFlags, Campaign, Changed, EmulatorFaults, Event, Harness, Property, Reasons, Replayed, Row,
+    Shard, Source, Summary, Tally, replay,
 };
 pub use error::Error;
 pub use finding::{
-    Drawing, Finding, Known, Rank, Record, Status, Stored, Tier, markdown, pass_of, printable,
-    target_of,
+    Drawing, Finding, Fingerprint, Known, Rank, Record, Status, Stored, Tier, group_leaders,
+    markdown, pass_of, printable, target_of,
 };
 pub use subject::{
     Builtin, Closure, Registers, Settings, Signature, Spec, ValuesFn, intrinsics, vscales,

@@ -33,7 +33,7 @@ pub(crate) fn catch<T>(subject: impl FnOnce() -> T) -> Result<T, Box<Failure>> {
         let message = (payload.downcast_ref::<String>().map(String::as_str))
             .or_else(|| payload.downcast_ref::<&str>().copied());
         let evidence = format!("panicked at {place}:\n{}", message.unwrap_or_default());
-        let identity = Some(format!("panic at {place}"));
-        Failure { identity, ..Failure::new(Kind::Crash, evidence) }.into()
+        let signature = Some(format!("panic at {place}"));
+        Failure { signature, ..Failure::new(Kind::Crash, evidence) }.into()
     })
 }

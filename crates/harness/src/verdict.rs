@@ -81,9 +81,23 @@ impl Verdict {
             Self::Tested => 1,
             Self::PartlyTested(_) => 2,
             Self::Unsupported(_) => 3,
-            Self::Failed(_) => 4,
+            Self::Failed(failure) => match failure.change {
+                Some(Change::Fixed) => 4,
+                Some(Change::Old) => 5,
+                Some(Change::New) | None => 6,
+            },
         };
         if weight(&other) > weight(&self) { other } else { self }
+    }
+
+    /// Its failure that `is_wanted`, in the form of `like` if there is a choice.
+    pub(crate) fn failure_where(
+        self,
+        like: &Failure,
+        is_wanted: impl Fn(&Failure) -> bool,
+    ) -> Option<Failure> {
+        let failures = self.into_failure()?.each().into_iter().filter(is_wanted);
+        failures.min_by_key(|failure| failure.form != like.form)
     }
 }
 
@@ -170,8 +184,11 @@ pub struct Failure {
     pub(crate) misuse: Option<&'static str>,
     /// The input, as the oracle can try it again.
     pub(crate) witness: Option<Arc<Witness>>,
-    /// What all failures of this bug share, where that is known: a rule, or a crash's signature.
-    pub(crate) identity: Option<String>,
+    /// What shows it to be one bug with others, whatever their cases: a crash's message or frames, or
+    /// the departure from IEEE 754 that explains it.
+    pub(crate) signature: Option<String>,
+    /// The rule at fault, or the signal of a crash. Two bugs may share it.
+    pub(crate) culprit: Option<String>,
     /// What a crash or a hang of a compiler keeps from one build to another.
     pub(crate) essence: Option<String>,
     /// The pass, rules or instructions that were at work.
@@ -190,6 +207,8 @@ pub struct Failure {
     pub(crate) is_departure: bool,
     /// A hang that has not had its whole timeout yet.
     pub(crate) suspected: bool,
+    /// How the case fails in its other forms.
+    pub(crate) others: Vec<Failure>,
 }
 
 impl Failure {
@@ -203,7 +222,8 @@ impl Failure {
             mismatch: None,
             misuse: None,
             witness: None,
-            identity: None,
+            signature: None,
+            culprit: None,
             essence: None,
             place: None,
             output: None,
@@ -213,6 +233,7 @@ impl Failure {
             needs_harness: false,
             is_departure: false,
             suspected: false,
+            others: Vec::new(),
         }
     }
 
@@ -238,16 +259,26 @@ impl Failure {
         self.mismatch.as_ref().is_some_and(Mismatch::changes_nan)
     }
 
-    /// Whether `other`, which another build shows on the same function, is the same bug.
+    /// Whether `other`, which another build shows on the same function, is the same crash or hang.
     pub(crate) fn recurs_as(&self, other: &Self) -> bool {
-        self.kind.is_miscompile() && other.kind.is_miscompile()
-            || (self.kind, &self.essence) == (other.kind, &other.essence)
+        !self.kind.is_miscompile() && (self.kind, &self.essence) == (other.kind, &other.essence)
     }
 
     /// Whether `other` may be the same bug on another function.
     pub(crate) fn resembles(&self, other: &Self) -> bool {
         (self.kind, self.change) == (other.kind, other.change)
-            && (self.identity == other.identity
-                || self.identity.is_none() && self.kind.is_miscompile() && !other.is_departure)
+            && (self.cause() == other.cause()
+                || self.cause().is_none() && self.kind.is_miscompile() && !other.is_departure)
+    }
+
+    /// The most that is known of its cause without a look at the case.
+    pub(crate) fn cause(&self) -> Option<&String> {
+        self.signature.as_ref().or(self.culprit.as_ref())
+    }
+
+    /// Itself and the failures of the case's other forms.
+    pub(crate) fn each(mut self) -> Vec<Self> {
+        let others = std::mem::take(&mut self.others);
+        [self].into_iter().chain(others).collect()
     }
 }

@@ -1,14 +1,13 @@
 //! A file of LLVM's text: its definitions, and the text that they came from.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::read::{self, ItemKind, Outline};
+use crate::read::{self, Outline};
 use crate::{ByteOrder, DataLayout, Definition, Function, ParseError, Unsupported};
 
 /// A parsed `.ll` file.
@@ -25,7 +24,7 @@ pub struct Module {
 impl Module {
     /// Reads a module. A definition outside the subset is kept, as text with the reason.
     pub fn parse(text: impl Into<String>) -> Result<Self, ParseError> {
-        let text = read::with_plain_spaces(text.into());
+        let text = read::cleaned(text.into());
         let (outline, definitions) = read::module(&text, None)?;
         let names = definitions.iter().map(|definition| definition.name.clone());
         let by_name = names.zip(0..).collect();
@@ -97,45 +96,10 @@ impl Module {
 
     /// A module that stands alone and holds the definitions at these positions as written, with
     /// all that they refer to. Intrinsics that the file leaves undeclared are declared, as older
-    /// releases require.
+    /// releases require, and metadata that it leaves undefined is left out.
     pub fn extract(&self, definitions: &[usize]) -> String {
         let wanted = definitions.iter().filter_map(|&index| self.definitions.get(index));
-        let mut pending: Vec<_> = wanted.map(|definition| definition.item).collect();
-        pending.extend(&self.outline.shared_items);
-        let (mut kept, mut undeclared) = (BTreeSet::new(), BTreeSet::new());
-        while let Some(item) = pending.pop() {
-            if kept.insert(item) {
-                for name in read::globals_in(self.item_text(item)) {
-                    match self.outline.globals.get(name.as_ref()) {
-                        Some(&item) => pending.push(item),
-                        None => _ = undeclared.insert(name),
-                    }
-                }
-            }
-        }
-
-        let mut text = String::new();
-        for &item in &kept {
-            if self.outline.items[item].kind == ItemKind::Define && !text.is_empty() {
-                text.push('\n');
-            }
-            text.extend([self.item_text(item), "\n"]);
-        }
-        if !undeclared.is_empty() {
-            let mut declarations = BTreeMap::new();
-            for item in
-                kept.into_iter().filter(|&it| self.outline.items[it].kind == ItemKind::Define)
-            {
-                read::declare_callees(
-                    self.item_text(item),
-                    &self.outline,
-                    &undeclared,
-                    &mut declarations,
-                );
-            }
-            declarations.values().for_each(|line| text.extend([line, "\n"]));
-        }
-        text
+        read::excerpt(&self.text, &self.outline, wanted.map(|it| it.item).collect())
     }
 
     fn item_text(&self, item: usize) -> &str {

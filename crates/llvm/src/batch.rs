@@ -2,7 +2,8 @@
 //!
 //! A failed run names its suspect in the stack dump, the progress lines or the error's line number.
 //! The suspect is tried alone, the functions before it are put aside for one later run, and those
-//! after it go on. Only a failure that names nobody is bisected.
+//! after it go on. Only a failure that names nobody is bisected. One that no function repeats alone is
+//! charged to the last function that it needs.
 
 use std::collections::HashSet;
 use std::os::unix::process::ExitStatusExt;
@@ -50,7 +51,7 @@ impl Compiler {
             }
         }
         for (index, outcome) in output::link(self, units, objects)? {
-            outcomes[index] = Some(outcome);
+            outcomes[index].get_or_insert(outcome);
         }
         Ok(outcomes.into_iter().map(|it| it.expect("each unit is in one subset")).collect())
     }
@@ -65,6 +66,9 @@ impl Compiler {
         let mut batch = Batch::new(self, units, render, hangs);
         while let Some(subset) = batch.next_subset() {
             batch.attempt(&subset)?;
+        }
+        while let Some((subset, failure)) = batch.failed.pop() {
+            batch.account_for(subset, failure)?;
         }
         Ok((batch.outcomes, batch.objects))
     }
@@ -118,6 +122,8 @@ struct Batch<'a> {
     pending: Vec<Vec<usize>>,
     /// Functions that a failed run got past, but whose output was lost with it.
     passed: Vec<usize>,
+    /// The runs on several functions that crashed, and the first that stalled.
+    failed: Vec<(Vec<usize>, Outcome)>,
     objects: Vec<output::Output>,
     reads_empty_module: bool,
 }
@@ -139,6 +145,7 @@ impl<'a> Batch<'a> {
             outcomes: vec![None; units.len()],
             pending: vec![(0..units.len()).collect()],
             passed: Vec::new(),
+            failed: Vec::new(),
             objects: Vec::new(),
             reads_empty_module: false,
         }
@@ -161,10 +168,15 @@ impl<'a> Batch<'a> {
             _ if invocation.reader.is_some() => {
                 self.compiler.source_limits(module, functions, self.hangs)
             }
-            (0 | 1, Hangs::Confirm) => Limits::total(self.compiler.alone_limit()),
+            (0 | 1, Hangs::Confirm) => Limits::total(self.compiler.alone_limit(module)),
             (0 | 1, Hangs::Suspect) => Limits::total(silence),
             _ => Limits { total: silence + stall * functions as u32, stall, silence, functions },
         };
+        self.run_within(module, limits)
+    }
+
+    fn run_within(&self, module: &str, limits: Limits) -> Result<Run, CompilerError> {
+        let Compiler { invocation, probe, .. } = self.compiler;
         let mut run = invocation.run(module, &probe.batch_flags, limits, false)?;
         // Somebody else killed it, which says nothing about the functions unless it recurs.
         if let End::Exited(status) = run.end
@@ -209,6 +221,11 @@ impl<'a> Batch<'a> {
             return Ok(());
         }
 
+        let has_stalled = self.failed.iter().any(|(_, it)| matches!(it, Outcome::Hang(_)));
+        if matches!((&failure, has_stalled), (Outcome::Crash(_), _) | (Outcome::Hang(_), false)) {
+            self.failed.push((subset.into(), failure.clone()));
+        }
+
         let name = match (&failure, diagnosis::error_line(&run.stderr)) {
             _ if self.compiler.form().is_some() => source::function_at_fault(&run.stderr),
             (Outcome::Rejected(_), Some(line)) => culprit_of_line(&module, line),
@@ -246,6 +263,51 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    /// Charges the failure of a run on `subset` to one of its functions, unless one has it already.
+    fn account_for(&mut self, mut subset: Vec<usize>, seen: Outcome) -> Result<(), CompilerError> {
+        let outcomes = || subset.iter().filter_map(|&index| self.outcomes[index].as_ref());
+        let is_repeated = outcomes().any(|own| match (own, &seen) {
+            (Outcome::Crash(own), Outcome::Crash(seen)) => own.signature == seen.signature,
+            _ => matches!((own, &seen), (Outcome::Hang(_), Outcome::Hang(_))),
+        });
+        // The same fault may die elsewhere in a batch than it does alone.
+        let has_crash = outcomes().any(|own| matches!(own, Outcome::Crash(_)));
+        subset.retain(|&it| matches!(self.outcomes[it], None | Some(Outcome::Optimized(_))));
+        let Some(&last) = subset.last().filter(|_| !is_repeated) else { return Ok(()) };
+
+        let failure_of = |subset: &[usize]| {
+            let module = (self.render)(subset);
+            // A long batch may be slow, or large, without any fault.
+            let run =
+                self.run_within(&module, Limits::total(self.compiler.alone_limit(&module)))?;
+            let is_charged = |it: &Outcome| match it {
+                Outcome::Hang(_) => {
+                    matches!((&seen, run.end), (Outcome::Hang(_), End::Stalled { .. }))
+                }
+                other => matches!(other, Outcome::Crash(_)),
+            };
+            Ok::<_, CompilerError>(
+                (!run.succeeded()).then(|| self.failure(&run)).filter(is_charged),
+            )
+        };
+        let Some(mut failure) = failure_of(&subset)? else {
+            if matches!(seen, Outcome::Crash(_)) && !has_crash {
+                self.outcomes[last] = Some(seen);
+            }
+            return Ok(());
+        };
+        let (mut good, mut bad) = (0, subset.len());
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            match failure_of(&subset[..middle])? {
+                Some(shorter) => (failure, bad) = (shorter, middle),
+                None => good = middle,
+            }
+        }
+        self.outcomes[subset[bad - 1]] = Some(failure);
+        Ok(())
+    }
+
     fn confirmed(&self) -> MutexGuard<'_, HashSet<String>> {
         self.compiler.confirmed.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -255,9 +317,8 @@ impl<'a> Batch<'a> {
             _ if self.compiler.form().is_some() => {
                 source::failure(self.compiler.tool(), run, self.hangs)
             }
-            (End::Stalled { .. }, Hangs::Confirm) => Outcome::Hang(diagnosis::hang(&run.stderr)),
-            (End::Stalled { .. }, Hangs::Suspect) => {
-                Outcome::SuspectedHang(diagnosis::hang(&run.stderr))
+            (End::Stalled { .. } | End::Swollen, hangs) => {
+                diagnosis::stopped(diagnosis::hang(&run.stderr), run.end, hangs)
             }
             (End::Exited(status), _) => diagnosis::rejection(status, &run.stderr).map_or_else(
                 || Outcome::Crash(diagnosis::crash(status, &run.stderr)),

@@ -13,7 +13,8 @@ impl Compiler {
             return Ok(None);
         }
         let flags = ["-verify-each", diagnosis::OPT_PROGRESS];
-        let run = self.invocation.run(module, &flags, Limits::total(self.alone_limit()), false)?;
+        let run =
+            self.invocation.run(module, &flags, Limits::total(self.alone_limit(module)), false)?;
         Ok(diagnosis::last_pass(&run.stderr)
             .filter(|_| run.stderr.contains("Broken "))
             .map(Into::into))
@@ -27,8 +28,10 @@ impl Compiler {
     ) -> Result<Option<(String, String)>, CompilerError> {
         let flags = self.invocation.flags.without(|name| name == "verify-machineinstrs");
         let verified = self.with_flags(flags.with("-verify-machineinstrs"));
-        let log =
-            verified.invocation.run(module, &[], Limits::total(self.alone_limit()), false)?.stderr;
+        let log = verified
+            .invocation
+            .run(module, &[], Limits::total(self.alone_limit(module)), false)?
+            .stderr;
         let after = |start| log.lines().find_map(|line| line.strip_prefix(start));
         let (pass, complaint) = (after("# After "), after("*** Bad machine code: "));
         Ok(pass

@@ -13,6 +13,7 @@ use crate::call::Support;
 use crate::flags::Flags;
 use crate::invocation::Invocation;
 use crate::probe::{Probe, probe};
+use crate::run::time_for;
 use crate::{CompilerError, Options, Tool, releases_on_path};
 
 /// A compiler with its flags, known to work. Clones are cheap, and share what it has learned.
@@ -78,6 +79,13 @@ impl Compiler {
         Self { invocation: invocation.into(), ..self.clone() }
     }
 
+    /// The same compiler, which heeds neither a deadline nor [`Options::stop`].
+    pub fn unstoppable(&self) -> Self {
+        let mut invocation = Invocation { deadline: None, ..Invocation::clone(&self.invocation) };
+        invocation.options.stop = Arc::default();
+        Self { invocation: invocation.into(), ..self.clone() }
+    }
+
     /// Fails as a run would, once [`Options::stop`] is set or the deadline has passed.
     pub fn may_go_on(&self) -> Result<(), CompilerError> {
         if self.invocation.must_stop() { Err(CompilerError::Stopped) } else { Ok(()) }
@@ -93,9 +101,9 @@ impl Compiler {
         Self { invocation: invocation.into(), confirmed: Arc::default(), ..self.clone() }
     }
 
-    /// The CPU time of a run on one function.
-    pub(crate) fn alone_limit(&self) -> Duration {
-        self.invocation.options.timeout.saturating_add(self.probe.start_time)
+    /// The CPU time after which a run on this text alone is a hang.
+    pub(crate) fn alone_limit(&self, text: &str) -> Duration {
+        time_for(text, self.invocation.options.timeout).saturating_add(self.probe.start_time)
     }
 
     /// The command as it was typed.
@@ -106,8 +114,11 @@ impl Compiler {
     /// The command that does to `module` what we do. It reads standard input, and prints IR or
     /// assembly.
     pub fn reproducing_command(&self, module: &str) -> Vec<OsString> {
-        let mut words = vec![self.invocation.program.clone()];
-        words.extend(self.invocation.flags_for(module));
+        let mut words = vec![self.invocation.shown_program()];
+        match self.reads_c() {
+            true => words.extend_from_slice(self.invocation.flags.without_preprocessor().words()),
+            false => words.extend(self.invocation.flags_for(module)),
+        }
         words
     }
 

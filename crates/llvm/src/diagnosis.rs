@@ -6,7 +6,8 @@ use std::process::ExitStatus;
 
 use laneproof_exec::Signal;
 
-use crate::Failure;
+use crate::run::End;
+use crate::{Failure, Hangs, Outcome};
 
 /// Makes opt print a line before each pass on each function.
 pub(crate) const OPT_PROGRESS: &str = "-debug-pass-manager=quiet";
@@ -112,7 +113,8 @@ pub(crate) fn crash(status: ExitStatus, log: &str) -> Failure {
     let frames = frames(&stderr);
     let pass = whereabouts(log).0.map(str::to_owned);
     if let Some(signature) = message(&stderr).map(|it| normalise(&it)) {
-        return Failure { essence: signature.clone(), signature, pass, frames, stderr };
+        let (names_cause, essence) = (!signature.contains("Broken "), signature.clone());
+        return Failure { signature, names_cause, essence, pass, frames, stderr };
     }
     // A shell reports its child's signal as 128 plus the number.
     let signal = status.signal().or(status.code().filter(|&it| it > 128).map(|it| it - 128));
@@ -125,7 +127,8 @@ pub(crate) fn crash(status: ExitStatus, log: &str) -> Failure {
     };
     let named = Vec::from_iter(frames.iter().filter(|it| !it.contains(NAMELESS)).cloned());
     let essence = format!("{} during {}", describe(&named), pass.as_deref().unwrap_or("no pass"));
-    Failure { signature: describe(&frames), essence, pass, frames, stderr }
+    let (signature, names_cause) = (describe(&frames), !frames.is_empty());
+    Failure { signature, names_cause, essence, pass, frames, stderr }
 }
 
 pub(crate) fn hang(log: &str) -> Failure {
@@ -138,7 +141,18 @@ pub(crate) fn hang(log: &str) -> Failure {
     {
         signature = format!("{signature}: {phase}");
     }
-    Failure { signature, essence: "hang".into(), pass, frames, stderr }
+    Failure { signature, names_cause: false, essence: "hang".into(), pass, frames, stderr }
+}
+
+/// What became of a run that we stopped, which `hang` describes.
+pub(crate) fn stopped(mut hang: Failure, end: End, hangs: Hangs) -> Outcome {
+    if let End::Swollen = end {
+        hang.signature = hang.signature.replacen("hang", "out of memory", 1);
+    }
+    match hangs {
+        Hangs::Confirm => Outcome::Hang(hang),
+        Hangs::Suspect => Outcome::SuspectedHang(hang),
+    }
 }
 
 /// What the compiler said of its own failure.

@@ -55,6 +55,6 @@ impl Compiler {
     }
 
     fn run_alone(&self, module: &str, symbolize: bool) -> Result<Run, CompilerError> {
-        self.invocation.run(module, &[], Limits::total(self.alone_limit()), symbolize)
+        self.invocation.run(module, &[], Limits::total(self.alone_limit(module)), symbolize)
     }
 }

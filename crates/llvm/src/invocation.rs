@@ -1,6 +1,7 @@
 //! How a compiler is started.
 
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +21,8 @@ use crate::{CompilerError, Tool, health, tokens};
 pub struct Options {
     /// The CPU time after which one function is a hang.
     pub timeout: Duration,
+    /// The bytes of memory that it may hold, with all that it starts.
+    pub memory: u64,
     /// Once this is set, runs end at once with [`CompilerError::Stopped`]. The terminal's Ctrl-C
     /// does not reach the compiler itself.
     pub stop: Arc<AtomicBool>,
@@ -27,7 +30,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(5), stop: Arc::default() }
+        Self { timeout: Duration::from_secs(5), memory: 4 << 30, stop: Arc::default() }
     }
 }
 
@@ -69,6 +72,12 @@ impl Invocation {
             flags.push(format!("-mtriple={triple}").into());
         }
         flags
+    }
+
+    /// The program as a report names it. Where it lies on this machine is nobody else's business.
+    pub(crate) fn shown_program(&self) -> OsString {
+        let path = Path::new(&self.program);
+        path.file_name().filter(|_| path.is_absolute()).unwrap_or(&self.program).into()
     }
 
     pub(crate) fn must_stop(&self) -> bool {
@@ -139,7 +148,7 @@ impl Invocation {
     ) -> Result<Run, CompilerError> {
         let program = || self.program.to_string_lossy().into_owned();
         let run = Watch::start(command, input.as_ref())
-            .and_then(|it| it.finish(limits, self.options.timeout, || self.must_stop()));
+            .and_then(|it| it.finish(limits, &self.options, || self.must_stop()));
         if let Some(file) = self.stamps.changed() {
             return Err(self.broken(format!("{} changed during the run", file.display())));
         }

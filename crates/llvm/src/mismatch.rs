@@ -22,7 +22,7 @@ impl Compiler {
             Some(complaint) => complaint,
             None => {
                 let module = format!("target triple = \"{triple}\"\n{}", probe::MODULE);
-                let limits = Limits::total(self.alone_limit());
+                let limits = Limits::total(self.alone_limit(&module));
                 let run = self.invocation.run(&module, &[], limits, false)?;
                 probe::judge(self.tool(), &run).err()
             }

@@ -43,7 +43,7 @@ impl Compiler {
         if let Some(&sampled) = known().get(&module) {
             return Ok(sampled);
         }
-        let limits = Limits::total(self.alone_limit());
+        let limits = Limits::total(self.alone_limit(&module));
         let run = self.invocation.run(&module, &self.probe.batch_flags, limits, false)?;
         let sampled = match run.end {
             _ if run.succeeded() => Sampled::Compiles,

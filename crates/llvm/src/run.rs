@@ -3,6 +3,22 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
+/// The timeout is for a function of up to this many lines.
+const USUAL_LINES: f64 = 1000.0;
+/// A line counts once more for this many lanes of the types that it names.
+const LANES_PER_LINE: usize = 64;
+
+/// The timeout, grown with the size of `text`: in proportion up to ten times the usual size, and then
+/// with its square, as the time of LLVM's schedulers and combiners does.
+pub fn time_for(text: &str, timeout: Duration) -> Duration {
+    let lines = text.lines().filter(|line| !line.starts_with('!')).count();
+    let lanes = text.split('<').filter_map(|it| it.split_once(" x ")?.0.parse::<u16>().ok());
+    let size =
+        (lines + lanes.map(usize::from).sum::<usize>() / LANES_PER_LINE) as f64 / USUAL_LINES;
+    let factor = size.max(size * size / 10.0).max(1.0);
+    Duration::try_from_secs_f64(timeout.as_secs_f64() * factor).unwrap_or(Duration::MAX)
+}
+
 /// The CPU time that a run may take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -29,6 +45,8 @@ pub(crate) enum End {
     Stalled {
         on_one_function: bool,
     },
+    /// We stopped it, since it held more memory than [`Options::memory`](crate::Options::memory).
+    Swollen,
 }
 
 /// A finished run.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// Makes the GNU C library's loader name each program and library that it starts, on standard error.
 pub(crate) const LIST_LOADED: (&str, &str) = ("LD_DEBUG", "libs");
@@ -25,11 +25,8 @@ type Stamp = (u64, u64, i64, i64);
 impl Stamps {
     /// Of those words that name a file, directly or on `PATH`.
     pub(crate) fn of<'a>(words: impl Iterator<Item = &'a OsStr>) -> Self {
-        let path = env::var_os("PATH").unwrap_or_default();
         let file = |word: &OsStr| {
-            let is_bare = !word.as_encoded_bytes().contains(&b'/');
-            let on_path = env::split_paths(&path).filter(|_| is_bare).map(|it| it.join(word));
-            on_path.chain([word.into()]).find(|file| file.is_file())
+            Some(PathBuf::from(word)).filter(|it| it.is_file()).or_else(|| which::which(word).ok())
         };
         Self(words.filter_map(file).map(|file| (file.clone(), stamp(&file))).collect())
     }

@@ -1,10 +1,13 @@
 //! The kinds of compiler, and their installed releases.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
-use std::{env, fmt, fs};
 
 use laneproof_source::Language;
+
+/// No later release of any tool is looked for.
+const LAST_RELEASE: u32 = 48;
 
 /// Which program a compiler is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +48,16 @@ impl Tool {
         }
     }
 
+    /// The tool that a program of this name usually is, such as `llc-22` or `aarch64-linux-gnu-gcc`.
+    pub fn of_program(name: &str) -> Option<Self> {
+        let numbered = name.rsplit_once('-').filter(|(_, release)| release.parse::<u32>().is_ok());
+        match numbered.map_or(name, |(stem, _)| stem) {
+            "cc" => Some(Self::Gcc),
+            stem if stem.ends_with("-gcc") => Some(Self::Gcc),
+            stem => Self::ALL.into_iter().find(|tool| tool.name() == stem),
+        }
+    }
+
     /// What makes it write an object file.
     pub(crate) fn object_flag(self) -> &'static str {
         if self == Self::Rustc { "--emit=obj" } else { "-c" }
@@ -57,15 +70,16 @@ pub fn releases_on_path(tool: &str) -> Vec<PathBuf> {
 }
 
 pub(crate) fn numbered_on_path(tool: &str, least: u32) -> Vec<PathBuf> {
-    let mut releases = BTreeMap::new();
-    let path = env::var_os("PATH").unwrap_or_default();
-    for entry in env::split_paths(&path).flat_map(fs::read_dir).flatten().flatten() {
-        let name = entry.file_name();
-        let major =
-            name.to_str().and_then(|it| it.strip_prefix(tool)?.strip_prefix('-')?.parse().ok());
-        if let Some(major) = major.filter(|&it: &u32| it >= least && entry.path().is_file()) {
-            releases.insert(major, PathBuf::from(name));
-        }
-    }
-    releases.into_values().collect()
+    let numbered =
+        programs_on_path(tool).into_iter().filter(|(release, _)| *release >= Some(least));
+    numbered.map(|(_, name)| name).collect()
+}
+
+/// The programs on `PATH` that are named `tool` or like `tool-19`, by their releases.
+pub fn programs_on_path(tool: &str) -> BTreeMap<Option<u32>, PathBuf> {
+    let named = |release: Option<u32>| {
+        let name = release.map_or(tool.into(), |release| format!("{tool}-{release}"));
+        which::which(&name).ok().map(|_| (release, name.into()))
+    };
+    [None].into_iter().chain((1..=LAST_RELEASE).map(Some)).filter_map(named).collect()
 }

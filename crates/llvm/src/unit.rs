@@ -11,23 +11,30 @@ pub struct Unit<'a> {
     pub(crate) name: &'a str,
     pub(crate) function: Option<&'a Function>,
     pub(crate) definition: Option<&'a Definition>,
+    /// The definitions of its module, if they are all to be compiled with it.
+    pub(crate) company: &'a [Definition],
 }
 
 impl<'a> Unit<'a> {
     /// A function that a [`Printer`](laneproof_ir::Printer) adds under this name.
     pub fn printed(name: &'a str, function: &'a Function) -> Self {
-        Self { name, function: Some(function), definition: None }
+        Self { name, function: Some(function), definition: None, company: &[] }
     }
 
     /// A definition as its file has it.
     pub fn written(definition: &'a Definition) -> Self {
         let function = definition.body().ok();
-        Self { name: definition.name(), function, definition: Some(definition) }
+        Self { name: definition.name(), function, definition: Some(definition), company: &[] }
+    }
+
+    /// A definition that is compiled with the others of its file.
+    pub fn among(definition: &'a Definition, company: &'a [Definition]) -> Self {
+        Self { company, ..Self::written(definition) }
     }
 
     /// A function that is only compiled, which saves making a caller for it.
     pub fn named(name: &'a str) -> Self {
-        Self { name, function: None, definition: None }
+        Self { name, function: None, definition: None, company: &[] }
     }
 }
 

@@ -8,13 +8,15 @@ use std::time::Duration;
 
 use laneproof_exec::{Exit, Process, Signal, memory_file};
 
-use crate::diagnosis;
 use crate::run::{End, Limits, Run};
+use crate::{Options, diagnosis};
 
 /// The wall time between two looks at a running compiler.
 const LOOK: Duration = Duration::from_millis(20);
 /// The most of standard error that is kept, from its end.
 const LOG_BYTES: u64 = 256 << 10;
+/// The memory that printing a stack dump may take.
+const DUMP_BYTES: u64 = 256 << 20;
 /// A compiler that has written this much is not going to stop.
 const RUNAWAY_BYTES: u64 = 1 << 30;
 
@@ -34,11 +36,11 @@ impl Watch {
         Ok(Self { process: Process::spawn(&mut command)?, stdout, stderr })
     }
 
-    /// Waits for the end, or gives `None` when told to stop. `timeout` is that of one function.
+    /// Waits for the end, or gives `None` when told to stop.
     pub(crate) fn finish(
         mut self,
         limits: Limits,
-        timeout: Duration,
+        &Options { timeout, memory, .. }: &Options,
         must_stop: impl Fn() -> bool,
     ) -> io::Result<Option<Run>> {
         let (mut logged, mut progressed_at) = (0, Duration::ZERO);
@@ -51,6 +53,9 @@ impl Watch {
                 break (End::Exited(status), cpu_time);
             }
             let (now, length) = (self.process.cpu_time(), self.stderr.metadata()?.len());
+            if self.process.resident_bytes() > memory {
+                break (End::Swollen, now);
+            }
             if length > logged {
                 (logged, progressed_at) = (length, now);
             }
@@ -74,7 +79,7 @@ impl Watch {
         };
         let mut run =
             Run { end, cpu_time, stdout: Vec::new(), stderr: tail(&self.stderr, LOG_BYTES)? };
-        if let End::Stalled { .. } = end {
+        if !matches!(end, End::Exited(_)) {
             // Progress after the signal would put the blame on a later function.
             run.stderr += &diagnosis::without_progress(&self.stack_dump()?);
         } else if run.succeeded() {
@@ -88,10 +93,11 @@ impl Watch {
     fn stack_dump(&mut self) -> io::Result<String> {
         let before = self.stderr.metadata()?.len();
         self.process.signal(Signal::ABORT);
-        let start = self.process.cpu_time();
+        let (start, held) = (self.process.cpu_time(), self.process.resident_bytes());
         for _ in 0..400 {
             if self.process.wait(LOOK / 5)?.is_some()
                 || tail(&self.stderr, 512)?.contains("__libc_start_main")
+                || self.process.resident_bytes() > held + DUMP_BYTES
                 || self.process.cpu_time().saturating_sub(start) > Duration::from_millis(500)
             {
                 break;

@@ -28,6 +28,7 @@
 //! Machine code is judged by [`Oracle::trials`] and [`Oracle::check_run`].
 
 mod arena;
+mod baseline;
 mod comparable;
 mod counterexample;
 mod environment;
@@ -124,8 +125,9 @@ impl Oracle {
 
     /// Tries this input first whenever its source is judged. Inputs follow the target too, so a rare
     /// one would not be found again for each stage of a pipeline.
-    pub fn lead_with(&mut self, witness: Option<Arc<Witness>>) {
-        self.tester.witness = witness;
+    /// Gives the one that was to lead until now.
+    pub fn lead_with(&mut self, witness: Option<Arc<Witness>>) -> Option<Arc<Witness>> {
+        std::mem::replace(&mut self.tester.witness, witness)
     }
 
     /// Judges whether every behaviour of `after` is one that `before` allows.
@@ -154,6 +156,36 @@ impl Oracle {
             .then(|| self.vscales(before).0.first().and_then(|&it| before.at_vscale(it)));
         let before = vscale.as_ref().and_then(Option::as_ref).unwrap_or(before);
         self.find_defined_input(before).map_or_else(Judgement::Unsupported, |()| judgement)
+    }
+
+    /// A counterexample to `after` that `earlier`, a baseline's form of `before`, does not show alike.
+    pub fn fault_beyond(
+        &mut self,
+        before: &Function,
+        after: &Function,
+        earlier: &Function,
+    ) -> Option<Box<Counterexample>> {
+        let vscales = match before.is_scalable() || after.is_scalable() || earlier.is_scalable() {
+            true => Vec::from_iter(self.vscales(before).0.into_iter().map(Some)),
+            false => vec![None],
+        };
+        vscales.into_iter().find_map(|vscale| {
+            let fixed = |it: &Function| vscale.map_or(Some(it.clone()), |at| it.at_vscale(at));
+            let (before, after) = (fixed(before)?, fixed(after)?);
+            let mut baseline = baseline::Baseline::default();
+            baseline.layout.intrinsics.clone_from(&self.target_layout.intrinsics);
+            // A baseline that cannot be followed excuses nothing.
+            self.tester.baseline = fixed(earlier).and_then(|function| {
+                check_comparable(&before, &function).ok()?;
+                baseline.layout.assign(&function, self.options.floats).ok()?;
+                Some(baseline::Baseline { function, ..baseline }.into())
+            });
+            let judgement = self.compare(&before, &after);
+            self.tester.baseline = None;
+            let Ok(Judgement::Refuted(mut example)) = judgement else { return None };
+            example.vscale = vscale;
+            Some(example)
+        })
     }
 
     /// Where a lane comes from in `before` and in `after`, as far as the prover can trace them.
@@ -298,8 +330,9 @@ impl Oracle {
         self.interface.is_machine_code = is_machine_code;
         self.source_layout.assign(source, self.options.floats)?;
         target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;
-        self.interface
-            .describe(source, [Some(&self.source_layout), target.map(|_| &self.target_layout)])
+        let baseline = self.tester.baseline.as_ref().map(|it| &it.layout);
+        let layouts = [Some(&self.source_layout), target.map(|_| &self.target_layout), baseline];
+        self.interface.describe(source, layouts)
     }
 }
 

@@ -51,7 +51,7 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
 }
 
 /// The operations that could stand for `op` without new poison or undefined behaviour.
-fn alternatives(op: &Op) -> Vec<Op> {
+pub(super) fn alternatives(op: &Op) -> Vec<Op> {
     let shifts = |op: BinaryOp| op.is(Traits::SHIFTS);
     let binaries = BinaryOp::ALL.iter().copied();
     match *op {

@@ -6,6 +6,7 @@
 mod control;
 mod details;
 mod loops;
+mod neighbours;
 mod promises;
 mod size;
 mod structure;
@@ -18,6 +19,7 @@ use laneproof_ir::{Function, Op, Type};
 
 use crate::Aim;
 use crate::edit::{Edits, normalized};
+pub use neighbours::{neighbours, remainders};
 use size::Size;
 
 /// The most candidates that are handed over at once.

@@ -62,7 +62,7 @@ fn leave_memory(function: &mut Function, chosen: impl Fn(&Op) -> bool) {
     }
 }
 
-fn make_param(function: &mut Function, value: Value) {
+pub(super) fn make_param(function: &mut Function, value: Value) {
     put(function, value, Op::Param(Attributes::default()));
 }
 
@@ -79,7 +79,7 @@ fn put(function: &mut Function, value: Value, op: Op) {
 
 /// Removes a store or a call; the function then `returns` what that was given, or forgets it.
 /// What a call returned becomes parameters.
-fn drop_effect(function: &mut Function, effect: Value, returns: bool) {
+pub(super) fn drop_effect(function: &mut Function, effect: Value, returns: bool) {
     let given = function[effect].operands.first().copied();
     let is_new = |it: &Value| !function.results.contains(it) && function[*it].ty.bits() > 0;
     if let Some(given) = given.filter(|it| returns && is_new(it)) {

@@ -170,3 +170,10 @@ fn a_scalable_vector_that_is_needed_gets_short() {
     assert_eq!(scalable.result_types().next().unwrap().to_string(), "<vscale x 2 x i8>");
     assert!(!reduce_by(&function, splices).is_scalable());
 }
+
+#[test]
+fn any_function_has_valid_neighbours() {
+    let functions = crate::sample(laneproof_cases::Profile::Optimizer, &crate::general(), 300);
+    let around = Vec::from_iter(functions.iter().flat_map(laneproof_cases::neighbours));
+    assert!(around.len() > functions.len() && around.iter().all(|it| it.verify().is_ok()));
+}

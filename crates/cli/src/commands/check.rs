@@ -50,6 +50,7 @@ impl Check {
                 !(compiler.reads_c() && self.c.has_flags_for_clang()),
                 "a C compiler's own flags say how C is read, in place of --target and --cflags"
             );
+            flags.keeps_text = compiler.reads_c();
             flags.clang.splice(..0, compiler.flags_for_clang());
         }
         Ok(flags)
@@ -58,14 +59,21 @@ impl Check {
     fn follow_run_lines(&self, harness: &Harness) -> Result<Summary, Error> {
         let tool = harness.specs()[0].tool_in_tests();
         let tool = tool.ok_or_else(|| Error::Usage("--run-lines needs opt or llc".into()))?;
-        let mut skipped = Reasons::default();
+        let (mut skipped, mut functions) = (Reasons::default(), 0);
         let mut complain = crate::output::complain;
-        let read =
-            |file: &Path| Ok(Source::read_by_run_lines(file, &tool, &mut skipped, &mut complain)?);
+        let read = |file: &Path| {
+            Ok(Source::read_by_run_lines(
+                file,
+                &tool,
+                (&mut skipped, &mut functions),
+                &mut complain,
+            )?)
+        };
         let sources =
             inputs::read_all(&self.files, read).map_err(|it| Error::Usage(it.to_string()))?;
         let mut summary = harness.check(&sources)?;
         summary.skipped_lines.merge(&skipped);
+        summary.skipped_functions += functions;
         Ok(summary)
     }
 }

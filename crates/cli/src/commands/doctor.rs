@@ -1,8 +1,7 @@
-use std::collections::BTreeSet;
 use std::process::Command;
 
 use laneproof_exec::{ExecError, Executor, Target, find_linker};
-use laneproof_llvm::{Compiler, Options};
+use laneproof_llvm::{Compiler, Options, programs_on_path};
 use serde_json::json;
 
 use crate::output::{Exit, emit, say};
@@ -45,11 +44,12 @@ pub(crate) fn run(json: bool) -> Exit {
         ("gcc", "apt-get install gcc, or name your own build after --"),
         ("rustc", "rustup toolchain install stable"),
     ] {
-        let programs = on_path(tool);
+        let programs =
+            Vec::from_iter(programs_on_path(tool).values().map(|it| it.display().to_string()));
         if programs.is_empty() {
             show(tool, Err(way.into()));
         } else if tool.starts_with("llvm-") {
-            show(tool, Ok(Vec::from_iter(programs).join(", ")));
+            show(tool, Ok(programs.join(", ")));
         } else {
             for program in programs {
                 let compiler = Compiler::new(&[(&program).into()], Options::default());
@@ -80,17 +80,4 @@ fn way_to_run(target: &'static Target) -> Result<String, ExecError> {
     }
     let flags = String::from_iter(target.vector_flags.iter().map(|flag| format!(" {flag}")));
     Ok(format!("{way}: llc -mtriple={}{flags}", target.triple))
-}
-
-/// The programs named `tool` or `tool-N`.
-fn on_path(tool: &str) -> BTreeSet<String> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let entries = std::env::split_paths(&path).flat_map(std::fs::read_dir).flatten().flatten();
-    let is_release = |name: &String| match name.strip_prefix(tool) {
-        Some(rest) => {
-            rest.is_empty() || rest.strip_prefix('-').is_some_and(|it| it.parse::<u32>().is_ok())
-        }
-        None => false,
-    };
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_release).collect()
 }

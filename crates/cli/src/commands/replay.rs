@@ -1,11 +1,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use anyhow::{Result, anyhow, bail};
-use laneproof_harness::{Replayed, Stored, replay};
+use anyhow::{Result, anyhow};
+use laneproof_harness::{Reasons, Replayed, Stored, replay};
 use serde_json::json;
 
+use crate::judged::{MinJudged, Share, Unit};
 use crate::output::{Exit, emit, flush, indented, say, warn};
 use crate::run::Execution;
 
@@ -22,6 +22,8 @@ pub(crate) struct Replay {
     /// Exit 125 where a finding is skipped or the compiler cannot be run, for `git bisect run`
     #[arg(long)]
     bisect: bool,
+    #[command(flatten)]
+    min_judged: MinJudged,
     #[command(flatten)]
     execution: Execution,
     /// Another compiler; a program alone gets each finding's own flags
@@ -55,42 +57,49 @@ impl Replay {
             }
             findings => findings?,
         };
-        let (mut fails, mut passes, mut trouble) = (false, false, None);
-        let mut has_skipped = findings.iter().any(Option::is_none);
-        for mut stored in findings.into_iter().flatten() {
+        let (mut fails, mut trouble, all) = (false, None, findings.len() as u64);
+        let mut share =
+            Share { unit: Unit::Finding, judged: 0, all, compiled: 0, reasons: Reasons::default() };
+        for stored in findings {
+            let Some(mut stored) = stored else {
+                share.reasons.add("it is damaged", 1);
+                continue;
+            };
             let replayed = replay(&stored, &self.compiler, &settings, self.execution.timeout);
             let replayed = replayed.unwrap_or_else(|error| {
                 let reason = error.to_string();
                 trouble = Some(anyhow!(error));
                 Replayed::Unjudged(reason)
             });
-            show(&stored, &replayed, json);
-            let has_passed = match replayed {
-                Replayed::Unjudged(_) => {
-                    has_skipped = true;
-                    continue;
-                }
-                Replayed::Fails(_) => false,
-                Replayed::Passes | Replayed::Compiles(_) => true,
-            };
-            (fails, passes) = (fails || !has_passed, passes || has_passed);
-            // What another compiler does says nothing about the finding's own.
-            if self.compiler.is_empty()
-                && !self.bisect
-                && has_passed != stored.finding.record.fixed.is_some()
-            {
-                let marked =
-                    stored.update(|record| record.fixed = has_passed.then(SystemTime::now));
-                marked.unwrap_or_else(|error| warn(format_args!("warning: {error}")));
+            match &replayed {
+                Replayed::Unjudged(reason) => share.reasons.add(reason, 1),
+                // What another compiler does says nothing about the finding's own.
+                _ if !self.compiler.is_empty() || self.bisect => {}
+                _ => mark(&mut stored, &replayed),
             }
+            share.judged += u64::from(!matches!(replayed, Replayed::Unjudged(_)));
+            fails |= replayed.failure().is_some();
+            show(&stored, &replayed, json);
         }
-        match trouble {
+        match trouble.map_or_else(|| self.min_judged.require(&share), Err) {
             _ if fails => Ok(Exit::Finding),
-            None if passes && !(has_skipped && self.bisect) => Ok(Exit::Clean),
-            _ if self.bisect => Ok(Exit::Skip),
-            Some(error) => Err(error),
-            None => bail!("no finding could be replayed"),
+            Ok(()) => Ok(Exit::Clean),
+            Err(_) if self.bisect => Ok(Exit::Skip),
+            Err(error) => Err(error),
         }
+    }
+}
+
+/// Writes down what a finding's own compiler made of it, if that is news.
+fn mark(stored: &mut Stored, replayed: &Replayed) {
+    let (record, has_failed) = (&stored.finding.record, replayed.failure().is_some());
+    let is_erratic = record.erratic || matches!(replayed, Replayed::FailsAtTimes(_));
+    if is_erratic || has_failed == record.fixed.is_some() {
+        let marked = stored.update(|record| {
+            record.erratic |= is_erratic;
+            if has_failed { record.note_failure() } else { record.note_pass() }
+        });
+        marked.unwrap_or_else(|error| warn(format_args!("warning: {error}")));
     }
 }
 
@@ -101,12 +110,20 @@ fn show(stored: &Stored, replayed: &Replayed, json: bool) {
         Replayed::Fails(failure) => {
             ("still fails", Some(failure.kind.name()), failure.evidence.as_str())
         }
+        Replayed::FailsAtTimes(failure) => {
+            ("still fails, at times", Some(failure.kind.name()), failure.evidence.as_str())
+        }
+        Replayed::Passes
+            if stored.finding.record.erratic && stored.finding.record.fixed.is_none() =>
+        {
+            ("passes this time, but is erratic", None, "")
+        }
         Replayed::Passes => ("passes", None, ""),
         Replayed::Compiles(reason) => ("passes", Some("unsupported"), reason.as_str()),
         Replayed::Unjudged(reason) => ("cannot be judged", Some("unsupported"), reason.as_str()),
     };
     if json {
-        let fails = matches!(replayed, Replayed::Fails(_));
+        let fails = replayed.failure().is_some();
         let verdict = verdict.unwrap_or("tested");
         emit(
             &json!({ "finding": folder, "fingerprint": fingerprint, "verdict": verdict, "fails": fails, "detail": detail }),

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use laneproof_harness::{Rank, Status, Stored};
+use laneproof_harness::{Known, Rank, Status, Stored};
 use serde_json::json;
 
 use super::replay::open_findings;
+use crate::groups::grouped;
 use crate::markdown::{self, Markdown};
 use crate::output::{Exit, counted, emit, say};
 use crate::page;
@@ -20,7 +21,7 @@ Examples:
   laneproof report findings --since 1day
   laneproof report findings --html findings.html
   laneproof report findings --set-aside 0123456789abcdef --because 'known upstream'
-  laneproof report findings --fingerprints >> known-findings.txt")]
+  laneproof report findings --fingerprints > known-findings.txt")]
 pub(crate) struct Report {
     /// Folders of findings
     #[arg(default_value = "findings", value_name = "DIR")]
@@ -37,7 +38,7 @@ pub(crate) struct Report {
     /// Take back a --set-aside
     #[arg(long, value_name = "FINDING", conflicts_with = "set_aside")]
     reopen: Option<String>,
-    /// Print a list for --known
+    /// Print a list for --known, without the findings that are fixed
     #[arg(long)]
     fingerprints: bool,
     /// Write the list as one page, which works offline
@@ -60,7 +61,7 @@ impl Report {
         let mut findings = open_findings(&self.folders)?;
         if let Some(name) = self.set_aside.as_ref().or(self.reopen.as_ref()) {
             let is_named = |it: &&mut Stored| {
-                it.finding.record.fingerprint == *name || it.folder.ends_with(name)
+                it.finding.record.fingerprint.to_string() == *name || it.folder.ends_with(name)
             };
             // The folders of several shards can each hold a copy.
             let named = Vec::from_iter(findings.iter_mut().filter(is_named));
@@ -77,23 +78,27 @@ impl Report {
         let mut findings =
             Vec::from_iter(findings.into_iter().map(|it| (Rank::of(&it.finding), it)));
         findings.sort_by_key(|(rank, it)| (it.finding.record.status(), *rank));
+        let groups = grouped(&findings, |(_, it)| (&it.finding, it.finding.record.status()));
         if let Some(path) = &self.html {
-            page::write(path, &findings)
+            page::write(path, &groups)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        self.list(&findings, json);
+        self.list(&groups, json);
 
         let count =
             |status| findings.iter().filter(|(_, it)| it.finding.record.status() == status).count();
         let counts = STATUSES.map(|(status, name)| format!("{} {name}", count(status))).join(", ");
         let older = self.since.map(|_| format!(" ({} older)", all - findings.len()));
+        let folded = (groups.len() < findings.len())
+            .then(|| format!("; {}", counted(groups.len(), "group")));
         let totals = format!(
-            "{}{}: {counts}",
+            "{}{}: {counts}{}",
             counted(findings.len(), "finding"),
-            older.unwrap_or_default()
+            older.unwrap_or_default(),
+            folded.unwrap_or_default()
         );
         if json {
-            let mut summary = json!({ "findings": findings.len() });
+            let mut summary = json!({ "findings": findings.len(), "groups": groups.len() });
             STATUSES
                 .iter()
                 .for_each(|(status, name)| summary[name.replace(' ', "_")] = count(*status).into());
@@ -102,30 +107,43 @@ impl Report {
             say(&totals);
         }
         self.markdown.append(|| {
-            let open = findings[..count(Status::Open)].iter().map(|(_, it)| &it.finding);
-            let open = markdown::findings(open.map(|it| (it, counted(it.record.hits, "hit"))));
+            let leaders = groups.iter().map(|group| (&group[0].1.finding, group.len() - 1));
+            let open = Vec::from_iter(leaders.filter(|(it, _)| it.record.status() == Status::Open));
+            let noted =
+                open.into_iter().map(|(it, others)| (it, counted(it.record.hits, "hit"), others));
+            let open = markdown::findings(noted);
             format!("### Laneproof's findings\n\n{totals}\n{open}")
         })?;
         Ok(Exit::Clean)
     }
 
-    fn list(&self, findings: &[(Rank, Stored)], json: bool) {
+    fn list(&self, groups: &[Vec<&(Rank, Stored)>], json: bool) {
         let mut last = None;
-        for (Rank { tier, .. }, stored) in findings {
-            let record = &stored.finding.record;
+        for group in groups {
+            let (Rank { tier, .. }, leader) = group[0];
             if self.fingerprints {
-                say(format_args!("{} # {}", record.fingerprint, record.title.replace('\n', " ")));
+                let live =
+                    group.iter().filter(|(_, it)| it.finding.record.status() != Status::Fixed);
+                live.flat_map(|(_, it)| Known::lines_for(&it.finding)).for_each(say);
             } else if json {
-                let mut row = json!(record);
-                (row["finding"], row["status"]) =
-                    (json!(stored.folder.to_string_lossy()), json!(record.status()));
-                row["tier"] = tier.name().into();
-                emit(&row);
+                for (rank, Stored { folder, finding, .. }) in group {
+                    let mut row = json!(finding.record);
+                    (row["finding"], row["status"]) =
+                        (json!(folder.to_string_lossy()), json!(finding.record.status()));
+                    row["tier"] = rank.tier.name().into();
+                    if group.len() > 1 {
+                        row["group"] = json!(leader.finding.record.fingerprint);
+                    }
+                    emit(&row);
+                }
             } else if self.html.is_none() {
                 if last.replace(tier) != Some(tier) {
                     say(format_args!("{}:", tier.heading()));
                 }
-                say(entry(stored));
+                say(entry(leader));
+                group[1..].iter().for_each(|(_, it)| {
+                    say(format_args!("{:9} like it: {}", "", it.folder.display()))
+                });
             }
         }
     }
@@ -139,6 +157,7 @@ fn entry(stored: &Stored) -> String {
         Some(format!("found {}", date(record.found))),
         Some(counted(record.hits, "hit")),
         record.baseline.map(|change| format!("{} against its baseline", change.name())),
+        record.erratic.then(|| "erratic".into()),
         record.fixed.map(|time| format!("passed {}", date(time))),
         record.issue.clone(),
         record.set_aside.clone(),

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use laneproof_harness::{Known, Stored};
+use laneproof_harness::Stored;
 use serde_json::json;
 
 use crate::github::{self, Tracker};
+use crate::inputs;
 use crate::output::{Exit, emit, say, warn};
 
 /// Show the GitHub issue for one finding; with --yes, file it unless its fingerprint is there
@@ -21,24 +22,24 @@ pub(crate) struct Send {
     /// File it; without this nothing is sent
     #[arg(long)]
     yes: bool,
-    /// A list of fingerprints that are not to be filed
-    #[arg(long, value_name = "FILE")]
-    known: Option<PathBuf>,
+    /// Findings that are not to be filed: a list of fingerprints, or a folder of them
+    #[arg(long, value_name = "FILE|DIR")]
+    known: Vec<PathBuf>,
 }
 
 impl Send {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let mut stored = Stored::open(&self.finding)?;
         let (title, body) = stored.finding.issue();
-        let fingerprints = Vec::from_iter(stored.finding.record.fingerprints());
-        let known = self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default();
+        let mut known = inputs::known(&self.known)?;
+        known.explain(&stored.finding);
         let report = |result: &str, issue: Option<&str>| match json {
             true => {
                 emit(&json!({ "result": result, "issue": issue, "title": title, "body": body }))
             }
             false => say([result].into_iter().chain(issue).collect::<Vec<_>>().join(": ")),
         };
-        if fingerprints.iter().any(|it| known.contains(it)) {
+        if stored.finding.identities().into_iter().any(|it| known.contains(it)) {
             report("known, so not filed", None);
             return Ok(Exit::Clean);
         }
@@ -56,7 +57,7 @@ impl Send {
 
         let file = || {
             let tracker = Tracker::from_environment(&self.github)?;
-            anyhow::Ok(match tracker.find(&fingerprints)? {
+            anyhow::Ok(match tracker.find(&stored.finding)? {
                 Some(issue) => ("already filed", issue),
                 None => ("filed", tracker.file(&title, &body)?),
             })

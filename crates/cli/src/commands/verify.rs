@@ -9,10 +9,9 @@ use laneproof_oracle::{Judgement, Options, Oracle};
 use crate::inputs::ReadingC;
 use crate::judged::MinJudged;
 use crate::output::{Exit, emit, say};
-use crate::rows::Rows;
+use crate::rows::{Rows, UNPAIRED};
 use crate::summary::{json_totals, totals};
 
-const UNPAIRED: &str = "it has no counterpart";
 /// Later releases take a missing layout from the triple.
 const LAST_TO_IGNORE_TRIPLES: u32 = 17;
 
@@ -56,6 +55,22 @@ impl<'a> Side<'a> {
     fn definitions(self) -> impl Iterator<Item = &'a Definition> {
         let all = self.source.definitions().iter();
         all.filter(move |definition| definition.name().starts_with(self.prefix))
+    }
+
+    fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.source, other.source) && self.prefix == other.prefix
+    }
+
+    /// Whether a function of this side is only there for its callers, which are judged with it.
+    fn is_helper(self, other: Self, definition: &Definition) -> bool {
+        let is_shared = |twin: &Definition| {
+            let nodes = |it: &Definition| it.body().ok().map(|it| it.nodes.clone());
+            self.source.module.text_of(definition) == other.source.module.text_of(twin)
+                || nodes(definition).is_some_and(|own| Some(own) == nodes(twin))
+        };
+        self.source.is_called(definition)
+            && (definition.is_internal()
+                || other.counterpart(self, definition).is_ok_and(is_shared))
     }
 
     /// The counterpart on this side of a function of `other`.
@@ -104,6 +119,7 @@ impl Verify {
                 subject: "verify",
                 verdict,
                 fingerprint: None,
+                is_helper: side.is_helper(if side.is(before) { after } else { before }, definition),
             });
             tally.add(verdict);
             if let Verdict::Unsupported(reason) = verdict {
@@ -126,7 +142,7 @@ impl Verify {
                 report(after, target, Err(reason));
             }
         }
-        rows.finish();
+        rows.finish(0);
 
         let findings = tally.failed as usize;
         match json {
@@ -142,7 +158,7 @@ impl Verify {
         if findings > 0 {
             return Ok(Exit::Finding);
         }
-        self.min_judged.require(tally, 0, &reasons)?;
+        self.min_judged.require(&rows.share(0))?;
         Ok(Exit::Clean)
     }
 

@@ -47,7 +47,7 @@ function notes(finding) {
   const note = (text, name = '') => text && html('span', { class: name }, text);
   return html('span', { class: 'notes' },
     note(finding.kind, `kind ${finding.kind}`), note(finding.target), note(finding.pass), note(counted(finding.hits, 'hit')),
-    note(finding.state !== 'open' && finding.state, 'tag'), note(finding.baseline !== finding.state && finding.baseline, 'tag'));
+    note(finding.erratic && 'erratic', 'tag'), note(finding.state !== 'open' && finding.state, 'tag'), note(finding.baseline !== finding.state && finding.baseline, 'tag'));
 }
 
 let details = null;

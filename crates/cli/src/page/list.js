@@ -9,6 +9,11 @@ const [list, pane, more, search] = ['list', 'detail', 'more', 'search'].map(byId
 const wide = matchMedia('(min-width: 960px)');
 const filters = {};
 const rows = new Map();
+/** The groups whose look-alikes are listed. */
+const unfolded = new Set();
+/** The findings that match, the same by group, and those of them that have a row. */
+let matches = [];
+let groups = new Map();
 let shown = [];
 let chosen = null;
 
@@ -40,19 +45,40 @@ function fillMenu(name) {
   byId(name).classList.toggle('set', filters[name] !== '');
 }
 
-/** Open findings are listed by tier, and the others after them by state. */
-const group = (finding) => (finding.state === 'open' ? finding.tier : finding.state.replace(/^./, (it) => it.toUpperCase()));
+const leader = (finding) => groups.get(finding.group)[0];
+
+/** Open findings are listed by tier, and the others after them by state. A group stays with its first. */
+function heading(finding) {
+  const { state, tier } = leader(finding);
+  return state === 'open' ? tier : state.replace(/^./, (it) => it.toUpperCase());
+}
+
+function foldButton({ group }) {
+  const [isOpen, others] = [unfolded.has(group), groups.get(group).length - 1];
+  const button = html('button', { class: 'fold', id: `fold-${group}`, 'aria-expanded': isOpen }, `${others.toLocaleString('en')} like it`);
+  button.onclick = () => {
+    const [count, scrolled] = [rows.size, [byId('overview').scrollTop, scrollY]];
+    if (!unfolded.delete(group)) unfolded.add(group);
+    refresh(count);
+    byId('overview').scrollTop = scrolled[0];
+    scrollTo(0, scrolled[1]);
+    byId(button.id).focus({ preventScroll: true });
+  };
+  return button;
+}
 
 function extend(count) {
-  const sizes = tally(shown.map((finding) => ({ group: group(finding) })), 'group');
+  const sizes = tally(matches.map((finding) => ({ heading: heading(finding) })), 'heading');
   for (let at = rows.size; at < Math.min(count, shown.length); at++) {
     const finding = shown[at];
-    if (!at || group(shown[at - 1]) !== group(finding)) {
-      list.append(html('h2', {}, html('span', {}, group(finding)), html('b', {}, sizes.get(group(finding)))));
+    if (!at || heading(shown[at - 1]) !== heading(finding)) {
+      list.append(html('h2', {}, html('span', {}, heading(finding)), html('b', {}, sizes.get(heading(finding)))));
     }
-    const row = html('button', { class: 'row' }, html('span', { class: 'title' }, inline(finding.title)), notes(finding));
+    const isFirst = finding === leader(finding);
+    const row = html('button', { class: isFirst ? 'row' : 'row alike' }, html('span', { class: 'title' }, inline(finding.title)), notes(finding));
     row.onclick = () => reveal(finding === chosen && !wide.matches ? null : finding);
     rows.set(finding, list.appendChild(row));
+    if (isFirst && groups.get(finding.group).length > 1) list.append(foldButton(finding));
   }
   more.hidden = rows.size === shown.length;
   more.textContent = `${(shown.length - rows.size).toLocaleString('en')} more`;
@@ -78,20 +104,24 @@ function reveal(finding) {
 }
 
 function plot() {
-  if (all.length) byId('plot').replaceChildren(drawPlot(shown, all, byId('plot').clientWidth));
+  if (all.length) byId('plot').replaceChildren(drawPlot(matches, all, byId('plot').clientWidth));
 }
 
-function refresh() {
-  shown = matching();
+function refresh(count = PAGE) {
+  matches = matching();
+  groups = new Map();
+  for (const finding of matches) (groups.get(finding.group) ?? groups.set(finding.group, []).get(finding.group)).push(finding);
+  shown = matches.filter((finding) => finding === leader(finding) || unfolded.has(finding.group));
   const total = counted(all.length, 'finding');
-  byId('count').textContent = shown.length === all.length ? total : `${shown.length.toLocaleString('en')} of ${total}`;
-  const kinds = tally(shown, 'kind');
+  const folded = groups.size < matches.length ? `, in ${counted(groups.size, 'group')}` : '';
+  byId('count').textContent = (matches.length === all.length ? total : `${matches.length.toLocaleString('en')} of ${total}`) + folded;
+  const kinds = tally(matches, 'kind');
   const key = (kind) => html('span', { class: `kind ${kind}` }, `${kinds.get(kind).toLocaleString('en')} ${kind}`);
   byId('legend').replaceChildren(...KINDS.filter((kind) => kinds.has(kind)).map(key));
   Object.keys(FILTERS).forEach(fillMenu);
   rows.clear();
   list.replaceChildren(shown.length ? '' : html('p', {}, all.length ? 'No finding matches.' : 'There are no findings.'));
-  extend(PAGE);
+  extend(Math.max(count, PAGE));
   choose(shown.includes(chosen) ? chosen : null);
   plot();
 }
@@ -105,8 +135,9 @@ function recall() {
   const state = new URLSearchParams(location.hash.slice(1));
   for (const name in FILTERS) filters[name] = state.get(name) ?? '';
   search.value = state.get('search') ?? '';
+  const named = matching().find((finding) => finding.fingerprint === state.get('finding'));
+  if (named && all[named.number - 1]?.group === named.group) unfolded.add(named.group);
   refresh();
-  const named = shown.find((finding) => finding.fingerprint === state.get('finding'));
   if (named) reveal(named);
 }
 

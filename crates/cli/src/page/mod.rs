@@ -3,8 +3,10 @@
 //! Findings enter it as JSON alone, and its script makes text nodes of them, so that no name or
 //! compiler output can become markup.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
@@ -23,29 +25,49 @@ const SCRIPTS: [&str; 5] = [
     include_str!("list.js"),
 ];
 
-/// Writes the page, with the findings in the order given.
-pub(crate) fn write(path: &Path, findings: &[(Rank, Stored)]) -> io::Result<()> {
-    let mut page = BufWriter::new(File::create(path)?);
+/// Writes the page, with the groups of findings in the order given. An earlier page stays until the
+/// new one is whole.
+pub(crate) fn write(path: &Path, groups: &[Vec<&(Rank, Stored)>]) -> io::Result<()> {
+    let place = path.canonicalize().unwrap_or(path.into());
+    if path.exists() && !place.is_file() {
+        return fill(&File::create(path)?, groups);
+    }
+    let folder = place.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let draft =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    fill(draft.as_file(), groups)?;
+    Ok(draft.persist(place).map(drop)?)
+}
+
+fn fill(file: &File, groups: &[Vec<&(Rank, Stored)>]) -> io::Result<()> {
+    let mut page = BufWriter::new(file);
+    let findings =
+        || (0..).zip(groups).flat_map(|(number, group)| group.iter().map(move |it| (number, *it)));
     page.write_all(FRAME.replace("/* style */", STYLE).as_bytes())?;
-    data(&mut page, "index", [findings.iter().map(row).collect()])?;
+    data(&mut page, "index", [findings().map(row).collect()])?;
     writeln!(page, "<script>\n'use strict';\n{}</script>", SCRIPTS.concat())?;
     // The list shows before these are read, and each is parsed only when its finding is opened.
-    data(&mut page, "details", findings.iter().map(|(_, stored)| detail(stored)))?;
+    data(&mut page, "details", findings().map(|(_, (_, stored))| detail(stored)))?;
     page.flush()
+}
+
+/// A path without the folders of the machine that it is on.
+fn portable(path: &Path) -> Cow<'_, str> {
+    path.file_name().filter(|_| path.is_absolute()).unwrap_or(path.as_os_str()).to_string_lossy()
 }
 
 fn detail(Stored { folder, finding, .. }: &Stored) -> Value {
     json!({
         "report": finding.report,
         "drawing": Drawing::of(finding),
-        "folder": folder.to_string_lossy(),
-        "origin": finding.record.origin,
+        "folder": portable(folder),
+        "origin": portable(finding.record.origin.as_ref()),
         "issue": finding.record.issue,
         "set_aside": finding.record.set_aside,
     })
 }
 
-fn row((rank, Stored { finding, .. }): &(Rank, Stored)) -> Value {
+fn row((group, (rank, Stored { finding, .. })): (usize, &(Rank, Stored))) -> Value {
     let record = &finding.record;
     // Without a triple a compiler's code is for the machine that it ran on, and opt's for none.
     let unnamed = match record.subject.as_str() {
@@ -62,6 +84,8 @@ fn row((rank, Stored { finding, .. }): &(Rank, Stored)) -> Value {
         "kind": record.verdict.name(),
         "state": status_name(record.status()),
         "baseline": record.baseline,
+        "erratic": record.erratic,
+        "group": group,
         "hits": record.hits,
         "found": record.found.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs(),
     })

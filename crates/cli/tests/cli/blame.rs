@@ -82,14 +82,14 @@ fn what_global_isel_cannot_legalize_is_no_finding() {
         "case.ll",
         function("plain", "i32") + &function("gap", "<3 x i65>") + &function("more", "i64"),
     );
-    desk.run(0, "check case.ll -- llc-22 -mtriple=x86_64-linux-gnu -global-isel")
+    desk.run(2, "check case.ll -- llc-22 -mtriple=x86_64-linux-gnu -global-isel")
         .says("@gap: llc: unsupported (the compiler does not take it: GlobalISel is unable to")
         .says("judged 2 of 3");
 }
 
 #[test]
 #[ignore = "needs llc-22"]
-fn failures_are_one_finding_for_each_cause() {
+fn failures_are_one_group_for_each_cause() {
     let desk = Desk::new();
     let function = |(index, (op, ty)): (usize, &(&str, &str))| {
         format!(
@@ -102,12 +102,13 @@ fn failures_are_one_finding_for_each_cause() {
     desk.write("fault.sed", "s/= [al]shr /= shl /; s/= urem /= udiv /; s/= mul /= add /");
     desk.install_edited_llc("fault.sed");
     Said::by(desk.command("check case.ll -- ./edited-llc").env("PATH", desk.path("bin")), 1)
-        .says("3 findings");
+        .says("4 findings")
+        .says("like it: ");
 }
 
 #[test]
 #[ignore = "needs opt-22"]
-fn a_reduction_that_keeps_poison_is_one_finding_whatever_brings_it() {
+fn a_reduction_that_keeps_poison_is_one_group_whatever_brings_it() {
     let desk = Desk::new();
     let find_last = |name: &str, ty: &str, op: &str| {
         format!(
@@ -134,12 +135,12 @@ fn a_reduction_that_keeps_poison_is_one_finding_whatever_brings_it() {
     desk.write("case.ll", converted + &find_last("squared", "i64", "mul nsw i64 %v, %v"));
     let opt = "opt-22 -passes=loop-vectorize -mtriple=x86_64-linux-gnu -mcpu=haswell";
     let summary = desk.run(1, &format!("check --json case.ll -- {opt}")).summary();
-    assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
+    assert_eq!([&summary["failed"], &summary["groups"]], [2, 1]);
 }
 
 #[test]
 #[ignore = "needs opt-22"]
-fn a_pass_that_speculates_is_one_finding_whatever_the_operation() {
+fn a_pass_that_speculates_is_one_group_whatever_the_operation() {
     let desk = Desk::new();
     let function = |op: &str| {
         format!(
@@ -157,12 +158,12 @@ fn a_pass_that_speculates_is_one_finding_whatever_the_operation() {
     };
     desk.write("case.ll", function("mul") + &function("umax"));
     let summary = desk.run(1, "check --json case.ll -- opt-22 -passes=simplifycfg").summary();
-    assert_eq!([&summary["failed"], &summary["findings"]], [2, 1]);
+    assert_eq!([&summary["failed"], &summary["groups"]], [2, 1]);
 }
 
 #[test]
 #[ignore = "needs llc 13 to 22 and qemu-user"]
-fn one_regression_is_one_finding_whatever_uses_the_wrong_lanes() {
+fn one_regression_is_one_group_whatever_uses_the_wrong_lanes() {
     let desk = Desk::new();
     let spare = "<16 x i32> %a, <16 x i32> %b, i64 %c, i64 %d";
     desk.write(
@@ -200,10 +201,14 @@ fn one_regression_is_one_finding_whatever_uses_the_wrong_lanes() {
     );
     let rows =
         desk.run(1, "check --json case.ll -- llc-22 -O2 -mtriple=aarch64_be-linux-gnu").rows();
+    let listed = desk.run(0, "report --json").rows();
     for pair in rows[..6].chunks(2) {
-        assert_eq!(pair[0]["fingerprint"], pair[1]["fingerprint"], "{}", pair[1]["function"]);
+        let [first, second] = [0, 1].map(|it| {
+            listed.iter().find(|row| row["fingerprint"] == pair[it]["fingerprint"]).unwrap()
+        });
+        assert_eq!(first["group"], second["group"], "{}", pair[1]["function"]);
     }
-    assert_eq!([&rows[6]["summary"]["failed"], &rows[6]["summary"]["findings"]], [6, 3]);
+    assert_eq!([&rows[6]["summary"]["failed"], &rows[6]["summary"]["groups"]], [6, 3]);
     let names_table = |report: &String| {
         report.lines().any(|it| it.contains("Instructions that came in") && it.contains("tbl"))
     };

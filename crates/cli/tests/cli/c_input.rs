@@ -175,3 +175,29 @@ fn padding_may_hold_anything_but_a_member_may_not() {
     desk.write("c23.c", "int f(int a) { bool b = a; return b; }");
     desk.run(0, "check c23.c --min-judged 100% -- gcc-16 -O3");
 }
+
+#[test]
+#[ignore = "needs gcc-12, clang-22 and llc-22"]
+fn a_folder_gives_all_its_kinds_of_file() {
+    let desk = Desk::new();
+    desk.shell(&format!("mkdir mixed && cp '{}' mixed", corpus("gate/private_source.c")));
+    desk.write("mixed/fine.ll", WRONG);
+    desk.run(1, "check mixed --no-reduce -- gcc-12 -O2")
+        .says("@spin: gcc: wrong-value")
+        .says("judged 3 of 3");
+}
+
+#[test]
+#[ignore = "needs gcc-12, clang-22 and llc-22"]
+fn a_file_is_compiled_once_however_many_functions_it_has() {
+    let desk = Desk::new();
+    desk.install("gcc", "#!/bin/sh\ntee -a seen.c | gcc-12 \"$@\"");
+    desk.write(
+        "many.c",
+        String::from_iter(
+            (0..700).map(|it| format!("unsigned f{it}(unsigned x) {{ return x * {it}; }}\n")),
+        ),
+    );
+    desk.run(0, "check many.c -- ./gcc -O2").says("judged 700 of 700");
+    assert_eq!(desk.read("seen.c").matches("f699(").count(), 1);
+}

@@ -213,8 +213,10 @@ fn an_intrinsic_that_the_cpu_lacks_is_unsupported_however_it_is_spelled() {
 #[ignore = "needs llc-22"]
 fn code_that_cannot_be_run_is_said_to_be_so() {
     let (desk, llc) = (Desk::new(), "llc-22 -mtriple=mips64 -mattr=+msa");
-    desk.run(0, &format!("sweep '<2 x i32>' -- {llc}")).says("NOT EXECUTED: 25 cases");
-    desk.run(2, &format!("sweep '<2 x i32>' --require-execution -- {llc}"));
+    desk.run(2, &format!("sweep '<2 x i32>' -- {llc}")).says("--min-judged 0 asks for crashes");
+    desk.run(0, &format!("sweep '<2 x i32>' --min-judged 0 -- {llc}"))
+        .says("NOT EXECUTED: 25 cases");
+    desk.run(2, &format!("sweep '<2 x i32>' --min-judged 0 --require-execution -- {llc}"));
 }
 
 #[test]

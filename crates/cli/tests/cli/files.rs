@@ -12,7 +12,7 @@ fn an_unsupported_function_leaves_the_rest_of_its_file_checked() {
         "define <vscale x 4 x i32> @s(<vscale x 4 x i32> %a) {\n  ret <vscale x 4 x i32> %a\n}\n";
     let long = "define <5000 x i8> @l(<5000 x i8> %a) {\n  ret <5000 x i8> %a\n}\n";
     desk.write("mixed.ll", [scalable, long, WRONG].concat());
-    let said = desk.run(0, "check mixed.ll --subject combine --json");
+    let said = desk.run(2, "check mixed.ll --subject combine --json");
     let verdicts = Vec::from_iter(said.rows().iter().map(|row| row["verdict"].clone()));
     assert_eq!(verdicts[..3], ["unsupported", "unsupported", "proved"]);
     assert!(said.rows()[0]["reason"].as_str().unwrap().contains("scalable"));
@@ -23,7 +23,9 @@ fn an_unsupported_function_leaves_the_rest_of_its_file_checked() {
 #[test]
 fn the_regression_cases_and_llvms_faults_pass_through_our_own_subjects() {
     let folders = ["regressions", "found", "known-bugs"].map(|it| format!("'{}'", corpus(it)));
-    let summary = Desk::new().run(0, &format!("check --json {}", folders.join(" "))).summary();
+    let summary = Desk::new()
+        .run(0, &format!("check --json --min-judged 50% {}", folders.join(" ")))
+        .summary();
     assert!(summary["proved"].as_u64() > Some(100) && summary["tested"].as_u64() > Some(10));
 }
 
@@ -149,4 +151,44 @@ fn a_closed_pipe_ends_the_run_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(141), &b""[..]));
+}
+
+#[test]
+#[ignore = "needs opt-22 and llc-22"]
+fn pasted_text_is_judged_like_a_clean_file() {
+    let desk = Desk::new();
+    let read =
+        |name: &str| std::fs::read_to_string(corpus(&format!("gate/pasted_{name}.ll"))).unwrap();
+    let dumped = read("from_print_after");
+    let issue = format!(
+        "It fails, see `@g`:\n\n```sh\n$ opt -O2 x.ll\n```\n\n~~~llvm\n{dumped}~~~\nThanks!"
+    );
+    let partial = dumped.replace("; ***", "***")
+        + "!30 = distinct !DISubprogram(name: \"g\", unit: !0)\n!llvm.dbg.cu = !{!0}\n";
+    for text in [
+        read("with_fence"),
+        read("without_metadata"),
+        read("without_metadata") + "```",
+        issue,
+        partial,
+        dumped,
+    ] {
+        desk.write("pasted.ll", text);
+        for compiler in ["", "-- opt-22 -O2", "-- llc-22 -O2"] {
+            desk.run(0, &format!("check pasted.ll {compiler}"));
+        }
+        desk.write("fault.sed", "s/llvm.fshl/llvm.fshr/");
+        desk.install("wrong-opt", "#!/bin/sh\nsed -f fault.sed | opt-22 \"$@\"");
+        desk.run(1, "check pasted.ll --no-reduce -- ./wrong-opt -O2");
+    }
+}
+
+#[test]
+fn a_whole_dump_is_named_as_such() {
+    let desk = Desk::new();
+    for comment in ["", "; "] {
+        let part = |pass: &str| format!("{comment}*** IR Dump After {pass} on wrong ***\n{WRONG}");
+        desk.write("dump.ll", part("SROAPass") + &part("InstCombinePass"));
+        desk.run(2, "check dump.ll").says("dump.ll:8: this is a dump of several passes");
+    }
 }

@@ -131,7 +131,10 @@ fn a_damaged_finding_is_named_and_skipped() {
 fn a_finding_that_cannot_be_stored_is_still_shown() {
     let desk = Desk::new();
     desk.write("case.ll", WRONG);
-    desk.run(1, "check case.ll --out case.ll/out -- ./faulty-opt").says("not stored").says("lane");
+    // The folder gives way once the run has begun.
+    let spoil = "case \"$module\" in *@wrong*) [ -f out ] || { rm -rf out; touch out; } ;; esac";
+    desk.shell(&format!("sed -i '/^module=/a {spoil}' faulty-opt"));
+    desk.run(1, "check case.ll --out out -- ./faulty-opt").says("not stored").says("lane");
 }
 
 #[test]
@@ -157,11 +160,14 @@ fn kills_leave_only_findings_that_replay() {
 /// `corpus/formats/N` holds findings as format N stored them. They are never edited.
 #[test]
 fn findings_of_every_released_format_open_whole() {
-    let said = Desk::new().run(0, &format!("report --json '{}'", corpus("formats/1")));
-    assert_eq!((said.summary()["findings"].as_u64(), &*said.err), (Some(3), ""));
-    for mut row in said.rows().into_iter().filter(|row| row["finding"].is_string()) {
-        let fields = row.as_object_mut().unwrap();
-        let [folder, ..] = ["finding", "status", "tier"].map(|it| fields.remove(it).unwrap());
-        assert_eq!(row, Desk::new().record(folder.as_str().unwrap()));
+    for (format, count) in [("formats/1", 3), ("formats/1-a929d8a", 4), ("formats/2", 3)] {
+        let said = Desk::new().run(0, &format!("report --json '{}'", corpus(format)));
+        assert_eq!((said.summary()["findings"].as_u64(), &*said.err), (Some(count), ""));
+        for mut row in said.rows().into_iter().filter(|row| row["finding"].is_string()) {
+            let fields = row.as_object_mut().unwrap();
+            let [folder, ..] = ["finding", "status", "tier"].map(|it| fields.remove(it).unwrap());
+            fields.remove("group");
+            assert_eq!(row, Desk::new().record(folder.as_str().unwrap()));
+        }
     }
 }

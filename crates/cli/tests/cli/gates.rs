@@ -49,8 +49,8 @@ fn min_judged_asks_for_a_share_and_names_the_reasons() {
     desk.write("half.ll", [WRONG, OUTSIDE].concat());
     desk.run(0, "check half.ll --subject fold --min-judged 50%");
     desk.run(2, "check half.ll --subject fold --min-judged 50.1%")
-        .says("judged 1 of 2 cases (50%)")
-        .says("  1 case: ")
+        .says("judged 1 of 2 functions (50%)")
+        .says("  1 function: ")
         .says("fp128");
     desk.run(1, "check half.ll --min-judged 100% -- ./faulty-opt");
     desk.run(2, "check half.ll --min-judged 0.95").says("such as 95%");
@@ -66,7 +66,7 @@ fn functions_that_are_missing_from_after_are_not_judged() {
     desk.write("after.ll", WRONG);
     desk.run(0, "verify before.ll after.ll --min-judged 33%");
     desk.run(2, "verify before.ll after.ll --min-judged 95%")
-        .says("2 cases: it has no counterpart");
+        .says("2 functions: it has no counterpart");
 }
 
 #[test]
@@ -129,4 +129,53 @@ fn bisect_skips_a_commit_if_it_skipped_a_finding() {
     desk.run(125, "replay out --bisect -- ./sound-opt");
     desk.run(1, "replay out --bisect");
     desk.run(125, "replay absent --bisect");
+}
+
+#[test]
+fn by_default_every_given_function_and_most_generated_cases_must_be_judged() {
+    let desk = Desk::new();
+    desk.write("half.ll", [WRONG, OUTSIDE].concat());
+    for words in ["check half.ll", "check half.ll -- ./sound-opt", "verify half.ll half.ll"] {
+        desk.run(2, words)
+            .says("judged 1 of 2 functions (50%)")
+            .says("fp128")
+            .says("--min-judged 50% accepts");
+    }
+    desk.run(2, "sweep '<2 x i8>' --subject fold,warp").says("80% must be");
+    desk.write("none.ll", OUTSIDE);
+    desk.run(2, "check none.ll --markdown job.md -- ./sound-opt")
+        .says("--min-judged 0 asks for crashes");
+    assert!(desk.read("job.md").starts_with("### Laneproof could not tell"));
+    desk.run(0, "check none.ll --min-judged 0 -- ./sound-opt");
+    desk.run(2, "check none.ll --min-judged 0").says("nothing could be judged");
+
+    desk.find(WRONG, "out");
+    desk.shell("mkdir out/damaged && echo '{' > out/damaged/finding.json");
+    desk.run(2, "replay out -- ./sound-opt").says("judged 1 of 2 findings");
+    desk.run(0, "replay out --min-judged 50% -- ./sound-opt");
+}
+
+#[test]
+fn helpers_count_for_nothing() {
+    let desk = Desk::new();
+    let caller = |name: &str| {
+        format!("define i8 @{name}(i8 %x) {{\n  %r = call i8 @crashes(i8 %x)\n  ret i8 %r\n}}\n")
+    };
+    desk.write("plain.ll", caller("plain") + CRASHES);
+    desk.write("fast.ll", caller("fast") + CRASHES);
+    desk.run(2, "verify plain.ll fast.ll --min-judged 10%").says("nothing could be judged");
+
+    desk.write("static.ll", caller("plain") + &CRASHES.replace("define", "define internal"));
+    desk.write("inlined.ll", CRASHES.replace("crashes", "plain"));
+    desk.run(0, "verify static.ll inlined.ll").says("judged 1 of 1 function");
+    desk.run(0, "check static.ll -- ./sound-opt").says("judged 1 of 1 function");
+}
+
+#[test]
+fn a_skipped_run_line_is_not_judged() {
+    let desk = Desk::new();
+    desk.write("test.ll", format!("; RUN: opt < %s\n; RUN: opt -disable-output < %s\n{WRONG}"));
+    desk.run(2, "check --run-lines test.ll -- ./sound-opt")
+        .says("1 function: its RUN line was skipped");
+    desk.run(0, "check --run-lines test.ll --min-judged 50% -- ./sound-opt");
 }

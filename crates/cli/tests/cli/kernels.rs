@@ -46,5 +46,5 @@ fn an_unreduced_kernel_finding_still_replays_and_is_still_known() {
     desk.run(1, "replay stored");
     desk.run(0, "replay stored -- opt-22");
     desk.write("known.txt", "8aadb80b2665b685\n");
-    desk.run(0, "check stored/original.ll --subject warp --known known.txt -- opt-16 -O2");
+    desk.run(0, "check stored/original.ll --subject warp --known known.txt --out . -- opt-16 -O2");
 }

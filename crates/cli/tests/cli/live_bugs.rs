@@ -4,17 +4,17 @@ use std::process::Stdio;
 
 use crate::support::{CRASHES, Desk, WRONG, corpus};
 
-/// A bug is stored, fixed, and followed by another with its fingerprint. `switch` fixes the first.
+/// A bug is stored, fixed, and followed by another of its shape. `switch` fixes the first.
 fn outlives_its_namesake(desk: &Desk, [first, second]: [&str; 2], opt: &str, switch: &str) {
     desk.run(1, &format!("check '{first}' --no-reduce -- {opt}"));
     let [old] = desk.findings("findings").try_into().unwrap();
-    desk.write("known.txt", desk.run(0, "report --fingerprints").out);
     desk.shell(switch);
     desk.run(0, "replay findings");
+    desk.write("known.txt", desk.run(0, "report --fingerprints").out);
 
-    desk.run(1, &format!("check '{second}' --no-reduce -- {opt}"));
-    desk.run(0, &format!("check '{second}' --no-reduce --known known.txt -- {opt}"))
-        .says("(known)");
+    for _ in 0..2 {
+        desk.run(1, &format!("check '{second}' --no-reduce --known known.txt -- {opt}"));
+    }
     desk.run(1, "replay findings").says("passes").says("still fails");
     desk.run(0, "report").says("1 open, 0 filed, 0 set aside, 1 fixed");
     for folder in desk.findings("findings") {

@@ -93,6 +93,12 @@ fn the_page_works_wide_and_narrow_and_text_stays_text() {
     desk.shell("for n in $(seq 150); do ln -s ../$(echo old/combine-*) many/$n; done");
     desk.run(0, "report many --html page.html");
     browser.open(&page, "", 1280, "light");
+    assert_eq!(browser.texts("#count"), ["150 findings, in 1 group"]);
+    assert_eq!(
+        (browser.texts(".row").len(), browser.texts(".fold")),
+        (1, vec!["149 like it".into()])
+    );
+    browser.click(".fold");
     assert_eq!(
         (browser.texts(".row").len(), browser.texts("#more")),
         (100, vec!["50 more".into()])

@@ -341,7 +341,7 @@ fn check(tool: &str, flags: &str, takes: impl Fn(&Row) -> bool) {
     let (sed, real) = (on_path("sed"), on_path(tool));
     let refusal = "case \"$*\" in *opt-bisect*) echo 'error: no bisection' >&2; exit 1 ;; esac";
     desk.install("faulty", &format!("#!/bin/sh\n{refusal}\n{sed} -f faults.sed | {real} \"$@\""));
-    desk.run(0, &format!("check rows.ll -- {tool} {flags}"));
+    desk.run(0, &format!("check rows.ll --min-judged 95% -- {tool} {flags}"));
 
     // So would its tour of the other releases on `PATH`.
     desk.link_all_but_compilers("bin");

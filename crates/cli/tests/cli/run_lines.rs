@@ -20,7 +20,8 @@ define <2 x iXLen> @sum(<2 x iXLen> %a, <2 x iXLen> %b) {
 fn each_line_gives_its_own_flags_and_input_and_starts_nothing() {
     let desk = Desk::new();
     desk.write("test.ll", TEST);
-    let said = desk.run(0, "check --run-lines test.ll --json --min-judged 100% -- llc-22");
+    let said = desk.run(2, "check --run-lines test.ll --json -- llc-22");
+    said.says("2 functions: its RUN line was skipped");
     assert_eq!(Vec::from_iter(said.rows().iter().filter_map(|it| it["run_line"].as_u64())), [1, 3]);
     let skipped = serde_json::json!({ "it expects failure": 1, "it needs another build": 1 });
     assert_eq!(said.summary()["skipped_lines"], skipped);
@@ -31,7 +32,7 @@ fn each_line_gives_its_own_flags_and_input_and_starts_nothing() {
     let mut command = desk.command("check --run-lines test.ll --no-reduce -- ./edited-llc");
     crate::support::Said::by(command.env("PATH", desk.path("bin")), 1)
         .says("@sum: llc of line 1: wrong-value")
-        .says("judged 2 of 2");
+        .says("judged 2 of 4");
     let report = desk.read(format!("{}/report.md", desk.findings("findings")[0]));
     assert!(report.contains("-mattr=+ssse3") && !report.contains("iXLen>"), "{report}");
 }

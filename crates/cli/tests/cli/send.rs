@@ -75,16 +75,18 @@ fn a_finding_is_filed_once_even_when_its_issue_is_pages_back() {
 #[ignore = "needs opt-22"]
 fn what_the_first_release_listed_or_filed_is_not_filed_again() {
     const OLD: &str = "a419da85d9956ca3";
-    let (desk, repro) = (Desk::new(), corpus(&format!("formats/1/opt-wrong-value-{OLD}/repro.ll")));
+    let (desk, folder) = (Desk::new(), format!("out/opt-wrong-value-{OLD}"));
+    desk.shell(&format!("cp -r '{}' out", corpus("formats/1")));
+    desk.run(0, &format!("report out --reopen {OLD}"));
+    let report = desk.read(format!("{folder}/report.md"));
     let opt = "opt-22 -passes=vector-combine -mtriple=x86_64-linux-gnu -mattr=+avx2";
-    desk.run(1, &format!("check '{repro}' --out out -- {opt}"));
-    let [folder] = desk.findings("out").try_into().unwrap();
-    assert!(!folder.contains(OLD));
+    desk.run(1, &format!("check {folder}/repro.ll --out out -- {opt}"));
+    assert_eq!(desk.findings("out").len(), 3);
     desk.write("known.txt", OLD);
     let sender = Sender { desk, folder, mock: Mock::start() };
     sender.send(0, "--yes --known known.txt").says("known, so not filed");
 
-    sender.state().issues.push(json!({ "html_url": "old", "title": "wrong lane", "body": OLD }));
+    sender.state().issues.push(json!({ "html_url": "old", "title": "wrong lane", "body": report }));
     sender.send(0, "--yes").says("already filed: old");
     sender.bury();
     sender.send(0, "--yes").says("already filed: old");

@@ -140,14 +140,14 @@ fn a_crash_a_hang_and_a_rejection_each_cost_one_function() {
     let crash = "echo 'x.c:1:1: internal compiler error: in f, at f.cc:7' >&2; exit 1";
     let rejection = "echo 'x.c:1:1: error: no products' >&2; exit 1";
     for (instead, status, verdict) in
-        [(crash, 1, "crash"), ("while :; do :; done", 1, "hang"), (rejection, 0, "unsupported")]
+        [(crash, 1, "crash"), ("while :; do :; done", 1, "hang"), (rejection, 2, "unsupported")]
     {
         let desk = Desk::new();
         install_gcc(&desk, instead);
         desk.write("case.ll", [WRONG, CRASHES].concat());
         let said = desk.run(status, "check case.ll --json --no-reduce --timeout 0.3 -- ./gcc");
         assert_eq!([0, 1].map(|it| said.rows()[it]["verdict"].clone()), ["tested", verdict]);
-        assert_eq!(said.out.contains("Laneproof wrote faulty source: no products"), status == 0);
+        assert_eq!(said.out.contains("Laneproof wrote faulty source: no products"), status == 2);
     }
 }
 

@@ -105,3 +105,42 @@ fn a_function_that_changes_in_several_forms_of_c_is_listed_once() {
     let said = desk.run(0, "check case.ll --baseline ./plain-gcc --changed -- gcc -O2");
     said.says("case.ll:1: @wrong: changed").says("    -\t").says("changed for 1 function");
 }
+
+#[test]
+#[ignore = "needs llc-22"]
+fn changed_output_is_counted_on_targets_whose_code_cannot_be_run() {
+    let desk = Desk::new();
+    let masking = |name: &str, lane: u32| {
+        format!(
+            "define <2 x i64> @{name}(<2 x i64> %a) {{\n  %r = xor <2 x i64> %a, <i64 {lane}, i64 123456789012>\n  ret <2 x i64> %r\n}}\n"
+        )
+    };
+    desk.write(
+        "case.ll",
+        [WRONG, &masking("same", 7), &masking("constant", 70001), CRASHES].concat(),
+    );
+    desk.install("new-llc", "#!/bin/sh\nsed 's/= sub /= add /; s/70001/70002/' | llc-22 \"$@\"");
+    for triple in [
+        "arm64-apple-macosx",
+        "x86_64-apple-macosx",
+        "x86_64-pc-windows-msvc",
+        "aarch64-pc-windows-msvc",
+        "amdgcn-amd-amdhsa",
+        "nvptx64-nvidia-cuda",
+        "mips64",
+    ] {
+        for (compiler, expected) in [("./new-llc", &["wrong", "constant"][..]), ("llc-22", &[])] {
+            let words = format!(
+                "check case.ll --json --min-judged 0 --baseline llc-22 --changed -- {compiler} -mtriple={triple}"
+            );
+            let rows = desk.run(0, &words).rows();
+            let names =
+                Vec::from_iter(rows.iter().filter_map(|row| row["changed"]["function"].as_str()));
+            assert_eq!(
+                (&names[..], &rows[rows.len() - 1]["summary"]["changed"]),
+                (expected, &expected.len().into()),
+                "{triple}"
+            );
+        }
+    }
+}

@@ -104,6 +104,7 @@ impl Desk {
     pub(crate) fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_laneproof"));
         command.args(shlex::split(words).unwrap()).current_dir(&self.0).stdin(Stdio::null());
+        command.env("XDG_STATE_HOME", self.path(".state"));
         command.env_remove("GITHUB_TOKEN").env_remove("GITHUB_API_URL");
         command
     }

@@ -54,7 +54,7 @@ fn a_wrong_operation_is_caught_and_shown_without_laneproof_on_every_target() {
         Said::by(desk.command(&words).env("PATH", desk.path("bin")), 1).says("wrong-value");
         let report = desk.read(format!("{}/report.md", desk.findings(target.name)[0]));
         let is_native = *Executor::new(target).unwrap().runner() == Runner::NATIVE;
-        assert_eq!(report.contains("), which may itself be at fault"), !is_native, "{report}");
+        assert_eq!(report.contains("- Run under: "), !is_native, "{report}");
         desk.write("repro.ll", blocks(&report, "llvm").concat());
         let steps = blocks(&report, "sh")[0];
         for (compiler, status) in [("./edited-llc", 1), ("llc-22", 0)] {
@@ -155,14 +155,14 @@ fn a_missing_or_old_tool_is_named_and_gives_no_finding() {
         Said::by(command.env("PATH", desk.path("bin")), status)
     };
     let is_missing = |flags: &str, message: &str| {
-        check(0, "", flags).says("NOT EXECUTED").says(message);
-        check(2, "--require-execution", flags).says(message);
+        check(2, "", flags).says("NOT EXECUTED").says(message);
+        check(2, "--min-judged 0 --require-execution", flags).says(message);
     };
     desk.shell(&format!("mkdir bin && ln -s {} bin", on_path("qemu-aarch64")));
     for triple in ["x86_64-linux-gnu", "aarch64-linux-gnu"] {
         check(0, "--min-judged 100%", &format!("-mtriple={triple}"));
     }
-    check(0, "", RISCV).says("apt-get install lld-22");
+    check(0, "--min-judged 0", RISCV).says("apt-get install lld-22");
     desk.shell(&format!("ln -s {} {} bin", on_path("ld.lld-22"), on_path("wasm-ld-22")));
     is_missing(RISCV, "apt-get install qemu-user");
     is_missing("-mtriple=wasm32", "apt-get install nodejs");
@@ -170,7 +170,7 @@ fn a_missing_or_old_tool_is_named_and_gives_no_finding() {
     is_missing(RISCV, "qemu-riscv64 7.2.22 is too old for riscv64 code");
 
     let old_cpu = "--runner 'qemu-ppc64le -cpu power8' -- llc-22 -mtriple=powerpc64le -mcpu=pwr10";
-    desk.run(0, &format!("check case.ll {old_cpu}")).says("too old for these flags");
+    desk.run(2, &format!("check case.ll {old_cpu}")).says("too old for these flags");
     assert_eq!(desk.findings("findings"), [""; 0]);
 }
 
@@ -202,7 +202,10 @@ fn a_conversion_that_only_qemu_rounds_twice_is_no_finding() {
     };
     desk.write("case.ll", convert("sitofp") + &convert("uitofp") + SUBTRACT);
     for triple in ["powerpc64le-linux-gnu", "powerpc64-linux-musl -target-abi=elfv2"] {
-        desk.run(0, &format!("check case.ll -- llc-22 -mcpu=pwr8 -mtriple={triple}"));
+        desk.run(
+            0,
+            &format!("check case.ll --min-judged 33% -- llc-22 -mcpu=pwr8 -mtriple={triple}"),
+        );
     }
 }
 

@@ -178,6 +178,7 @@ fn describe_functions(bytes: &[u8], object: &mut Object) -> Result<(), ExecError
         function.computes_in_x87 = object.target.has_x87 && crate::target::computes_in_x87(&code);
         function.rounded_twice =
             (object.target.emulator.rounds_twice)(&code, object.target.is_big_endian);
+        function.misread = object.target.emulator.misreads.and_then(|(_, find)| find(&code));
         let first = section.relocations.partition_point(|it| it.offset < start);
         let own = section.relocations[first..].iter().take_while(|it| it.offset < range.end as u64);
         for relocation in own {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use super::{Image, Object, bad, elf, wasm};
 use crate::memory::{CODE, GLOBALS, STACK};
@@ -16,10 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// number.
 pub fn find_linker(target: &'static Target) -> Result<String, ExecError> {
     let program = if target.format == Format::Wasm { "wasm-ld" } else { "ld.lld" };
-    let path = env::var_os("PATH").unwrap_or_default();
     let names = (14..=40).rev().map(|release| format!("{program}-{release}"));
-    let is_on_path = |name: &String| env::split_paths(&path).any(|it| it.join(name).is_file());
-    let found = names.chain([program.into()]).find(is_on_path);
+    let found = names.chain([program.into()]).find(|name| which::which(name).is_ok());
     found.ok_or(ExecError::NotInstalled { target, program, package: "lld-22" })
 }
 

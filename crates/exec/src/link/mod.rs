@@ -31,6 +31,8 @@ pub struct Image {
     pub(crate) writable: Range<u64>,
     /// Whether float registers are callee-saved in full.
     pub(crate) keeps_floats: bool,
+    /// By a function's address, an instruction of it that an old emulator takes for another.
+    pub(crate) misread: HashMap<u64, String>,
     functions: HashMap<String, u64>,
     variables: HashMap<String, Range<u64>>,
     /// The names that nothing defines, in the order of their addresses.
@@ -57,6 +59,11 @@ impl Image {
         if image.code.len() as u64 > CODE.end - CODE.start || image.writable.end > GLOBALS.end {
             return Err(bad(TOO_LARGE));
         }
+        let pieces = others.iter().filter_map(|(other, name)| other.functions.get_key_value(*name));
+        let misread = main.functions.iter().chain(pieces).filter_map(|(name, symbol)| {
+            symbol.misread.clone().and_then(|it| Some((image.function(name)?, it)))
+        });
+        image.misread = misread.collect();
         let used = image.globals.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         image.globals.resize(used.max(usize::from(!image.writable.is_empty())), 0);
         Ok(image)
@@ -71,6 +78,7 @@ impl Image {
             globals: Vec::new(),
             writable: GLOBALS.start..GLOBALS.start,
             keeps_floats: main.keeps_floats,
+            misread: HashMap::new(),
             functions: HashMap::new(),
             variables: HashMap::new(),
             unresolved: Vec::new(),

@@ -32,6 +32,8 @@ pub struct Symbol {
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
     pub(super) rounded_twice: Option<&'static str>,
+    /// An instruction that old releases of the usual emulator take for another.
+    pub(super) misread: Option<String>,
     /// Whether another function may call it.
     pub(super) is_callee: bool,
 }
@@ -82,6 +84,7 @@ impl Symbol {
         self.undefined.extend(other.undefined.iter().cloned());
         self.computes_in_x87 |= other.computes_in_x87;
         self.rounded_twice = self.rounded_twice.or(other.rounded_twice);
+        self.misread = self.misread.take().or_else(|| other.misread.clone());
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }

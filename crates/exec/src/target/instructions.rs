@@ -61,6 +61,18 @@ pub(super) fn x86_narrow_load<const BITS: u32>(code: &[u8]) -> Option<String> {
     x86::<BITS>(code).filter(|name| is_narrow && !is_move(name))
 }
 
+/// An instruction of AMD's XOP, whose first byte is that of `pop`. qemu 7.2 runs it as one.
+pub(super) fn xop<const BITS: u32>(code: &[u8]) -> Option<String> {
+    const ESCAPE: u8 = 0x8f;
+    const PREFIXES: [u8; 7] = [0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x67];
+    code.contains(&ESCAPE).then_some(())?;
+    Decoder::new(BITS, code, DecoderOptions::NONE).into_iter().find_map(|instruction| {
+        let bytes = &code[instruction.ip() as usize..];
+        let is_escaped = bytes.iter().find(|it| !PREFIXES.contains(it)) == Some(&ESCAPE);
+        (is_escaped && instruction.mnemonic() != Mnemonic::Pop).then(|| x86::<BITS>(bytes))?
+    })
+}
+
 /// The instruction's bytes in the order of memory, as `llvm-mc --disassemble` takes them.
 fn unless(code: &[u8], is_trap: impl Fn(u32) -> bool) -> Option<String> {
     let bytes: [u8; 4] = *code.first_chunk()?;

@@ -10,6 +10,9 @@ pub(crate) use self::instructions::computes_in_x87;
 use crate::Arch;
 use crate::link::Relocate;
 
+/// Names an instruction of some kind in machine code.
+type Naming = fn(&[u8]) -> Option<String>;
+
 /// An instruction set with its byte order and calling convention.
 #[non_exhaustive]
 pub struct Target {
@@ -63,7 +66,7 @@ pub struct Target {
     /// A byte that traps when a run of it is executed, where there is one.
     pub(crate) padding: u8,
     /// Names the first instruction, unless it is illegal on every CPU.
-    pub(crate) real_instruction: fn(&[u8]) -> Option<String>,
+    pub(crate) real_instruction: Naming,
     /// The executable that `stub/` gives for it.
     pub(crate) stub: &'static [u8],
 }
@@ -124,7 +127,10 @@ pub(crate) struct Emulator {
     /// qemu's `-cpu`, in which `BITS` or `BYTES` stands for the vector length.
     pub(crate) cpu: Option<&'static str>,
     /// Names the first instruction, if the emulator may read more memory for it than a CPU does.
-    pub(crate) overreads: fn(&[u8]) -> Option<String>,
+    pub(crate) overreads: Naming,
+    /// The major release from which it takes no instruction for another, and what names one such in
+    /// a function.
+    pub(crate) misreads: Option<(u32, Naming)>,
     /// Names an instruction of a function, in this byte order, with which the emulator rounds a wide integer twice.
     pub(crate) rounds_twice: fn(&[u8], bool) -> Option<&'static str>,
 }

@@ -19,6 +19,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         least_release,
         cpu: Some(cpu),
         overreads: |_| None,
+        misreads: None,
         rounds_twice: |_, _| None,
     }
 }
@@ -82,7 +83,11 @@ const X86_64: Target = Target {
     passing: Passing::Padded,
     exit: exit("syscall", ["rax", "rdi"], 60),
     aliases: &["amd64"],
-    emulator: Emulator { overreads: code::x86_narrow_load::<64>, ..qemu("qemu-x86_64", 7, "max") },
+    emulator: Emulator {
+        overreads: code::x86_narrow_load::<64>,
+        misreads: Some((10, code::xop::<64>)),
+        ..qemu("qemu-x86_64", 7, "max")
+    },
     relocate: Some(relocation::x86_64),
     displacement_base: code::x86_64_instruction_end,
     padding: 0xcc,
@@ -105,7 +110,11 @@ const I686: Target = Target {
     exit: exit("int $$0x80", ["eax", "ebx"], 1),
     aliases: &["i386", "i486", "i586"],
     also_native_on: Some("x86_64"),
-    emulator: Emulator { overreads: code::x86_narrow_load::<32>, ..qemu("qemu-i386", 7, "max") },
+    emulator: Emulator {
+        overreads: code::x86_narrow_load::<32>,
+        misreads: Some((10, code::xop::<32>)),
+        ..qemu("qemu-i386", 7, "max")
+    },
     padding: 0xcc,
     real_instruction: code::x86::<32>,
     stub: stub!("i686"),

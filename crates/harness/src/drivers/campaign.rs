@@ -132,7 +132,9 @@ impl Harness<'_> {
                 return worker.judge(subject, &cases, Phase::Campaign, origin).map(drop);
             }
         };
-        if worker.lost > worker.started.elapsed().mul_f64(MOST_LOST) {
+        let is_slowed = worker.lost > worker.started.elapsed().mul_f64(MOST_LOST);
+        // A run that may yet pass, or that has a number of cases to do, leaves none out.
+        if is_slowed && worker.deadline.is_some() && self.ledger().has_failed() {
             let (spoilers, before) = (self.ledger().spoilers(), functions.len());
             functions.retain(|function| !spoilers.iter().any(|it| may_contain(function, it)));
             worker.summary.avoided += (before - functions.len()) as u64;

@@ -3,9 +3,6 @@
 use crate::case::Case;
 use crate::subject::Subject;
 
-/// Lines that differ from run to run or from build to build, whatever the code is.
-const NOISE: &[&str] = &["; ModuleID", "source_filename", "; Function Attrs", ".file", ".ident"];
-
 /// One function whose output changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -31,10 +28,7 @@ impl Changed {
     }
 
     pub(super) fn of(subject: &dyn Subject, case: Case, origin: String) -> Option<Self> {
-        let [old, new] = subject.both_outputs(case)?.map(|text| {
-            let is_noise = |line: &&str| NOISE.iter().any(|it| line.trim_start().starts_with(it));
-            String::from_iter(text.lines().filter(|it| !is_noise(it)).flat_map(|it| [it, "\n"]))
-        });
+        let [old, new] = subject.both_outputs(case)?;
         Some(Self {
             origin,
             line: case.definition().map(|definition| definition.line()),

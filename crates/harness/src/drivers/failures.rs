@@ -1,170 +1,243 @@
 //! What a worker does about a failure: counts it toward a finding, or makes it a new one.
+//!
+//! Only evidence joins two failures. Likeness decides one thing: which failures can wait, in a
+//! campaign that is short of time and whose outcome no longer depends on them.
 
 use std::time::{Duration, Instant};
 
-use super::Event;
 use super::worker::Worker;
+use super::{Event, trust};
 use crate::case::Case;
-use crate::subject::Phase;
-use crate::triage::{
-    Filed, Investigation, Ledger, Likeness, REDUCTION_LIMIT, Reduced, alias, fingerprint, names,
-    smallest_of, unreduced_alias,
-};
-use crate::{Error, Failure, Harness};
+use crate::finding::keep_aside;
+use crate::subject::{Phase, Subject};
+use crate::triage::{Investigation, REDUCTION_LIMIT, Shelved, fingerprint};
+use crate::{Bucket, Change, Error, Failure, Finding, Fingerprint, Harness, Verdict};
 
-/// A failure in hand at the deadline may still be reduced for this long.
+/// Failures in hand at the deadline may still be reduced for this long, and for longer while the run
+/// may yet pass.
 const GRACE: Duration = Duration::from_secs(10);
-/// A failure that looks like a known one is reduced anyway while triage has had less than this share
-/// of the time, since a second bug can hide behind the likeness.
-const SECOND_LOOK_SHARE: f64 = 0.15;
-/// Stalls that are like nothing known are confirmed while triage has had less than this share, after
-/// a head start.
-const STALL_SHARE: f64 = 0.35;
-const HEAD_START: Duration = Duration::from_secs(45);
+const GRACE_OF_PASSING_RUN: Duration = Duration::from_secs(120);
+/// Look-alikes wait once triage has had this share of the time.
+const TRIAGE_SHARE: f64 = 0.5;
+/// Where in the folder of findings their cases are kept.
+pub(super) const UNREDUCED: &str = ".unreduced";
+
+/// The finding that a failure counts toward.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub(super) fingerprint: Fingerprint,
+    fails_run: bool,
+}
+
+impl Hit {
+    fn of(bucket: &Bucket) -> Self {
+        Self { fingerprint: bucket.finding.record.fingerprint, fails_run: bucket.fails_run() }
+    }
+
+    /// Of several for one case, the first that fails the run.
+    fn worst(hits: impl IntoIterator<Item = Self>) -> Option<Self> {
+        hits.into_iter().min_by_key(|hit| !hit.fails_run)
+    }
+}
+
+/// A case, and the others that were compiled with it.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) batch: &'a [Case<'a>],
+    pub(super) position: usize,
+    pub(super) origin: &'a str,
+}
 
 impl Worker<'_> {
-    /// Counts a failure toward a finding, which may be new, and returns its fingerprint. A stall
-    /// that is not shown to be a hang has none.
+    /// The last word on a case that has failed, and the finding that it counts toward. There is none
+    /// for a failure that is only counted.
     pub(super) fn triage(
         &mut self,
         subject: usize,
-        case: Case,
-        failure: &Failure,
-        phase: Phase,
-        origin: &str,
-    ) -> Result<Option<String>, Error> {
-        let (harness, scope) = (self.harness, &self.subjects[subject].scope());
-        let hit = Likeness { scope, failure, function: case.body().ok() };
-        let (elapsed, now) = (self.started.elapsed(), Instant::now());
-        let is_late = self.deadline.is_some_and(|deadline| now > deadline);
-        let trusts_likeness = phase == Phase::Campaign
-            && (is_late || self.triage_time > elapsed.mul_f64(SECOND_LOOK_SHARE));
-        let mut ledger = harness.ledger();
-        let seen = ledger.find(&fingerprint(scope, case, failure), failure.change);
-        let seen = seen.filter(|_| failure.identity.is_some() || !ledger.reduces());
-        if let Some(seen) = seen.or_else(|| ledger.find_alike(&hit).filter(|_| trusts_likeness)) {
-            return Ok(Some(ledger.hit(seen)));
-        }
-        let listed = unreduced_alias(scope, case, failure).filter(|it| ledger.knows(it));
-        let reduces = ledger.reduces() && listed.is_none();
-        drop(ledger);
-
-        let can_wait = !is_late && self.triage_time < HEAD_START + elapsed.mul_f64(STALL_SHARE);
-        if failure.suspected && !can_wait {
-            return Ok(None);
-        }
-        let (subject, settings) = (&mut *self.subjects[subject], &harness.settings);
-        let mut investigation = Investigation { subject, settings, case, origin, reduces };
-        let Some(failure) = investigation.certain(failure)? else { return Ok(None) };
-        let limit = Instant::now() + REDUCTION_LIMIT;
-        let limit = self.deadline.map_or(limit, |deadline| limit.min(deadline + GRACE));
-        let steps = if reduces { investigation.reduce(&failure, limit)? } else { Vec::new() };
-
-        // Evidence costs seconds, so it is not gathered where it is sure or likely to be the same.
-        if let Some(last) = steps.last() {
-            let hit = Likeness { scope, failure: &last.failure, function: Some(&last.function) };
-            let mut ledger = harness.ledger();
-            let namesake =
-                ledger.find(&fingerprint(scope, last.case(), &last.failure), failure.change);
-            let likely =
-                || namesake.or_else(|| ledger.find_alike(&hit)).filter(|_| trusts_likeness);
-            let sure = if last.failure.identity.is_some() {
-                namesake
-            } else {
-                ledger.find_identical(&hit)
-            };
-            if let Some(seen) = sure.or_else(likely) {
-                return Ok(Some(ledger.hit(seen)));
+        place: Place,
+        mut failure: Failure,
+    ) -> Result<(Verdict, Option<Hit>), Error> {
+        let case = place.batch[place.position];
+        if failure.suspected {
+            if self.can_wait(case, &failure) || self.is_out_of_time() {
+                let reason = "slow to compile, but not shown to hang";
+                return Ok((Verdict::Unsupported(reason.into()), None));
+            }
+            match self.subjects[subject].judge_one(case, Phase::Confirm)? {
+                Verdict::Failed(certain) => failure = *certain,
+                verdict => return Ok((verdict, None)),
             }
         }
-        let reduced = investigation.confirm(steps)?;
-        harness.file(&mut investigation, &failure, reduced.as_ref(), listed).map(Some)
+        let mut hits = Vec::new();
+        for failure in failure.clone().each().into_iter().filter(|it| !it.suspected) {
+            hits.extend(self.pursue(subject, place, failure, true)?);
+        }
+        Ok((failure.into(), Hit::worst(hits)))
+    }
+
+    /// Until when failures are reduced at all.
+    fn last_moment(&self) -> Option<Instant> {
+        let grace = if self.harness.ledger().has_failed() { GRACE } else { GRACE_OF_PASSING_RUN };
+        self.deadline?.checked_add(grace)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.harness.settings.is_stopped()
+            || self.last_moment().is_some_and(|it| Instant::now() > it)
+    }
+
+    /// Whether a failure need not be reduced now. The run has then failed, or the baseline has the same.
+    fn can_wait(&self, case: Case, failure: &Failure) -> bool {
+        let is_short = self.deadline.is_some_and(|deadline| {
+            Instant::now() > deadline
+                || self.triage_time > self.started.elapsed().mul_f64(TRIAGE_SHARE)
+        });
+        let (is_out_of_time, ledger) = (self.is_out_of_time(), self.harness.ledger());
+        let is_alike =
+            || case.body().is_ok_and(|function| ledger.has_look_alike(function, failure));
+        let is_decided = ledger.has_failed() || failure.change.is_some_and(|it| it != Change::New);
+        failure.signature.is_none() && is_decided && (is_out_of_time || is_short && is_alike())
+    }
+
+    fn pursue(
+        &mut self,
+        subject: usize,
+        Place { batch, position, origin }: Place,
+        failure: Failure,
+        reduces: bool,
+    ) -> Result<Option<Hit>, Error> {
+        let (harness, case, change) = (self.harness, batch[position], failure.change);
+        let own = fingerprint(&self.subjects[subject].scope(), case, &failure);
+        // A case that is a finding as it stands was reduced before, or could not be.
+        let is_named = own.is_of_case() && harness.ledger().has_met(own);
+        if let Some(bucket) = harness.ledger().hit(own, change) {
+            return Ok(Some(Hit::of(bucket)));
+        } else if !is_named && self.can_wait(case, &failure) {
+            let text = case.text(self.subjects[subject].pointers());
+            let kept = keep_aside(harness.ledger().out(), UNREDUCED, &text);
+            kept.err().into_iter().for_each(|error| (harness.tell)(Event::Warning(error)));
+            self.summary.unreduced += 1;
+            return Ok(None);
+        }
+        let limit = Instant::now() + REDUCTION_LIMIT;
+        let reduces = reduces && !is_named && !self.is_out_of_time() && harness.ledger().reduces();
+        let deadline = reduces.then(|| self.last_moment().map_or(limit, |last| last.min(limit)));
+        let tested = &mut *self.subjects[subject];
+        if let Ok(hit) = harness.meet_again(tested, own, &failure)? {
+            return Ok(Some(hit));
+        }
+
+        let mut investigation =
+            Investigation::new(tested, &harness.settings, (case, failure), origin, deadline);
+        investigation.reproduce(batch, position)?;
+        investigation.reduce()?;
+        let seen = harness.ledger().hit(investigation.fingerprint(), change).map(Hit::of);
+        let mut hits = vec![seen.map_or_else(|| harness.file(&mut investigation), Ok)?];
+        if !investigation.may_have_slipped() {
+            return Ok(hits.pop());
+        }
+
+        let passed = harness.ledger().neighbours_to_retry(investigation.fingerprint());
+        let spread = passed.map(|it| investigation.spread(&it)).transpose()?.unwrap_or_default();
+        let remainder = investigation.remainder()?;
+        // A neighbour would only be reduced to the finding that it was told from.
+        let hidden = spread.into_iter().map(|it| (it, false)).chain(remainder.map(|it| (it, true)));
+        for (other, reduces) in hidden {
+            let place = Place { batch: &[other.case.case()], position: 0, origin };
+            hits.extend(self.pursue(subject, place, other.failure, reduces)?);
+        }
+        Ok(Hit::worst(hits))
     }
 }
 
 impl Harness<'_> {
-    /// Gathers the evidence on a failure, and stores it unless a finding has the same. `listed` is
-    /// the name under which a list of known findings has its unreduced case.
-    fn file(
+    /// Counts a failure toward a stored finding with its fingerprint, or gives the folders that have
+    /// that and will not do.
+    fn meet_again(
         &self,
-        investigation: &mut Investigation,
-        first: &Failure,
-        reduced: Option<&Reduced>,
-        listed: Option<String>,
-    ) -> Result<String, Error> {
-        let scope = &investigation.subject.scope();
-        let (case, failure) = smallest_of(investigation.case, first, reduced);
-        let own = listed.unwrap_or_else(|| fingerprint(scope, case, failure));
-        let (mut written, cause) = investigation.write_up(&own, first, reduced);
-        let weighs_evidence = (failure.identity.is_none() || cause.is_in_passing)
-            && investigation.reduces
-            && case.body().is_ok();
-        let cause = Some(cause).filter(|_| weighs_evidence);
-        let hit =
-            Likeness { scope, failure, function: case.body().ok().filter(|_| weighs_evidence) };
-        let count = |ledger: &mut Ledger| {
-            let seen = match &cause {
-                Some(cause) if failure.identity.is_none() => ledger.find_by_cause(&hit, cause),
-                cause => ledger.find(&own, failure.change).or_else(|| {
-                    let seen = ledger.find_by_cause(&hit, cause.as_ref()?)?;
-                    ledger.add_signature(seen, &own);
-                    Some(seen)
-                }),
-            };
-            seen.map(|seen| ledger.hit(seen))
-        };
-
-        let ledger = self.ledger();
-        let fingerprints = [Some(own.clone()), alias(scope, case, failure)].into_iter().flatten();
-        let aliases = Vec::from_iter(fingerprints.map(|it| ledger.name_for(&it, failure.change)));
-        written.record.alias = aliases.get(1).filter(|it| **it != aliases[0]).cloned();
-        // What the first release stored under its own name is met again there.
-        let stored_before = aliases[1..].iter().filter(|it| ledger.earlier(it).is_some());
-        let mut names =
-            Vec::from_iter(stored_before).into_iter().cloned().chain(names(&aliases[0])).peekable();
-        drop(ledger);
-        while let Some(name) = names.peek().cloned() {
-            let mut ledger = self.ledger();
-            if let Some(counted) = count(&mut ledger) {
-                return Ok(counted);
-            }
-            let (earlier, is_taken) = (ledger.earlier(&name), ledger.has_given(&name));
-            drop(ledger);
-            let filed = match earlier {
-                _ if is_taken => None,
-                Some(earlier) => {
-                    let again = match earlier.finding.failure_in(investigation.subject) {
-                        // After a stop there is no telling, and a second reproducer loses nothing.
-                        Err(error) if error.is_stop() => None,
-                        again => again?,
-                    };
-                    again
-                        .is_some_and(|again| failure.resembles(&again))
-                        .then_some(Filed::Before(earlier))
+        subject: &mut dyn Subject,
+        fingerprint: Fingerprint,
+        failure: &Failure,
+    ) -> Result<Result<Hit, Vec<std::path::PathBuf>>, Error> {
+        let (mut passed_over, stored) = (Vec::new(), self.ledger().stored(fingerprint));
+        for earlier in stored {
+            match earlier.finding.stands_for(fingerprint, failure, subject)? {
+                true => {
+                    return Ok(self
+                        .count(fingerprint, failure, Shelved::Before(earlier))
+                        .ok_or(passed_over));
                 }
-                None => Some(Filed::Now(written.renamed(&name))),
-            };
-            let Some(filed) = filed else {
-                names.next();
-                continue;
-            };
-
-            // Another worker may have taken the name meanwhile. So may another run, whose
-            // reproducer is then tried as an earlier one is.
-            let mut ledger = self.ledger();
-            if let Some(counted) = count(&mut ledger) {
-                return Ok(counted);
-            } else if !ledger.has_given(&name)
-                && let Some((bucket, stored)) =
-                    ledger.add((&own, &aliases), filed, (&hit, cause.clone()))
-            {
-                (self.tell)(Event::Finding(bucket));
-                if let Err(error) = stored {
-                    (self.tell)(Event::Warning(error));
-                }
-                return Ok(name);
+                false => passed_over.push(earlier.folder),
             }
         }
-        Ok(own)
+        Ok(Err(passed_over))
+    }
+
+    /// Counts a hit toward this run's finding, which is `shelved` unless another worker was first.
+    fn count(&self, fingerprint: Fingerprint, failure: &Failure, shelved: Shelved) -> Option<Hit> {
+        let mut ledger = self.ledger();
+        if let Some(bucket) = ledger.hit(fingerprint, failure.change) {
+            return Some(Hit::of(bucket));
+        }
+        let (bucket, stored) = ledger.add((fingerprint, failure.change), shelved)?;
+        (self.tell)(Event::Finding(bucket));
+        stored.err().into_iter().for_each(|error| (self.tell)(Event::Warning(error)));
+        Some(Hit::of(bucket))
+    }
+
+    /// Counts a reduced failure toward a stored finding, or else writes it up and stores it.
+    fn file(&self, investigation: &mut Investigation) -> Result<Hit, Error> {
+        if self.ledger().stored(investigation.fingerprint()).is_empty()
+            || !investigation.fingerprint().is_of_case()
+        {
+            investigation.confirm()?;
+        }
+        let (failure, mut written) = (investigation.smallest().1.clone(), None::<Finding>);
+        loop {
+            let name =
+                written.as_ref().map_or(investigation.fingerprint(), |it| it.record.fingerprint);
+            let passed_over = match self.meet_again(investigation.subject(), name, &failure)? {
+                Ok(hit) => return Ok(hit),
+                Err(passed_over) => passed_over,
+            };
+            let Some(finding) = &written else {
+                written = Some(investigation.write_up()?);
+                continue;
+            };
+            let remembered =
+                finding.record.compiler.as_ref().map(|it| trust::remember(&it.command));
+            remembered
+                .and_then(Result::err)
+                .into_iter()
+                .for_each(|it| (self.tell)(Event::Warning(it)));
+            // If another run has stored its like meanwhile, that is tried as an earlier one is.
+            if let Some(hit) =
+                self.count(name, &failure, Shelved::Now(finding.clone(), &passed_over))
+            {
+                return Ok(hit);
+            }
+        }
+    }
+}
+
+impl Finding {
+    /// Whether its reproducer shows a failure that has its fingerprint. A crash's signature may outlive
+    /// the case that it was first seen on, and the crash then needs a new one.
+    pub(super) fn stands_for(
+        &self,
+        fingerprint: Fingerprint,
+        failure: &Failure,
+        subject: &mut dyn Subject,
+    ) -> Result<bool, Error> {
+        if fingerprint.is_of_case() || self.record.erratic {
+            return Ok(true);
+        }
+        let Ok(case) = self.case() else { return Ok(false) };
+        match subject.judge_one(case.case(), Phase::Confirm) {
+            Ok(verdict) => Ok(verdict.failure_where(failure, |it| failure.resembles(it)).is_some()),
+            // After a stop there is no telling, and a second reproducer loses nothing.
+            Err(error) if error.is_breakdown() => Err(error),
+            Err(_) => Ok(false),
+        }
     }
 }

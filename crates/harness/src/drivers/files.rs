@@ -21,6 +21,9 @@ impl Harness<'_> {
         for source in sources {
             let functions = source.definitions().len();
             let size = functions.div_ceil(self.jobs).clamp(batch, batch * BATCHES_AT_ONCE);
+            // A C compiler is given the whole file, whichever of its functions are wanted.
+            let size =
+                if source.is_c() && self.specs[0].reads_c() { functions.max(1) } else { size };
             let starts = (0..functions).step_by(size);
             units.extend(starts.map(|start| (source, start..functions.min(start + size))));
         }
@@ -35,8 +38,12 @@ impl Harness<'_> {
                 Some((_, flags)) => worker.restart_with(flags)?,
                 None => true,
             };
-            if !takes_flags && range.start == 0 {
-                worker.summary.skipped_lines.add("it needs another build", 1);
+            if !takes_flags {
+                worker
+                    .summary
+                    .skipped_lines
+                    .add("it needs another build", (range.start == 0).into());
+                worker.summary.skipped_functions += range.len() as u64;
             }
             for subject in (0..self.specs.len()).filter(|_| takes_flags) {
                 let verdicts =
@@ -62,7 +69,8 @@ impl Harness<'_> {
                             function: definition.name(),
                             subject,
                             verdict,
-                            fingerprint: fingerprint.as_deref(),
+                            fingerprint: *fingerprint,
+                            is_helper: definition.is_internal() && source.is_called(definition),
                         }));
                     }
                 }

@@ -8,9 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::Summary;
+use super::failures::UNREDUCED;
 use super::worker::Worker;
 use crate::triage::Ledger;
-use crate::{Bucket, Error, Rank, Settings, Spec, TriageOptions, Verdict};
+use crate::{Bucket, Error, Fingerprint, Rank, Settings, Spec, TriageOptions, Verdict};
 
 /// The verdict on one function of a file.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +29,9 @@ pub struct Row<'a> {
     /// The verdict.
     pub verdict: &'a Verdict,
     /// The finding that it counts toward, if it failed.
-    pub fingerprint: Option<&'a str>,
+    pub fingerprint: Option<Fingerprint>,
+    /// Whether it is a helper of other functions, which is judged with them.
+    pub is_helper: bool,
 }
 
 /// What a run tells its user as it goes.
@@ -116,7 +119,10 @@ impl<'a> Harness<'a> {
                 if index >= units || worker.ends_early() {
                     return Ok(worker.summary);
                 }
-                unit(&mut worker, index)?;
+                if let Err(error) = unit(&mut worker, index) {
+                    self.has_failed.store(true, Ordering::Relaxed);
+                    return Ok(Summary { breakdown: Some(error), ..worker.summary });
+                }
             }
         };
         let work = || work().inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed));
@@ -131,9 +137,16 @@ impl<'a> Harness<'a> {
 
         self.save_hits();
         let mut summary = Summary { findings: self.ledger().buckets(), ..Summary::default() };
+        summary.unreduced_in = self.ledger().out().join(UNREDUCED);
         for part in parts {
-            summary.merge(part?);
+            summary.merge(
+                part.unwrap_or_else(|it| Summary { breakdown: Some(it), ..Summary::default() }),
+            );
         }
+        let is_empty = summary.tally.cases() == 0 && summary.findings.is_empty();
+        summary.breakdown.take_if(|_| is_empty).map_or(Ok(()), Err)?;
+        let outdated = self.ledger().outdated_entries();
+        outdated.into_iter().for_each(|entry| (self.tell)(Event::Warning(entry)));
         summary.findings.sort_by_cached_key(|it| (!it.fails_run(), Rank::of(&it.finding)));
         summary.changed.sort();
         summary.changed.truncate(self.settings.most_changed);

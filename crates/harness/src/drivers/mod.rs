@@ -11,6 +11,7 @@ mod replay;
 mod run_lines;
 mod source;
 mod summary;
+mod trust;
 mod worker;
 
 pub use campaign::{Campaign, Shard};
@@ -20,4 +21,4 @@ pub use harness::{Event, Harness, Row};
 pub use property::Property;
 pub use replay::{Replayed, replay};
 pub use source::{CFlags, Source};
-pub use summary::{Reasons, Summary, Tally};
+pub use summary::{EmulatorFaults, Reasons, Summary, Tally};

@@ -1,6 +1,6 @@
 //! One case at a time, from the bytes that a fuzzer or a property test supplies.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use laneproof_cases::{Aim, Generator, Profile};
@@ -8,7 +8,7 @@ use laneproof_ir::Function;
 
 use crate::case::Case;
 use crate::subject::{OnValues, Phase, Subject, Supply, UserCode};
-use crate::triage::{Investigation, REDUCTION_LIMIT, alias, fingerprint, names, smallest_of};
+use crate::triage::{Investigation, REDUCTION_LIMIT};
 use crate::{
     Builtin, Closure, Error, Finding, Settings, Signature, Spec, Stored, ValuesFn, Verdict,
 };
@@ -96,51 +96,52 @@ impl<'a> Property<'a> {
             Cases::Functions(..) => (failure, false),
             Cases::Inputs(subject) => (subject.shrink(failure), true),
         };
-        let (subject, settings) = (self.cases.subject(), &self.settings);
+        let (subject, case) = (self.cases.subject(), Case::Built(function));
+        let deadline = (!is_smallest).then(|| Instant::now() + REDUCTION_LIMIT);
         let mut investigation =
-            Investigation { subject, settings, case: Case::Built(function), origin, reduces: true };
-        let steps = match is_smallest {
-            true => Vec::new(),
-            false => investigation.reduce(&failure, Instant::now() + REDUCTION_LIMIT)?,
-        };
-        let reduced = investigation.confirm(steps)?;
-        let (smallest, its_failure) = smallest_of(investigation.case, &failure, reduced.as_ref());
-        // A user's program compares fingerprints itself, so they stay those of the first release.
-        let scope = investigation.subject.scope();
-        let name = alias(&scope, smallest, its_failure)
-            .unwrap_or_else(|| fingerprint(&scope, smallest, its_failure));
-        Ok(Some(investigation.write_up(&name, &failure, reduced.as_ref()).0))
+            Investigation::new(subject, &self.settings, (case, failure), origin, deadline);
+        investigation.reduce()?;
+        investigation.confirm()?;
+        investigation.write_up().map(Some)
     }
 
-    /// Stores one of its findings as a campaign would: it counts toward an earlier one only if that
-    /// one's reproducer still fails.
+    /// Stores one of its findings as a campaign would, or counts a hit of an earlier one.
     pub fn store(&mut self, finding: &Finding, out: &Path) -> Result<Stored, Error> {
-        let mut renamed = finding.clone();
-        for name in names(&finding.record.fingerprint) {
-            renamed = finding.renamed(&name);
-            let Some(earlier) = renamed.stored_in(out) else { break };
-            let again = earlier.finding.failure_in(self.cases.subject())?;
-            if again.is_some_and(|again| again.kind == finding.record.verdict) {
-                break;
+        let (fingerprint, subject) = (finding.record.fingerprint, self.cases.subject());
+        let case = finding.case().map_err(Error::Usage)?;
+        let failure = subject.judge_one(case.case(), Phase::Confirm)?.into_failure();
+        let mut passed_over = Vec::new();
+        for stored in finding.namesakes_in(out) {
+            if let Some(failure) = &failure
+                && !stored.finding.stands_for(fingerprint, failure, subject)?
+            {
+                passed_over.push(stored.folder);
             }
         }
-        renamed.store(out)
+        finding.store_beside(out, &passed_over)
     }
 }
 
 impl Finding {
     /// Stores it in a folder of findings, or counts a hit if that has its fingerprint already.
     pub fn store(&self, out: &Path) -> Result<Stored, Error> {
-        let mut stored = match self.stored_in(out) {
+        self.store_beside(out, &[])
+    }
+
+    fn store_beside(&self, out: &Path, passed_over: &[PathBuf]) -> Result<Stored, Error> {
+        let mut stored = match self.namesakes_in(out).find(|it| !passed_over.contains(&it.folder)) {
             Some(earlier) => earlier,
-            None => Stored::add(out, self)?.0,
+            None => Stored::add(out, self, passed_over)?.0,
         };
-        stored.update(|record| (record.hits, record.fixed) = (record.hits + 1, None))?;
+        stored.update(|record| {
+            record.hits += 1;
+            record.note_failure();
+        })?;
         Ok(stored)
     }
 
-    fn stored_in(&self, out: &Path) -> Option<Stored> {
-        let has_it = |stored: &Stored| stored.finding.record.fingerprint == self.record.fingerprint;
-        Stored::open_all(out).ok()?.into_iter().flatten().find(has_it)
+    fn namesakes_in(&self, out: &Path) -> impl Iterator<Item = Stored> {
+        let all = Stored::open_all(out).into_iter().flatten().flatten();
+        all.filter(|it| it.finding.identities().contains(&self.record.fingerprint))
     }
 }

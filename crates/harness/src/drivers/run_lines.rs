@@ -2,6 +2,8 @@
 //!
 //! Nothing that a line names is ever started. A line gives flags and edits of the file, or is skipped.
 
+use laneproof_llvm::{Tool, reaching_flag};
+
 /// A line that puts its file through the tool.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct RunLine {
@@ -38,23 +40,6 @@ const STOPPING: &[&str] = &[
     "help",
     "version",
 ];
-/// Parts of the names of options and passes that load code, start a program or write a file.
-const REACHING_OUT: &[&str] = &[
-    "plugin",
-    "exec-on",
-    "print-changed",
-    "view-",
-    "dot-",
-    "output",
-    "file",
-    "-path",
-    "-dir",
-    "dump",
-    "time-trace",
-    "gcov",
-];
-/// Options that do none of that, whatever their names and values hold.
-const HARMLESS: &[&str] = &["filetype", "mattr", "mcpu", "mtriple", "output-asm-variant"];
 /// Options that only make assembly easier to read, and with which no object can be written.
 const FOR_LISTINGS: &[&str] =
     &["wasm-keep-registers", "wasm-disable-explicit-locals", "show-mc-encoding"];
@@ -165,14 +150,7 @@ fn call(before: &[&[String]], stage: &[String], tool: &str) -> Result<RunLine, S
     if has_no_output || flags.iter().any(|it| STOPPING.contains(&name_of(it))) {
         return Err(NO_CODE);
     }
-    let reaches_out = |flag: &&str| {
-        name_of(flag) == "load"
-            || flag.contains(['/', '%', '@'])
-            || !HARMLESS.contains(&name_of(flag)) && REACHING_OUT.iter().any(|it| flag.contains(it))
-    };
-    // A word that is no option's value would be taken for the input.
-    let starts_with_word = flags.first().is_some_and(|it| !it.starts_with('-'));
-    if starts_with_word || flags.iter().any(reaches_out) {
+    if reaching_flag(Tool::Llc, &flags).is_some() {
         return Err(TOUCHES_FILES);
     }
     Ok(RunLine { flags: flags.into_iter().map(Into::into).collect(), edits })

@@ -1,8 +1,10 @@
 //! A file of functions: LLVM's text, its bitcode, or C.
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use laneproof_ir::{Definition, Module};
 
@@ -25,6 +27,10 @@ pub struct Source {
     pub(super) run_line: Option<(usize, Vec<String>)>,
     /// The C that the module was made of.
     c: Option<String>,
+    /// The functions that others call, once that has been asked.
+    called: OnceLock<HashSet<String>>,
+    /// For C, the line at which each name first heads a definition.
+    c_lines: OnceLock<HashMap<String, usize>>,
 }
 
 /// How C is read.
@@ -35,6 +41,8 @@ pub struct CFlags {
     pub preprocessor: Vec<String>,
     /// The flags for clang alone.
     pub clang: Vec<OsString>,
+    /// Whether a C compiler is under test, which needs the C itself beside the IR.
+    pub keeps_text: bool,
 }
 
 impl Source {
@@ -52,7 +60,12 @@ impl Source {
         if !Self::names_c(path) {
             return Self::parse(path, text);
         }
-        let module = laneproof_llvm::read_c((path, &text), &flags.preprocessor, &flags.clang);
+        let module = laneproof_llvm::read_c(
+            (path, &text),
+            &flags.preprocessor,
+            &flags.clang,
+            flags.keeps_text,
+        );
         Ok(Self { c: Some(text), ..Self::parse(path, module.map_err(Error::at(path))?)? })
     }
 
@@ -77,29 +90,51 @@ impl Source {
     /// is no declaration, or else the first of all.
     pub fn line_of(&self, definition: &Definition) -> usize {
         let Some(c) = &self.c else { return definition.line() };
-        let is_word = |it: char| it.is_alphanumeric() || it == '_';
-        let starts_it = |line: &str| {
-            line.match_indices(definition.name()).any(|(at, name)| {
-                let header = line[at + name.len()..].split('{').next().unwrap_or_default();
-                !line[..at].ends_with(is_word)
-                    && header.trim_start().starts_with('(')
-                    && !header.contains(';')
-            })
+        let headed = |(number, line): (usize, &str)| {
+            let openings = line
+                .match_indices('(')
+                .filter(|(at, _)| !line[*at..].split('{').next().unwrap_or_default().contains(';'));
+            let is_word = |it: char| it.is_alphanumeric() || it == '_';
+            let name = |(at, _): (usize, _)| line[..at].trim_end().rsplit(|it| !is_word(it)).next();
+            Vec::from_iter(openings.filter_map(name).map(|name| (name.to_owned(), number + 1)))
         };
-        c.lines().position(starts_it).unwrap_or(0) + 1
+        let first_lines =
+            || Vec::from_iter(c.lines().enumerate().flat_map(headed)).into_iter().rev().collect();
+        self.c_lines.get_or_init(first_lines).get(definition.name()).copied().unwrap_or(1)
+    }
+
+    /// Whether another function of the file that is within the subset calls this one.
+    pub fn is_called(&self, definition: &Definition) -> bool {
+        let callees = |caller: &Definition| {
+            let nodes = caller.body().into_iter().flat_map(|it| &it.nodes);
+            let callees = nodes.filter_map(|it| it.op.callee()).filter(|it| *it != caller.name());
+            Vec::from_iter(callees.map(String::from))
+        };
+        let called = || self.module.definitions().iter().flat_map(callees).collect();
+        self.called.get_or_init(called).contains(definition.name())
     }
 
     /// Reads a file once for each of its `RUN` lines that calls `tool`. Those that cannot be followed
-    /// are counted in `skipped`, and one whose edits give malformed text goes to `complain`.
+    /// are counted in `skipped`, with their functions, and one whose edits give malformed text goes to `complain`.
     pub fn read_by_run_lines(
         path: &Path,
         tool: &str,
-        skipped: &mut Reasons,
+        (skipped, skipped_functions): (&mut Reasons, &mut u64),
         complain: &mut dyn FnMut(Error),
     ) -> Result<Vec<Self>, Error> {
         let (text, mut sources) = (Self::text(path)?, Vec::new());
-        for (number, line) in run_lines(&text, tool) {
-            let Ok(line) = line.inspect_err(|reason| skipped.add(reason, 1)) else { continue };
+        let functions =
+            text.lines().filter(|line| line.trim_start().starts_with("define ")).count();
+        let mut skip = |reason: &str| {
+            skipped.add(reason, 1);
+            *skipped_functions += functions as u64;
+        };
+        let lines = run_lines(&text, tool);
+        if lines.is_empty() && functions > 0 {
+            skip(&format!("its file has none that calls {tool}"));
+        }
+        for (number, line) in lines {
+            let Ok(line) = line.inspect_err(|reason| skip(reason)) else { continue };
             let input =
                 line.input(&text, Self::MAX_BYTES as usize).ok_or_else(|| Self::too_large(path))?;
             match Self::parse(path, input) {
@@ -145,6 +180,13 @@ impl Source {
             path: format!("{}:{}", path.display(), error.line).into(),
             cause: error.cause,
         })?;
-        Ok(Self { name: path.display().to_string(), module, run_line: None, c: None })
+        Ok(Self {
+            name: path.display().to_string(),
+            module,
+            run_line: None,
+            c: None,
+            called: OnceLock::new(),
+            c_lines: OnceLock::new(),
+        })
     }
 }

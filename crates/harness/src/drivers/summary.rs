@@ -1,9 +1,10 @@
 //! What a run comes to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 use super::Changed;
-use crate::{Bucket, Coverage, Verdict};
+use crate::{Bucket, Coverage, Error, Verdict};
 
 /// How many cases got each verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,8 +71,18 @@ impl Reasons {
     }
 }
 
-/// The outcome of a run.
+/// The cases on which one emulator gave wrong results, and right ones with its optimiser off.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct EmulatorFaults {
+    /// Their number.
+    pub cases: u64,
+    /// The files that hold the first few.
+    pub reproducers: Vec<PathBuf>,
+}
+
+/// The outcome of a run.
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Summary {
     /// The verdicts.
@@ -80,6 +91,18 @@ pub struct Summary {
     pub reasons: Reasons,
     /// The `RUN` lines that were not followed, and why.
     pub skipped_lines: Reasons,
+    /// The functions that those lines would have judged.
+    pub skipped_functions: u64,
+    /// The unsupported cases that a compiler finished, and so did not crash or hang on.
+    pub compiled: u64,
+    /// The failures that were counted and kept for later, but not reduced.
+    pub unreduced: u64,
+    /// The folder that has their cases.
+    pub unreduced_in: PathBuf,
+    /// By the emulator's name.
+    pub emulator_faults: BTreeMap<String, EmulatorFaults>,
+    /// What ended the run midway, such as a compiler that was replaced.
+    pub breakdown: Option<Error>,
     /// Whether a stop or the deadline left cases undone.
     pub is_cut_short: bool,
     /// The distinct findings, by [rank](crate::Rank), with those that fail the run first.
@@ -101,6 +124,15 @@ impl Summary {
         self.tally.failed += other.tally.failed;
         self.reasons.merge(&other.reasons);
         self.skipped_lines.merge(&other.skipped_lines);
+        self.skipped_functions += other.skipped_functions;
+        self.compiled += other.compiled;
+        self.unreduced += other.unreduced;
+        for (emulator, faults) in other.emulator_faults {
+            let own = self.emulator_faults.entry(emulator).or_default();
+            own.cases += faults.cases;
+            own.reproducers.extend(faults.reproducers);
+        }
+        self.breakdown = self.breakdown.take().or(other.breakdown);
         self.is_cut_short |= other.is_cut_short;
         self.changed.extend(other.changed);
         self.avoided += other.avoided;

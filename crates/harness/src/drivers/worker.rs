@@ -4,11 +4,13 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::failures::Place;
 use super::pace::Pace;
 use super::{Changed, Event, Harness, Summary};
 use crate::case::Case;
-use crate::subject::{Phase, Subject};
-use crate::{Error, Kind, Verdict};
+use crate::finding::keep_aside;
+use crate::subject::{Phase, Subject, means_no_output};
+use crate::{Error, Fingerprint, Kind, Verdict};
 
 /// A compiler that is at work at the deadline has this long to finish.
 const OVERTIME: Duration = Duration::from_millis(700);
@@ -19,8 +21,12 @@ const STALL_COST: Duration = Duration::from_millis(400);
 /// The same for output that fails the verifier, which names no function.
 const BISECTION_COST: Duration = Duration::from_millis(1500);
 
+/// Where in the folder of findings an emulator's faults are kept, and how many of each worker's.
+const EMULATOR: &str = ".emulator";
+const MOST_EMULATOR_FAULTS: usize = 5;
+
 /// A case's verdict, and the fingerprint of the finding that it counts toward.
-type Judged = (Verdict, Option<String>);
+type Judged = (Verdict, Option<Fingerprint>);
 
 pub(super) struct Worker<'a> {
     pub(super) harness: &'a Harness<'a>,
@@ -87,7 +93,10 @@ impl<'a> Worker<'a> {
     ) -> Result<Vec<Judged>, Error> {
         let mut rows = Vec::with_capacity(cases.len());
         while rows.len() < cases.len() && !self.ends_early() {
-            let slice = self.paces[subject].slice(&cases[rows.len()..]);
+            let slice = match self.subjects[subject].compiles_whole_file(cases[0]) {
+                true => &cases[rows.len()..],
+                false => self.paces[subject].slice(&cases[rows.len()..]),
+            };
             match self.judge_slice(subject, slice, phase, origin, &mut rows) {
                 Err(error) if error.is_stop() => self.summary.is_cut_short = true,
                 result => result?,
@@ -98,6 +107,19 @@ impl<'a> Worker<'a> {
             self.saved = Instant::now();
         }
         Ok(rows)
+    }
+
+    fn keep_emulator_faults(&mut self) {
+        for (emulator, reproducer) in std::mem::take(&mut self.summary.coverage.emulator_faults) {
+            let faults = self.summary.emulator_faults.entry(emulator).or_default();
+            faults.cases += 1;
+            if faults.reproducers.len() < MOST_EMULATOR_FAULTS {
+                match keep_aside(self.harness.ledger().out(), EMULATOR, &reproducer) {
+                    Ok(path) => faults.reproducers.push(path),
+                    Err(error) => (self.harness.tell)(Event::Warning(error)),
+                }
+            }
+        }
     }
 
     fn judge_slice(
@@ -118,24 +140,38 @@ impl<'a> Worker<'a> {
         let changed = self.summary.coverage.changed_cases.drain(..).take(room);
         let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());
         self.summary.changed.extend(changed.filter_map(describe));
-        for (&case, mut verdict) in cases.iter().zip(verdicts?) {
+        self.keep_emulator_faults();
+        let verdicts = verdicts?;
+        // A function that stops the compiler by itself is no company for another.
+        let is_compiled = |verdict: &Verdict| match verdict {
+            Verdict::Failed(failure) => failure.kind.is_miscompile(),
+            Verdict::Unsupported(reason) => !means_no_output(reason),
+            _ => true,
+        };
+        let compiled = Vec::from_iter(verdicts.iter().map(is_compiled));
+        for (at, mut verdict) in verdicts.into_iter().enumerate() {
             let mut finding = None;
-            if let Verdict::Failed(failure) = &verdict {
+            if let Verdict::Failed(failure) = verdict {
                 self.lost += match failure.kind {
                     Kind::Hang => STALL_COST,
-                    Kind::Crash if failure.identity.is_none() => BISECTION_COST,
+                    Kind::Crash if failure.signature.is_none() => BISECTION_COST,
                     _ => Duration::ZERO,
                 };
+                let company = || (0..cases.len()).filter(|&other| other == at || compiled[other]);
+                let batch = &Vec::from_iter(company().map(|other| cases[other]));
+                let position = company().take_while(|&other| other < at).count();
                 let began = Instant::now();
-                finding = self.triage(subject, case, failure, phase, &origin())?;
+                let hit;
+                (verdict, hit) =
+                    self.triage(subject, Place { batch, position, origin: &origin() }, *failure)?;
                 self.triage_time += began.elapsed();
-                if finding.is_none() {
-                    verdict = Verdict::Unsupported("slow to compile, but not shown to hang".into());
-                }
+                finding = hit.map(|it| it.fingerprint);
             }
             self.summary.tally.add(&verdict);
             if let Verdict::Unsupported(reason) = &verdict {
                 self.summary.reasons.add(reason, 1);
+                self.summary.compiled +=
+                    u64::from(compiled[at] && self.harness.specs[subject].is_compiler());
             }
             rows.push((verdict, finding));
         }

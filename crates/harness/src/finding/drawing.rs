@@ -9,6 +9,7 @@ use laneproof_oracle::{Options, Oracle, Origin};
 use serde::Serialize;
 
 use super::{Finding, target_of};
+use crate::case::OwnedCase;
 
 /// The inputs, and the lanes of the result around the wrong one.
 #[derive(Debug, Serialize)]
@@ -59,10 +60,11 @@ impl Drawing {
     /// There is none without a wrong lane, as for a crash.
     pub fn of(finding: &Finding) -> Option<Self> {
         let mut drawing = Self::read(&finding.record.evidence)?;
-        let _ = finding.with_case(|case| {
-            let source = case.body().ok()?;
-            drawing.trace(finding, source, &case.param_names())
-        });
+        if let Ok(case) = finding.case().as_ref().map(OwnedCase::case)
+            && let Ok(source) = case.body()
+        {
+            drawing.trace(finding, source, &case.param_names());
+        }
         drawing.infer();
         Some(drawing)
     }

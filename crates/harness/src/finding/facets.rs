@@ -4,7 +4,7 @@ use std::path::Path;
 
 use laneproof_exec::Target;
 
-use super::Finding;
+use super::{Finding, Record};
 
 /// Before `finding.json` had the pass, the report alone named it, under one of these.
 const PASS_LABELS: [&str; 2] = ["- First pass at fault: ", "- At work: "];
@@ -21,7 +21,17 @@ pub fn pass_of(finding: &Finding) -> Option<&str> {
 
 /// The architecture that a compiler's command or the reproducer names, if either does.
 pub fn target_of(finding: &Finding) -> Option<&str> {
-    let command = finding.record.compiler.as_ref().map_or(&[][..], |compiler| &compiler.command);
+    let written = || {
+        let line = finding.repro.lines().find_map(|line| line.strip_prefix("target triple"))?;
+        line.split('"').nth(1)
+    };
+    let triple = triple_of(&finding.record).or_else(written)?;
+    Target::of_triple(triple).map(|target| target.name).or(triple.split('-').next())
+}
+
+/// The triple that a compiler's flags or its name give.
+pub(super) fn triple_of(record: &Record) -> Option<&str> {
+    let command = &record.compiler.as_ref()?.command;
     let flagged = command.iter().enumerate().rev().find_map(|(at, word)| {
         let flag = word.strip_prefix('-')?.trim_start_matches('-');
         let (name, value) =
@@ -29,15 +39,7 @@ pub fn target_of(finding: &Finding) -> Option<&str> {
         let value = value.or(command.get(at + 1).map(String::as_str));
         value.filter(|_| matches!(name, "mtriple" | "target"))
     });
-    let written = || {
-        let line = finding.repro.lines().find_map(|line| line.strip_prefix("target triple"))?;
-        line.split('"').nth(1)
-    };
     // As in `aarch64-linux-gnu-gcc`.
-    let prefixed = || {
-        let program = Path::new(command.first()?).file_name()?.to_str()?;
-        Target::of_triple(program).map(|_| program)
-    };
-    let triple = flagged.or_else(written).or_else(prefixed)?;
-    Target::of_triple(triple).map(|target| target.name).or(triple.split('-').next())
+    let program = Path::new(command.first()?).file_name()?.to_str();
+    flagged.or(program.filter(|it| it.contains('-') && Target::of_triple(it).is_some()))
 }

@@ -61,13 +61,11 @@ impl Rank {
     /// It depends on what is stored alone, so findings of earlier releases have one too.
     pub fn of(finding: &Finding) -> Self {
         let record = &finding.record;
-        let of_case = |case: crate::case::Case| {
-            // Of a function outside the subset nothing is known, and a person wrote it.
-            let unread = Function::default();
-            Self::of_case(case.body().unwrap_or(&unread), record.verdict, &record.evidence)
-        };
-        let unparsed = |_| Self::of_case(&Function::default(), record.verdict, &record.evidence);
-        finding.with_case(of_case).unwrap_or_else(unparsed)
+        let case = finding.case().ok();
+        // Of a function outside the subset nothing is known, and a person wrote it.
+        let unread = Function::default();
+        let function = case.as_ref().and_then(|it| it.case().body().ok()).unwrap_or(&unread);
+        Self::of_case(function, record.verdict, &record.evidence)
     }
 
     fn of_case(function: &Function, kind: Kind, evidence: &str) -> Self {

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use laneproof_ir::Function;
 
 use super::markdown::{block, head, span};
-use super::{FORMAT, Finding, Record};
+use super::{CaseSet, Clues, FORMAT, Finding, Fingerprint, Record};
 use crate::subject::{Explanation, Release, Settings, SourceFile};
 use crate::{Builtin, Change, Failure, Kind};
 
@@ -15,7 +15,12 @@ const MOST_LINES: usize = 120;
 /// All that is known of a finding before it is written up.
 pub(crate) struct Draft<'a> {
     pub(crate) subject: &'a str,
-    pub(crate) fingerprint: &'a str,
+    pub(crate) fingerprint: Fingerprint,
+    pub(crate) clues: Clues,
+    pub(crate) passed: CaseSet,
+    pub(crate) erratic: bool,
+    /// Whether it needs the other functions of its reproducer.
+    pub(crate) needs_company: bool,
     pub(crate) origin: &'a str,
     pub(crate) name: &'a str,
     /// The reduced function, if it is within the subset.
@@ -42,7 +47,11 @@ impl Draft<'_> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let record = Record {
             format: FORMAT,
-            fingerprint: self.fingerprint.into(),
+            fingerprint: self.fingerprint,
+            clues: Some(self.clues),
+            passed: self.passed,
+            erratic: self.erratic,
+            quiet_replays: None,
             alias: None,
             subject: self.subject.into(),
             verdict: self.failure.kind,
@@ -91,7 +100,7 @@ impl Draft<'_> {
         };
         let clipped = |text: &str| span(&text.chars().take(110).collect::<String>());
         let mut title = format!("{}: {what}", self.subject);
-        if let Some(cause) = self.failure.identity.as_ref().or(self.failure.place.as_ref()) {
+        if let Some(cause) = self.failure.cause().or(self.failure.place.as_ref()) {
             title += &format!(" in {}", clipped(cause.trim_start_matches("LLVM ERROR: ")));
         }
         let Some(function) = self.function else { return title };
@@ -125,15 +134,16 @@ impl Draft<'_> {
             .extend(self.command("repro.ll").map(|command| format!("Command: {}", span(&command))));
         if let Some(runner) = failure.runner.as_ref().filter(|it| !it.command().is_empty()) {
             let command = span(&runner.command().join(" ".as_ref()).to_string_lossy());
-            let version = runner.version().map(|it| format!(" ({})", span(it))).unwrap_or_default();
-            facts.push(format!("Run under: {command}{version}, which may itself be at fault"));
+            let version =
+                runner.version().map(|it| format!(" ({})", span(&it))).unwrap_or_default();
+            facts.push(format!("Run under: {command}{version}; its optimiser makes no difference"));
         }
         let form = explanation.source.as_ref().and_then(|it| it.form.as_ref());
         facts.extend(form.map(|form| format!("Written as: {form}")));
         facts.extend(failure.vector_bits.map(|bits| format!("Vector length: {bits} bits")));
         if let Some(place) = &failure.place {
             let is_bisected = explanation.invocation.is_some()
-                && failure.identity.is_none()
+                && failure.cause().is_none()
                 && failure.kind != Kind::Hang;
             let label = if is_bisected { "First pass at fault" } else { "At work" };
             facts.push(format!("{label}: {}", span(place)));
@@ -144,15 +154,20 @@ impl Draft<'_> {
         let clues = features.chain(explanation.clues.iter().map(|(label, it)| (*label, it)));
         facts.extend(clues.map(|(label, value)| format!("{label}: {}", span(value))));
         if failure.kind == Kind::Hang {
-            let timeout = humantime::format_duration(self.settings.timeout);
-            facts.push(format!("Stopped after {timeout} of CPU time"));
+            let limit = laneproof_llvm::time_for(repro, self.settings.timeout).as_millis() as u64;
+            let timeout = humantime::format_duration(Duration::from_millis(limit));
+            let memory = self.settings.memory >> 20;
+            facts.push(format!("Stopped after {timeout} of CPU time, or at {memory} MiB"));
         }
+        facts.extend(self.erratic.then(|| "Erratic: some runs fail, and some pass".into()));
+        let together = || format!("Needs company: {} passes by itself", span(self.name));
+        facts.extend(self.needs_company.then(together));
         facts.extend(failure.change.map(|change| match change {
             Change::New => "New: the baseline build does not have it".into(),
             Change::Old => "Old: the baseline build has it too".into(),
             Change::Fixed => "Fixed: only the baseline build, described here, has it".into(),
         }));
-        facts.push(format!("Fingerprint: {}", span(self.fingerprint)));
+        facts.push(format!("Fingerprint: {}", span(&self.fingerprint.to_string())));
 
         let mut report = "This was found by a fuzzer, Laneproof.\n\n".to_string();
         facts.iter().for_each(|fact| report += &format!("- {fact}\n"));
@@ -167,7 +182,10 @@ impl Draft<'_> {
             failure.output.as_ref().filter(|it| !it.1.trim().is_empty())
         {
             let heading = if failure.kind.is_miscompile() { "Faulty output" } else { "Backtrace" };
-            section(heading, &block(language, &head(output, MOST_LINES)));
+            // LLVM's stack dump repeats the whole command, with its folders and macros.
+            let lines =
+                output.split_inclusive('\n').filter(|it| !it.contains("\tProgram arguments: "));
+            section(heading, &block(language, &head(&String::from_iter(lines), MOST_LINES)));
         }
         if let Some(driver) = &explanation.driver {
             let text = block("llvm", &driver.text);

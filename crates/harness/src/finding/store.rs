@@ -83,9 +83,13 @@ impl Stored {
         replace().map_err(Error::at(&path))
     }
 
-    /// Writes a finding into `out`, unless a whole one with its fingerprint is there already.
-    /// Gives what is there now, and whether it is new.
-    pub(crate) fn add(out: &Path, finding: &Finding) -> Result<(Self, bool), Error> {
+    /// Writes a finding into `out`, unless a whole one with its fingerprint is there already, in another
+    /// folder than those that are `passed_over`. Gives what is there now, and whether it is new.
+    pub(crate) fn add(
+        out: &Path,
+        finding: &Finding,
+        passed_over: &[PathBuf],
+    ) -> Result<(Self, bool), Error> {
         fs::create_dir_all(out).map_err(Error::at(out))?;
         let staging =
             tempfile::Builder::new().prefix(STAGING).tempdir_in(out).map_err(Error::at(out))?;
@@ -107,8 +111,8 @@ impl Stored {
                 Err(error) if !folder.exists() => return Err(Error::at(&folder)(error)),
                 // A damaged folder of this name is left for its owner to look at.
                 Err(_) => match Self::open(&folder) {
-                    Ok(earlier) => return Ok((earlier, false)),
-                    Err(_) => folder = out.join(format!("{name}-{attempt}")),
+                    Ok(earlier) if !passed_over.contains(&folder) => return Ok((earlier, false)),
+                    _ => folder = out.join(format!("{name}-{attempt}")),
                 },
             }
         }
@@ -116,8 +120,28 @@ impl Stored {
     }
 }
 
+/// Makes sure that findings can be stored in `out`, without making it.
+pub(crate) fn prepare_folder(out: &Path) -> Result<(), Error> {
+    let existing = out.ancestors().find(|it| it.symlink_metadata().is_ok());
+    let probe =
+        tempfile::Builder::new().prefix(STAGING).tempdir_in(existing.unwrap_or(".".as_ref()));
+    // The library's message names the probe, which means nothing to a user.
+    let unusable = |error: io::Error| format!("findings cannot be stored here: {}", error.kind());
+    probe.map_err(unusable).map_err(Error::at(out))?;
+    sweep_drafts(out);
+    Ok(())
+}
+
+/// Keeps a case that is no finding, in a hidden folder of `out` where readers of findings pass it by.
+pub(crate) fn keep_aside(out: &Path, folder: &str, text: &str) -> Result<PathBuf, Error> {
+    let folder = out.join(folder);
+    let path = folder.join(format!("{:016x}.ll", xxhash_rust::xxh3::xxh3_64(text.as_bytes())));
+    fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text)).map_err(Error::at(&path))?;
+    Ok(path)
+}
+
 /// Removes the drafts of runs that were killed. A living run keeps one for milliseconds.
-pub(crate) fn sweep_drafts(out: &Path) {
+fn sweep_drafts(out: &Path) {
     let is_stale = |entry: &fs::DirEntry| {
         let age =
             entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());

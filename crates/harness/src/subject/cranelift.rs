@@ -74,8 +74,8 @@ fn refusal(error: CompileError) -> Verdict {
         return Verdict::Unsupported(error.to_string());
     };
     let first_line = message.lines().next().unwrap_or_default();
-    let identity = Some(first_line.replace(|c: char| c.is_ascii_digit(), ""));
-    Failure { identity, ..Failure::new(Kind::Crash, message) }.into()
+    let signature = Some(first_line.replace(|c: char| c.is_ascii_digit(), ""));
+    Failure { signature, ..Failure::new(Kind::Crash, message) }.into()
 }
 
 impl Subject for Cranelift {

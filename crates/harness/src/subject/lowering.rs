@@ -73,13 +73,40 @@ impl Lowering {
     ) -> Result<Vec<Option<Outcome>>, Error> {
         let jobs: Vec<_> = ready.iter().map(|it| it.trials.job((&it.code.0, it.code.1))).collect();
         Ok(match self.testbed.run(&self.name, &jobs, coverage)? {
-            Ok(outcomes) => outcomes.into_iter().map(Some).collect(),
+            Ok(outcomes) => {
+                let runs = ready.iter().zip(jobs).zip(outcomes);
+                let runs = runs.map(|((ready, job), outcome)| {
+                    self.vetted(ready, job, outcome, coverage).map(Some)
+                });
+                runs.collect::<Result<_, _>>()?
+            }
             Err(reason) => {
                 let runner = format!("{} in the model only ({reason})", self.name);
                 coverage.executed.add(runner, jobs.len() as u64);
                 jobs.iter().map(|_| None).collect()
             }
         })
+    }
+
+    /// The outcome of a job, or a better one if the emulator alone departs from the model.
+    fn vetted(
+        &mut self,
+        ready: &Ready,
+        job: Job,
+        outcome: Outcome,
+        coverage: &mut Coverage,
+    ) -> Result<Outcome, Error> {
+        let is_as_modelled = |it: &Outcome| it.frames() == Some(&ready.modelled);
+        if is_as_modelled(&outcome) {
+            return Ok(outcome);
+        }
+        let Some(second) = self.testbed.second_opinion(job, is_as_modelled)? else {
+            return Ok(outcome);
+        };
+        if let Verdict::Failed(failure) = self.verdict(ready, Some(outcome)) {
+            self.testbed.note_emulator_fault(&self.name, ready.trials.case(), &failure, coverage);
+        }
+        Ok(second)
     }
 
     pub(super) fn verdict(&mut self, ready: &Ready, outcome: Option<Outcome>) -> Verdict {
@@ -149,8 +176,12 @@ impl Subject for Lowering {
             let budget = |case: Case| if is_searched(case) { Budget::Full } else { Budget::Quick };
             return self.judge_with(cases, budget, coverage);
         }
-        let quick = self.judge_with(cases, |_| Budget::Quick, &mut Coverage::default())?;
+        let mut uncounted = Coverage::default();
+        let quick = self.judge_with(cases, |_| Budget::Quick, &mut uncounted)?;
         let full = self.judge_with(cases, |_| Budget::Full, coverage)?;
+        if coverage.emulator_faults.is_empty() {
+            coverage.emulator_faults = uncounted.emulator_faults;
+        }
         Ok(quick.into_iter().zip(full).map(|(quick, full)| quick.and(full)).collect())
     }
 }

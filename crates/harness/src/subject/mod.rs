@@ -13,10 +13,9 @@ mod testbed;
 mod trials;
 mod warp;
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use laneproof_cases::Aim;
@@ -31,7 +30,7 @@ pub use self::compiler::{intrinsics, vscales};
 pub use self::spec::Spec;
 pub(crate) use self::spec::Supply;
 use crate::case::Case;
-use crate::finding::CompilerRecord;
+use crate::finding::{CompilerRecord, Regression};
 use crate::{Coverage, Error, Failure, Verdict};
 
 /// How the reason starts for a function that a compiler declines to read.
@@ -56,6 +55,8 @@ pub struct Settings {
     pub vector_bits: Vec<u32>,
     /// The CPU time after which a compiler hangs on one function.
     pub timeout: Duration,
+    /// The bytes of memory that a compiler may hold.
+    pub memory: u64,
     /// How many of the functions whose output differs from the baseline's are kept, with diffs.
     pub most_changed: usize,
     /// Set this to end a run early.
@@ -71,6 +72,7 @@ impl Default for Settings {
             runner: Vec::new(),
             vector_bits: Vec::new(),
             timeout: Duration::from_secs(5),
+            memory: laneproof_llvm::Options::default().memory,
             most_changed: 0,
             stop: Arc::default(),
             catalogue: Arc::default(),
@@ -82,7 +84,12 @@ impl Settings {
     fn compiler_options(&self) -> laneproof_llvm::Options {
         let mut options = laneproof_llvm::Options::default();
         (options.timeout, options.stop) = (self.timeout, self.stop.clone());
+        options.memory = self.memory;
         options
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
     }
 
     pub(crate) fn oracle(&self, effort: Effort, llvm_version: Option<u32>) -> Oracle {
@@ -142,17 +149,6 @@ pub(crate) struct Release {
     pub(crate) verdict: String,
     /// Whether it fails as the compiler under test does, if it could be judged.
     pub(crate) fails: Option<bool>,
-}
-
-/// A failure that came in with some release.
-#[derive(Clone, Debug)]
-pub(crate) struct Regression {
-    /// The position of the last good release among the other releases.
-    pub(crate) last_good: usize,
-    /// Whether the first bad one is earlier than the one under test.
-    pub(crate) is_old: bool,
-    /// The instructions of llc's wrong code that came in with it.
-    pub(crate) instructions: BTreeSet<String>,
 }
 
 /// One file of C or Rust that shows a failure.
@@ -226,6 +222,16 @@ pub(crate) trait Subject {
 
     /// Narrows an explained failure down further, which is worth its time for a reduced case.
     fn blame(&mut self, _case: Case, _failure: &mut Failure, _explanation: &mut Explanation) {}
+
+    /// Whether any case of this one's file costs as much as all of them.
+    fn compiles_whole_file(&self, _case: Case) -> bool {
+        false
+    }
+
+    /// The declarations of the C that it is given for a case, if that is somebody's own.
+    fn excerpt(&self, _case: Case) -> Result<Option<laneproof_llvm::Excerpt>, Error> {
+        Ok(None)
+    }
 
     /// What the baseline and the compiler make of a case, as text.
     fn both_outputs(&self, _case: Case) -> Option<[String; 2]> {

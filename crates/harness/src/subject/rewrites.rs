@@ -43,7 +43,7 @@ impl Judges {
             let judged = alone.map(|alone| judge(&mut self.0[1], function, &alone));
             matches!(judged, Ok(Ok(Judgement::Refuted(_)) | Err(_)))
         });
-        failure.identity = culprit.map(|rule| format!("rule {}", rule.name()));
+        failure.culprit = culprit.map(|rule| format!("rule {}", rule.name()));
         failure.place = Some(format!("{}: {fired}", pass.name()));
         failure.output = after.verify_straight_line().is_ok().then(|| ("llvm", after.to_string()));
         (failure.into(), None)

@@ -142,6 +142,14 @@ impl Spec {
         Ok(Supply::Generator(generator?))
     }
 
+    pub(crate) fn is_compiler(&self) -> bool {
+        !matches!(self.0, Choice::Builtin(_))
+    }
+
+    pub(crate) fn reads_c(&self) -> bool {
+        matches!(&self.0, Choice::Compiler(compiler, _) if compiler.reads_c())
+    }
+
     /// Whether its cases come from the generator, which alone keeps to an aim.
     pub(crate) fn takes_aim(&self) -> bool {
         !matches!(self.0, Choice::Kernels(..) | Choice::Builtin(Builtin { profile: None, .. }))

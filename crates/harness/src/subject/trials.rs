@@ -110,32 +110,94 @@ impl<'a> Trials<'a> {
         memory: &[Vec<Segment>],
     ) -> Verdict {
         let mut frames = frames.chunks_exact(self.frame.bytes());
-        for (index, trial) in self.trials.iter().enumerate() {
-            let Some(mut observed) = frames.next().and_then(|frame| self.frame.observe(frame))
-            else {
-                return Verdict::Unsupported("the code left no frame behind".into());
-            };
-            // The slot of a scalable vector has room for more lanes than it has at this length.
-            let results = observed.results.iter_mut().zip(self.function.result_types());
-            results.for_each(|(lanes, ty)| lanes.truncate(ty.lanes()));
-            let mut segments = memory.get(index).into_iter().flatten();
-            let left = |region: &Region| {
-                (!region.bytes.is_empty())
-                    .then(|| segments.next())
-                    .flatten()
-                    .map(|it| it.bytes.clone())
-            };
-            observed.buffers =
-                trial.regions().iter().map(left).map(Option::unwrap_or_default).collect();
-            match oracle.check_run(self.function, trial, &observed) {
-                Judgement::Tested => {}
-                other => return Verdict::of(other, &self.case.param_names()),
+        let verdicts = (0..self.trials.len()).map(|index| {
+            let observed = self.observe(index, frames.next(), memory.get(index));
+            self.judge_trial(oracle, index, observed, None)
+        });
+        verdicts.into_iter().find(|it| !matches!(it, Verdict::Tested)).unwrap_or(Verdict::Tested)
+    }
+
+    /// What the code left behind after one trial.
+    fn observe(
+        &self,
+        index: usize,
+        frame: Option<&[u8]>,
+        segments: Option<&Vec<Segment>>,
+    ) -> Option<Observed> {
+        let mut observed = self.frame.observe(frame?)?;
+        // The slot of a scalable vector has room for more lanes than it has at this length.
+        let results = observed.results.iter_mut().zip(self.function.result_types());
+        results.for_each(|(lanes, ty)| lanes.truncate(ty.lanes()));
+        let mut segments = segments.into_iter().flatten();
+        let left = |region: &Region| {
+            (!region.bytes.is_empty()).then(|| segments.next()).flatten().map(|it| it.bytes.clone())
+        };
+        let regions = self.trials.get(index)?.regions().iter();
+        observed.buffers = regions.map(left).map(Option::unwrap_or_default).collect();
+        Some(observed)
+    }
+
+    /// What a baseline's code left behind too, as `earlier`, is no fault.
+    fn judge_trial(
+        &self,
+        oracle: &mut Oracle,
+        index: usize,
+        observed: Option<Observed>,
+        earlier: Option<&Observed>,
+    ) -> Verdict {
+        let Some(observed) = observed else {
+            return Verdict::Unsupported("the code left no frame behind".into());
+        };
+        match oracle.check_run_beyond(self.function, &self.trials[index], &observed, earlier) {
+            Judgement::Tested if earlier.is_some_and(|it| it.results == observed.results) => {
+                Verdict::Tested
             }
-            if let Some(failure) = self.wrong_extension(oracle, index, &observed) {
-                return failure.into();
-            }
+            Judgement::Tested => self
+                .wrong_extension(oracle, index, &observed)
+                .map_or(Verdict::Tested, Verdict::from),
+            other => Verdict::of(other, &self.case.param_names()),
         }
-        Verdict::Tested
+    }
+
+    /// Judges the run of one trial alone, beside that of a baseline's code.
+    pub(super) fn judge_beyond(
+        &self,
+        oracle: &mut Oracle,
+        (index, outcome): (usize, Outcome),
+        (baseline, earlier): (&Self, &Outcome),
+    ) -> Result<Verdict, String> {
+        let observe = |trials: &Self, outcome: &Outcome| match outcome {
+            Outcome::Returned { frames, memory } => {
+                trials.observe(index, Some(frames), memory.first())
+            }
+            _ => None,
+        };
+        // Where the code lies differs from build to build.
+        let gist = |fault: &Fault| match *fault {
+            Fault::Signal { signal, address, .. } => {
+                Fault::Signal { signal, offset: None, address }
+            }
+            other => other,
+        };
+        match (outcome, earlier) {
+            (outcome @ Outcome::Returned { .. }, _) => Ok(self.judge_trial(
+                oracle,
+                index,
+                observe(self, &outcome),
+                observe(baseline, earlier).as_ref(),
+            )),
+            (Outcome::Faulted { fault, .. }, Outcome::Faulted { fault: old, .. })
+                if gist(&fault) == gist(old) =>
+            {
+                Ok(Verdict::Tested)
+            }
+            (Outcome::Hung { .. }, Outcome::Hung { .. }) => Ok(Verdict::Tested),
+            (Outcome::Faulted { fault, .. }, _) => {
+                self.judge(oracle, &Outcome::Faulted { frame: index, fault })
+            }
+            (Outcome::Hung { .. }, _) => self.judge(oracle, &Outcome::Hung { frame: index }),
+            (other, _) => self.judge(oracle, &other),
+        }
     }
 
     /// The failure of a result that is right, but not extended as it promises.

@@ -45,7 +45,7 @@ impl Subject for WarpShuffles {
                         .map_err(|reason| Verdict::Unsupported(reason.to_string()))
                 };
                 check_model(&mut self.0, (case, function), run).annotated(|failure| {
-                    failure.identity = Some(format!("the {platform:?} lowering"))
+                    failure.culprit = Some(format!("the {platform:?} lowering"))
                 })
             };
             // CUDA has no warp of 64 lanes.
@@ -71,7 +71,9 @@ impl Kernels {
         let parse = |text: &str| Module::parse(text).map_err(|error| error.to_string());
         let printed;
         let (module, kernel) = match case {
-            Case::Written(module, index) => (module, &module.definitions()[index]),
+            Case::Written(module, index) | Case::Among(module, index) => {
+                (module, &module.definitions()[index])
+            }
             Case::Built(_) => {
                 printed = parse(&case.text(Pointers::Opaque))?;
                 (&printed, &printed.definitions()[0])
@@ -84,7 +86,7 @@ impl Kernels {
         let optimized = parse(&text)?;
         // A built kernel has another name in its batch, and only internal callees.
         let after = optimized.definitions().iter().find(|it| match case {
-            Case::Written(..) => it.name() == kernel.name(),
+            Case::Written(..) | Case::Among(..) => it.name() == kernel.name(),
             Case::Built(_) => !it.is_internal(),
         });
         let after = after.ok_or("opt removed the kernel")?;

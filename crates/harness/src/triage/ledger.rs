@@ -1,17 +1,16 @@
 //! The findings of one run, shared by its workers, and the folder that keeps them.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use laneproof_cases::may_contain;
 use laneproof_ir::Function;
 
-use super::Cause;
-use crate::finding::sweep_drafts;
-use crate::{Change, Error, Failure, Finding, Kind, Known, Stored};
+use crate::finding::{CaseSet, prepare_folder};
+use crate::{Change, Error, Failure, Finding, Fingerprint, Known, Stored};
 
-/// The most reduced functions by which the later hits of one finding are recognised.
-const MOST_PATTERNS: usize = 16;
+/// A finding is frequent from this many hits.
+const FREQUENT: u64 = 4;
 
 /// What becomes of failures.
 #[derive(Clone, Debug)]
@@ -49,202 +48,144 @@ pub struct Bucket {
 }
 
 impl Bucket {
-    /// Whether it fails the run: it is neither known nor in the baseline.
+    /// Whether it fails the run. With a baseline it does if it is new, even if it is known.
     pub fn fails_run(&self) -> bool {
-        !self.known && self.change.is_none_or(|change| change == Change::New)
+        self.change.map_or(!self.known, |change| change == Change::New)
     }
 }
 
-/// What is compared to tell whether two failures have one cause.
-pub(crate) struct Likeness<'a> {
-    pub(crate) scope: &'a str,
-    pub(crate) failure: &'a Failure,
-    pub(crate) function: Option<&'a Function>,
-}
-
-/// Where the finding comes from that a cause's first hit counts toward.
-pub(crate) enum Filed {
+/// Where the finding comes from that a first hit counts toward.
+pub(crate) enum Shelved<'a> {
     Before(Stored),
-    Now(Finding),
+    /// The folders are those of its fingerprint whose reproducers no longer fail.
+    Now(Finding, &'a [PathBuf]),
 }
 
 struct Entry {
     bucket: Bucket,
-    scope: String,
-    kind: Kind,
-    /// The evidence on its first hit, unless that is a rule or a crash's signature.
-    cause: Option<Cause>,
-    /// The reduced functions of its hits, if it has no better identity.
-    patterns: Vec<Function>,
+    /// Its reduced function, if that is what names it.
+    pattern: Option<Function>,
     /// The hits that its folder does not count yet.
     unsaved: u64,
 }
 
 pub(crate) struct Ledger {
     triage: TriageOptions,
-    /// What other runs stored, by fingerprint.
-    earlier: HashMap<String, Stored>,
+    /// What the folder holds.
+    stored: HashMap<Fingerprint, Vec<Stored>>,
     entries: Vec<Entry>,
-    by_fingerprint: HashMap<(String, Option<Change>), usize>,
+    by_fingerprint: HashMap<(Fingerprint, Option<Change>), usize>,
+    /// The neighbours that passed before this run, until they have been tried again.
+    passed: HashMap<Fingerprint, CaseSet>,
+    retried: HashSet<Fingerprint>,
 }
 
 impl Ledger {
     /// Opens the folder, and names each damaged finding in it.
-    pub(crate) fn open(triage: TriageOptions, damaged: &dyn Fn(Error)) -> Result<Self, Error> {
-        let mut earlier = HashMap::new();
-        if triage.out.exists() {
-            sweep_drafts(&triage.out);
-            for stored in Stored::open_all(&triage.out)? {
-                match stored {
-                    Ok(stored) => {
-                        _ = earlier.insert(stored.finding.record.fingerprint.clone(), stored)
-                    }
-                    Err(error) => damaged(error),
-                }
+    pub(crate) fn open(mut triage: TriageOptions, damaged: &dyn Fn(Error)) -> Result<Self, Error> {
+        prepare_folder(&triage.out)?;
+        let (mut stored, mut passed) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let found = if triage.out.exists() { Stored::open_all(&triage.out)? } else { Vec::new() };
+        for earlier in found.into_iter().filter_map(|it| it.map_err(damaged).ok()) {
+            triage.known.explain(&earlier.finding);
+            for identity in earlier.finding.identities() {
+                passed.insert(identity, earlier.finding.record.passed.clone());
+                stored.entry(identity).or_default().push(earlier.clone());
             }
         }
-        Ok(Self { triage, earlier, entries: Vec::new(), by_fingerprint: HashMap::new() })
+        let (entries, by_fingerprint, retried) = Default::default();
+        Ok(Self { triage, stored, entries, by_fingerprint, passed, retried })
+    }
+
+    pub(crate) fn out(&self) -> &Path {
+        &self.triage.out
     }
 
     pub(crate) fn reduces(&self) -> bool {
         self.triage.reduce
     }
 
-    pub(crate) fn knows(&self, fingerprint: &str) -> bool {
-        self.triage.known.contains(fingerprint)
+    /// Whether the folder or the list of known findings has it.
+    pub(crate) fn has_met(&self, fingerprint: Fingerprint) -> bool {
+        self.stored.contains_key(&fingerprint) || self.triage.known.contains(fingerprint)
     }
 
-    /// The entry of this run with this fingerprint.
-    pub(crate) fn find(&self, fingerprint: &str, change: Option<Change>) -> Option<usize> {
-        self.by_fingerprint.get(&(fingerprint.into(), change)).copied()
+    /// Whether the run has failed, whatever else it finds.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.entries.iter().any(|entry| entry.bucket.fails_run())
     }
 
-    /// The entry whose reduced case is the largest that the function may contain.
-    pub(crate) fn find_alike(&self, hit: &Likeness) -> Option<usize> {
-        let function = hit.function.filter(|_| hit.failure.identity.is_none())?;
-        let alike = self.entries.iter().enumerate().filter(|(_, entry)| {
-            (entry.kind, entry.bucket.change) == (hit.failure.kind, hit.failure.change)
-                && entry.scope == hit.scope
-        });
-        let patterns =
-            alike.flat_map(|(index, entry)| entry.patterns.iter().map(move |it| (index, it)));
-        let contained = patterns.filter(|(_, pattern)| may_contain(function, pattern));
-        contained.max_by_key(|(_, pattern)| pattern.instructions().count()).map(|(index, _)| index)
+    /// Counts a hit, if this run has the finding.
+    pub(crate) fn hit(
+        &mut self,
+        fingerprint: Fingerprint,
+        change: Option<Change>,
+    ) -> Option<&Bucket> {
+        let entry = &mut self.entries[*self.by_fingerprint.get(&(fingerprint, change))?];
+        entry.bucket.hits += 1;
+        entry.unsaved += 1;
+        Some(&entry.bucket)
     }
 
-    /// The entry whose evidence is like this. It learns the hit's reduced function as a pattern.
-    pub(crate) fn find_by_cause(&mut self, hit: &Likeness, cause: &Cause) -> Option<usize> {
-        let index = self.entries.iter().position(|entry| {
-            (entry.bucket.change, &*entry.scope) == (hit.failure.change, hit.scope)
-                && entry.cause.as_ref().is_some_and(|it| it.is_same(cause))
-        })?;
-        let patterns = &mut self.entries[index].patterns;
-        let is_new = |it: &&Function| {
-            patterns.len() < MOST_PATTERNS && !patterns.iter().any(|old| may_contain(it, old))
-        };
-        patterns.extend(
-            hit.function.filter(|it| hit.failure.identity.is_none() && is_new(it)).cloned(),
-        );
-        Some(index)
-    }
-
-    /// Counts the later hits of another crash toward this entry.
-    pub(crate) fn add_signature(&mut self, index: usize, fingerprint: &str) {
-        self.by_fingerprint.insert((fingerprint.into(), self.entries[index].bucket.change), index);
-    }
-
-    /// The entry that has reduced another hit to this very function.
-    pub(crate) fn find_identical(&self, hit: &Likeness) -> Option<usize> {
-        let function = hit.function?;
-        self.entries.iter().position(|entry| {
-            (entry.kind, entry.bucket.change, &*entry.scope)
-                == (hit.failure.kind, hit.failure.change, hit.scope)
-                && entry.patterns.iter().any(|it| {
-                    (&it.nodes, &it.results, &it.blocks)
-                        == (&function.nodes, &function.results, &function.blocks)
-                })
+    /// Whether the function may hold the reduced case of a finding that fails as it does.
+    pub(crate) fn has_look_alike(&self, function: &Function, failure: &Failure) -> bool {
+        self.entries.iter().any(|Entry { bucket, pattern, .. }| {
+            (bucket.finding.record.verdict, bucket.change) == (failure.kind, failure.change)
+                && pattern.as_ref().is_some_and(|it| may_contain(function, it))
         })
     }
 
-    /// Whether this run has given a finding this fingerprint.
-    pub(crate) fn has_given(&self, fingerprint: &str) -> bool {
-        self.entries.iter().any(|it| it.bucket.finding.record.fingerprint == fingerprint)
-    }
-
-    /// The reduced cases of the hangs and the unnamed crashes that keep being hit.
+    /// The reduced cases of the hangs and the unnamed crashes, once those are frequent.
     pub(crate) fn spoilers(&self) -> Vec<Function> {
-        let frequent =
-            self.entries.iter().filter(|it| !it.kind.is_miscompile() && it.bucket.hits > 3);
-        frequent.flat_map(|entry| entry.patterns.clone()).collect()
+        let loud =
+            self.entries.iter().filter(|it| !it.bucket.finding.record.verdict.is_miscompile());
+        let loud = loud.filter_map(|entry| Some((entry.pattern.clone()?, entry.bucket.hits)));
+        let (patterns, hits): (Vec<_>, Vec<_>) = loud.unzip();
+        if hits.iter().sum::<u64>() >= FREQUENT { patterns } else { Vec::new() }
     }
 
-    /// The fingerprint under which a cause is stored. A new finding that looks like an old one is
-    /// another bug, and needs a reproducer of its own.
-    pub(crate) fn name_for(&self, cause: &str, change: Option<Change>) -> String {
-        let Some(change) = change else { return cause.into() };
-        let was_old = self
-            .earlier
-            .get(cause)
-            .is_some_and(|it| it.finding.record.baseline == Some(Change::Old));
-        let is_taken = was_old && change == Change::New
-            || self.by_fingerprint.keys().any(|(other, _)| other == cause);
-        if is_taken { super::digest(cause, change.name()) } else { cause.into() }
+    /// The neighbours of a finding that passed before this run. They are given once.
+    pub(crate) fn neighbours_to_retry(&mut self, fingerprint: Fingerprint) -> Option<CaseSet> {
+        let mut passed = self.passed.remove(&fingerprint).unwrap_or_default();
+        self.triage.known.passed(fingerprint).into_iter().for_each(|it| passed.merge(it));
+        (self.retried.insert(fingerprint) && !passed.is_empty()).then_some(passed)
     }
 
-    /// What another run stored under this fingerprint.
-    pub(crate) fn earlier(&self, fingerprint: &str) -> Option<Stored> {
-        self.earlier.get(fingerprint).cloned()
-    }
-
-    /// Counts a hit, and returns the finding's fingerprint.
-    pub(crate) fn hit(&mut self, index: usize) -> String {
-        let entry = &mut self.entries[index];
-        entry.bucket.hits += 1;
-        entry.unsaved += 1;
-        entry.bucket.finding.record.fingerprint.clone()
+    /// What the folder holds under this fingerprint.
+    pub(crate) fn stored(&self, fingerprint: Fingerprint) -> Vec<Stored> {
+        self.stored.get(&fingerprint).cloned().unwrap_or_default()
     }
 
     /// Adds a finding with its first hit and stores it. It counts even if it cannot be stored. There
-    /// is none if another run has taken its name since; that run's is then [`Self::earlier`].
+    /// is none if another run has stored its like since, which is then among [`Self::stored`].
     pub(crate) fn add(
         &mut self,
-        (fingerprint, aliases): (&str, &[String]),
-        filed: Filed,
-        (hit, cause): (&Likeness, Option<Cause>),
+        (fingerprint, change): (Fingerprint, Option<Change>),
+        shelved: Shelved,
     ) -> Option<(&Bucket, Result<(), Error>)> {
-        let (finding, folder, unsaved) = match filed {
-            Filed::Before(stored) => (stored.finding, Ok(stored.folder), 1),
-            Filed::Now(mut finding) => {
+        let (finding, folder, unsaved) = match shelved {
+            Shelved::Before(stored) => (stored.finding, Ok(stored.folder), 1),
+            Shelved::Now(mut finding, passed_over) => {
                 finding.record.hits = 1;
-                match Stored::add(&self.triage.out, &finding) {
-                    Ok((other, false)) => {
-                        self.earlier.insert(finding.record.fingerprint, other);
-                        return None;
-                    }
-                    stored => (finding, stored.map(|(stored, _)| stored.folder), 0),
+                let added = Stored::add(&self.triage.out, &finding, passed_over);
+                if let Ok((stored, is_new)) = &added {
+                    self.stored.entry(fingerprint).or_default().push(stored.clone());
+                    is_new.then_some(())?;
                 }
+                (finding, added.map(|(stored, _)| stored.folder), 0)
             }
         };
         let (folder, stored) = (folder.as_ref().ok().cloned(), folder.map(drop));
-        // Whether a finding is known does not depend on what else its folder has held.
-        let known =
-            self.knows(&finding.record.fingerprint) || aliases.iter().any(|it| self.knows(it));
-        let change = hit.failure.change;
-        self.by_fingerprint.entry((fingerprint.into(), change)).or_insert(self.entries.len());
-        self.entries.push(Entry {
-            bucket: Bucket { finding, folder, change, known, hits: 1 },
-            scope: hit.scope.into(),
-            kind: hit.failure.kind,
-            cause,
-            patterns: hit
-                .function
-                .filter(|_| hit.failure.identity.is_none())
-                .cloned()
-                .into_iter()
-                .collect(),
-            unsaved,
-        });
-        Some((&self.entries[self.entries.len() - 1].bucket, stored))
+        let known = self.triage.known.contains(fingerprint);
+        let case = finding.case().ok().filter(|_| fingerprint.is_of_case() && self.triage.reduce);
+        let pattern = case.and_then(|it| it.case().body().ok().cloned());
+        // A finding of format 1 has several fingerprints.
+        for identity in finding.identities().into_iter().chain([fingerprint]) {
+            self.by_fingerprint.entry((identity, change)).or_insert(self.entries.len());
+        }
+        let bucket = Bucket { finding, folder, change, known, hits: 1 };
+        self.entries.push(Entry { bucket, pattern, unsaved });
+        self.entries.last().map(|entry| (&entry.bucket, stored))
     }
 
     /// Writes the hits since the last call to the findings' folders. Those that cannot be written
@@ -258,13 +199,19 @@ impl Ledger {
                 stored.update(|record| {
                     (record.hits, record.baseline) = (record.hits.saturating_add(hits), change);
                     if change != Some(Change::Fixed) {
-                        record.fixed = None;
+                        record.note_failure();
                     }
                 })
             });
             result = result.and(saved.map(|()| entry.unsaved = 0));
         }
         result
+    }
+
+    /// A warning for each known entry of an earlier release that has matched nothing.
+    pub(crate) fn outdated_entries(&self) -> Vec<Error> {
+        let is_hit = |it: Fingerprint| self.by_fingerprint.keys().any(|(hit, _)| *hit == it);
+        self.triage.known.outdated().filter(|(it, _)| !is_hit(*it)).map(|(_, it)| it).collect()
     }
 
     pub(crate) fn buckets(&self) -> Vec<Bucket> {

@@ -1,125 +1,261 @@
 //! From a failing case to a finding: confirm it, reduce it, and tell it from those seen before.
 
-mod cause;
-mod first_release;
+mod company;
 mod ledger;
+mod neighbours;
 mod reduction;
-mod succession;
+mod subset;
 
 use std::time::{Duration, Instant};
 
-use laneproof_cases::Footprint;
+use laneproof_ir::Pointers;
 
-pub(crate) use self::cause::Cause;
-pub(crate) use self::first_release::{alias, unreduced_alias};
 pub use self::ledger::{Bucket, TriageOptions};
-pub(crate) use self::ledger::{Filed, Ledger, Likeness};
+pub(crate) use self::ledger::{Ledger, Shelved};
 pub(crate) use self::reduction::Reduced;
-pub(crate) use self::succession::names;
-use crate::case::Case;
-use crate::finding::Draft;
+use crate::case::{Case, OwnedCase};
+use crate::finding::{CaseSet, Clues, Draft};
 use crate::subject::{Phase, Settings, Subject};
-use crate::{Error, Failure, Finding, Verdict};
+use crate::{Error, Failure, Finding, Fingerprint, Kind, Verdict};
 
 /// The longest that one failure is reduced.
 pub(crate) const REDUCTION_LIMIT: Duration = Duration::from_secs(75);
+/// How often a case is tried alone before its batch is suspected.
+const TRIES_ALONE: usize = 4;
+/// How often a new reproducer is run, to see whether it fails every time.
+const REPEATS: usize = 6;
 
 /// A failing case on its way to a finding.
 pub(crate) struct Investigation<'a> {
-    pub(crate) subject: &'a mut dyn Subject,
-    pub(crate) settings: &'a Settings,
-    pub(crate) case: Case<'a>,
+    subject: &'a mut dyn Subject,
+    settings: &'a Settings,
+    case: Case<'a>,
+    /// How that case fails.
+    failure: Failure,
     /// The file, or the seed and round, that it came from.
-    pub(crate) origin: &'a str,
-    /// Whether it is reduced and narrowed down, and not just written up as it is.
-    pub(crate) reduces: bool,
+    origin: &'a str,
+    /// Until when it is reduced and narrowed down. Without this it is written up as it is.
+    deadline: Option<Instant>,
+    /// Ever smaller cases that fail alike.
+    steps: Vec<Reduced>,
+    is_erratic: bool,
+    needs_company: bool,
+    /// Whether the deadline or a stop has ended the reduction.
+    is_cut_short: bool,
 }
 
-impl Investigation<'_> {
-    /// Ever smaller cases that fail alike, as many as are found by `deadline`.
-    pub(crate) fn reduce(
-        &mut self,
-        failure: &Failure,
-        deadline: Instant,
-    ) -> Result<Vec<Reduced>, Error> {
-        reduction::reduce(self.subject, self.case, failure, deadline, &self.settings.stop)
+impl<'a> Investigation<'a> {
+    pub(crate) fn new(
+        subject: &'a mut dyn Subject,
+        settings: &'a Settings,
+        (case, failure): (Case<'a>, Failure),
+        origin: &'a str,
+        deadline: Option<Instant>,
+    ) -> Self {
+        let (steps, [is_erratic, needs_company, is_cut_short]) = Default::default();
+        Self {
+            subject,
+            settings,
+            case,
+            failure,
+            origin,
+            deadline,
+            steps,
+            is_erratic,
+            needs_company,
+            is_cut_short,
+        }
     }
 
-    /// The smallest of these steps that fails when it is tried alone, with the whole timeout. The
-    /// reducer takes a slow candidate for one that hangs.
-    pub(crate) fn confirm(&mut self, steps: Vec<Reduced>) -> Result<Option<Reduced>, Error> {
-        for mut step in steps.into_iter().rev() {
-            match self.subject.judge_one(step.case(), Phase::Confirm) {
-                Ok(Verdict::Failed(failure)) if step.failure.resembles(&failure) => {
-                    step.failure = *failure;
-                    return Ok(Some(step));
+    pub(crate) fn subject(&mut self) -> &mut dyn Subject {
+        self.subject
+    }
+
+    /// The smallest case so far, and how it fails.
+    pub(crate) fn smallest(&self) -> (Case<'_>, &Failure) {
+        self.steps.last().map_or((self.case, &self.failure), |it| (it.case.case(), &it.failure))
+    }
+
+    /// The fingerprint of the smallest case. A reduction that another run would not repeat leaves it
+    /// that of the first.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let (case, failure) = self.smallest();
+        self.name_for(case, failure)
+    }
+
+    fn name_for(&self, smallest: Case, failure: &Failure) -> Fingerprint {
+        let is_repeatable = !self.is_erratic && !self.is_cut_short;
+        fingerprint(
+            &self.subject.scope(),
+            if is_repeatable { smallest } else { self.case },
+            failure,
+        )
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.settings.is_stopped() || self.deadline.is_some_and(|it| Instant::now() > it)
+    }
+
+    /// How `case` fails by itself, if that may be as the case in hand does.
+    fn failure_of(&mut self, case: Case, phase: Phase) -> Result<Option<Failure>, Error> {
+        let like = &self.failure;
+        let is_wanted = |it: &Failure| {
+            like.resembles(it)
+                || like.change == it.change && like.kind.is_miscompile() && it.kind.is_miscompile()
+        };
+        Ok(self.subject.judge_one(case, phase)?.failure_where(like, is_wanted))
+    }
+
+    /// Finds out what it takes to see the failure again: the case alone, others of its `batch` with it,
+    /// or luck. `position` is its place there.
+    pub(crate) fn reproduce(&mut self, batch: &[Case], position: usize) -> Result<(), Error> {
+        // A hang has had its whole timeout.
+        let phase = if self.failure.kind == Kind::Hang { Phase::Reduce } else { Phase::Confirm };
+        let outcome = (|| {
+            for earlier_tries in 0..TRIES_ALONE {
+                if self.failure_of(self.case, phase)?.is_some() {
+                    self.is_erratic = earlier_tries > 0;
+                    return Ok(());
                 }
-                Err(error) if error.is_breakdown() => return Err(error),
-                _ => {}
+            }
+            self.find_company(batch, position, phase)
+        })();
+        outcome.or_else(|error: Error| if error.is_stop() { Ok(()) } else { Err(error) })
+    }
+
+    /// Looks for ever smaller cases that fail alike.
+    pub(crate) fn reduce(&mut self) -> Result<(), Error> {
+        if self.deadline.is_some() {
+            match self.needs_company {
+                true => self.reduce_company()?,
+                false => self.reduce_alone()?,
+            }
+            self.is_cut_short = self.is_out_of_time();
+        }
+        Ok(())
+    }
+
+    /// Goes back to the smallest step that fails when it is tried alone, with the whole timeout. The
+    /// reducer takes a slow candidate for one that hangs.
+    pub(crate) fn confirm(&mut self) -> Result<(), Error> {
+        let (mut steps, tries) =
+            (std::mem::take(&mut self.steps), if self.is_erratic { TRIES_ALONE } else { 1 });
+        // The first step of a failure that needs company is all that shows it.
+        while steps.len() > usize::from(self.needs_company)
+            && let Some(step) = steps.pop()
+        {
+            for _ in 0..tries {
+                let verdict = match self.subject.judge_one(step.case.case(), Phase::Confirm) {
+                    Err(error) if error.is_breakdown() => return Err(error),
+                    verdict => verdict.unwrap_or(Verdict::Tested),
+                };
+                if let Some(failure) =
+                    verdict.failure_where(&step.failure, |it| step.failure.resembles(it))
+                {
+                    steps.push(Reduced { failure, ..step });
+                    self.steps = steps;
+                    return Ok(());
+                }
             }
         }
-        Ok(None)
+        self.steps = steps;
+        Ok(())
     }
 
-    /// Gives a stall its whole timeout; other failures are certain already.
-    pub(crate) fn certain(&mut self, failure: &Failure) -> Result<Option<Failure>, Error> {
-        match failure.suspected {
-            true => Ok(self.subject.judge_one(self.case, Phase::Confirm)?.into_failure()),
-            false => Ok(Some(failure.clone())),
+    /// Writes the finding up, with all that can be learnt of it.
+    pub(crate) fn write_up(&mut self) -> Result<Finding, Error> {
+        let (pointers, passed) = (self.subject.pointers(), self.passing_neighbours()?);
+        self.excerpt()?;
+        let last = self.steps.pop();
+        let (case, mut failure) = match &last {
+            Some(step) => (step.case.case(), step.failure.clone()),
+            None => (self.case, self.failure.clone()),
+        };
+        let repeats = if failure.kind == Kind::Hang || self.is_erratic { 0 } else { REPEATS };
+        for _ in 0..repeats {
+            match self.subject.judge_one(case, Phase::Confirm) {
+                Err(error) if error.is_breakdown() => return Err(error),
+                verdict => self.is_erratic |= verdict.is_ok_and(|it| it.failure().is_none()),
+            }
         }
-    }
-
-    /// Writes the finding up, with `reduced` as its reproducer if there is one, and weighs the evidence.
-    pub(crate) fn write_up(
-        &mut self,
-        fingerprint: &str,
-        failure: &Failure,
-        reduced: Option<&Reduced>,
-    ) -> (Finding, Cause) {
-        let (case, failure) = smallest_of(self.case, failure, reduced);
-        let mut failure = failure.clone();
         let mut explanation = self.subject.explain(case, &mut failure);
-        if self.reduces {
+        if self.deadline.is_some() && !self.is_erratic {
             self.subject.blame(case, &mut failure, &mut explanation);
         }
-        let (cause, pointers) = (Cause::of(case, &failure, &explanation), self.subject.pointers());
         let draft = Draft {
             subject: self.subject.name(),
-            fingerprint,
+            fingerprint: self.name_for(case, &failure),
+            clues: Clues::of(&self.subject.scope(), &failure, &explanation),
+            passed: if self.is_erratic { CaseSet::default() } else { passed },
+            erratic: self.is_erratic,
+            needs_company: self.needs_company && !self.is_erratic,
             origin: self.origin,
             name: case.name(),
             function: case.body().ok(),
             repro: case.text(pointers),
-            original: self.case.text(pointers),
+            original: self
+                .steps
+                .first()
+                .filter(|_| self.needs_company)
+                .map_or(self.case, |it| it.case.case())
+                .text(pointers),
             failure,
             explanation,
             settings: self.settings,
         };
-        (draft.finish(), cause)
+        let finding = draft.finish();
+        self.steps.extend(last);
+        Ok(finding)
+    }
+
+    /// Cuts somebody's own C down to what the failure needs.
+    fn excerpt(&mut self) -> Result<(), Error> {
+        let last = self.steps.pop();
+        let (case, failure) =
+            last.as_ref().map_or((self.case, &self.failure), |it| (it.case.case(), &it.failure));
+        let (name, mut failure) = (case.name().to_owned(), failure.clone());
+        let excerpt = self.subject.excerpt(case)?;
+        self.steps.extend(last);
+        let Some(excerpt) = excerpt else { return Ok(()) };
+        let case_of =
+            |kept: &[usize]| OwnedCase::parse(&excerpt.module(kept), &name).map_err(Error::Usage);
+        let phase = if failure.kind == Kind::Hang { Phase::Reduce } else { Phase::Confirm };
+        let mut still_fails = |this: &mut Self, kept: &[usize]| {
+            let again = match this.failure_of(case_of(kept)?.case(), phase) {
+                Err(error) if error.is_stop() => None,
+                again => again?,
+            };
+            Ok::<_, Error>(again.map(|again| failure = again).is_some())
+        };
+        let names = excerpt.names();
+        let mut kept = excerpt.declaring(&names);
+        if still_fails(self, &kept)? {
+            // A name goes with all its declarations, so what is left means the same or is refused.
+            let needs = |names: &[&str]| still_fails(self, &excerpt.declaring(names));
+            kept = excerpt.declaring(&subset::minimise(names, needs)?);
+        } else if still_fails(self, &excerpt.all())? {
+            // The failure needs something that the function does not refer to.
+            let others = excerpt.all().into_iter().filter(|it| kept.binary_search(it).is_err());
+            let with = |others: &[usize]| {
+                Vec::from_iter(std::collections::BTreeSet::from_iter(
+                    kept.iter().chain(others).copied(),
+                ))
+            };
+            kept = with(&subset::minimise(others.collect(), |others| {
+                still_fails(self, &with(others))
+            })?);
+        }
+        self.steps.push(Reduced { case: case_of(&kept)?, failure });
+        Ok(())
     }
 }
 
-/// The reduced case with its failure, or else the original with its own.
-pub(crate) fn smallest_of<'a>(
-    case: Case<'a>,
-    failure: &'a Failure,
-    reduced: Option<&'a Reduced>,
-) -> (Case<'a>, &'a Failure) {
-    reduced.map_or((case, failure), |it| (it.case(), &it.failure))
-}
-
-/// Names a cause: by the rule or the crash's signature where there is one, or else by the footprint of
-/// the reduced case.
-pub(crate) fn fingerprint(scope: &str, case: Case, failure: &Failure) -> String {
-    let kind = failure.kind.name();
-    let cause = match (&failure.identity, case.body()) {
-        (Some(identity), _) => identity.clone(),
-        (None, Ok(function)) => format!("{kind}\n{}", Footprint::of(function)),
-        (None, Err(_)) => format!("{kind}\n{}", case.text(Default::default())),
-    };
-    digest(scope, &cause)
-}
-
-fn digest(scope: &str, cause: &str) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{scope}\n{cause}").as_bytes()))
+/// That of the failure's signature where it has one, or else of the case.
+pub(crate) fn fingerprint(scope: &str, case: Case, failure: &Failure) -> Fingerprint {
+    match &failure.signature {
+        Some(signature) => Fingerprint::of_signature(scope, signature),
+        None => {
+            Fingerprint::of_case(scope, failure.kind, &case.text(Pointers::Opaque), case.name())
+        }
+    }
 }

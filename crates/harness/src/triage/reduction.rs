@@ -1,105 +1,138 @@
 //! Puts the reducer's candidates through a subject, many in one run.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
-
 use laneproof_ir::{Function, Module, Pointers, Printer};
 
-use crate::case::Case;
-use crate::subject::{Alike, Subject};
+use super::Investigation;
+use crate::case::{Case, OwnedCase};
 use crate::{Error, Failure};
 
 /// A smaller case, and how it fails.
 pub(crate) struct Reduced {
-    pub(crate) function: Function,
-    /// The function under the `target` lines of its file, if that had any.
-    module: Option<Module>,
+    pub(crate) case: OwnedCase,
     pub(crate) failure: Failure,
 }
 
-impl Reduced {
-    pub(crate) fn case(&self) -> Case<'_> {
-        self.module.as_ref().map_or(Case::Built(&self.function), |module| Case::Written(module, 0))
-    }
+/// The `target` lines of a case's file, under which whatever is made of the case is compiled too.
+pub(super) struct Surroundings {
+    lines: String,
+    pointers: Pointers,
 }
 
-/// Each step of the reduction, the smallest last. There are none if the case is outside the subset,
-/// or fails only as its file spells it.
-pub(super) fn reduce(
-    subject: &mut dyn Subject,
-    case: Case,
-    failure: &Failure,
-    deadline: Instant,
-    stop: &AtomicBool,
-) -> Result<Vec<Reduced>, Error> {
-    // Straight-line code is simpler, but leaves out promises that the failure may need.
-    let general = case.body().ok().filter(|_| subject.takes_any_function());
-    let mut starts = Vec::from_iter(case.function().ok().into_iter().chain(general).cloned());
-    starts.dedup();
-    starts.iter_mut().for_each(|start| start.name = "f".into());
-    let text = case.definition().map(|_| case.text(Pointers::Opaque)).unwrap_or_default();
-    let target_lines = text.lines().filter(|line| line.starts_with("target "));
-    let target = target_lines.flat_map(|line| [line, "\n"]).collect();
-    let aim = subject.aim();
-    let mut trier = Trier { subject, failure, target, breakdown: None };
+impl Surroundings {
+    pub(super) fn of(case: Case, pointers: Pointers) -> Self {
+        let text = case.definition().map(|_| case.text(Pointers::Opaque)).unwrap_or_default();
+        let lines = text.lines().filter(|line| line.starts_with("target "));
+        Self { lines: lines.flat_map(|line| [line, "\n"]).collect(), pointers }
+    }
 
-    let failing = |start| Some((trier.first_failing(std::slice::from_ref(&start))?.1, start));
-    let Some((first, start)) = starts.into_iter().find_map(failing) else {
-        return trier.breakdown.map_or(Ok(Vec::new()), Err);
-    };
-    let mut steps = vec![(start.clone(), first)];
-    laneproof_cases::reduce(&start, &aim, &mut |candidates: &[Function]| {
-        if Instant::now() > deadline || stop.load(Ordering::Relaxed) || trier.breakdown.is_some() {
-            return None;
+    /// A module of these functions, of which the one at `focus` is `@f`.
+    pub(super) fn module(&self, functions: &[Function], focus: Option<usize>) -> Option<Module> {
+        let mut printer = Printer::new(self.pointers);
+        for (position, function) in functions.iter().enumerate() {
+            let name = if Some(position) == focus { "f".into() } else { format!("f{position}") };
+            printer.add_named(function, &name);
         }
-        let (index, failure) = trier.first_failing(candidates)?;
-        steps.push((candidates[index].clone(), failure));
-        Some(index)
-    });
-    trier.breakdown.map_or(Ok(()), Err)?;
-    let (target, pointers) = (trier.target, subject.pointers());
-    let steps = steps.into_iter().map(|(function, failure)| {
-        let module = in_target(&target, pointers, std::slice::from_ref(&function));
-        Reduced { function, module, failure }
-    });
-    Ok(steps.collect())
+        let text = printer.to_string();
+        let is_own =
+            |line: &&str| !line.starts_with("target ") || !self.lines.contains("datalayout");
+        let own = String::from_iter(text.split_inclusive('\n').filter(is_own));
+        Module::parse(self.lines.clone() + own.trim_start()).ok()
+    }
+
+    /// Gives `judge` the functions as the cases of one batch.
+    pub(super) fn with_cases<T>(
+        &self,
+        functions: &[Function],
+        judge: impl FnOnce(&[Case]) -> T,
+    ) -> T {
+        let module = (!self.lines.is_empty()).then(|| self.module(functions, None)).flatten();
+        let written =
+            |module| (0..functions.len()).map(|at| find(module, &format!("f{at}"))).collect();
+        let cases: Option<Vec<_>> = module.as_ref().and_then(written);
+        judge(&cases.unwrap_or_else(|| functions.iter().map(Case::Built).collect()))
+    }
+
+    pub(super) fn case(&self, mut function: Function) -> OwnedCase {
+        function.name = "f".into();
+        let module =
+            (!self.lines.is_empty()).then(|| self.module(std::slice::from_ref(&function), Some(0)));
+        match module.flatten().and_then(|module| Some((position(&module, "f")?, module))) {
+            Some((position, module)) => OwnedCase::Written(module, position),
+            None => OwnedCase::Built(function),
+        }
+    }
 }
 
-struct Trier<'a> {
-    subject: &'a mut dyn Subject,
-    failure: &'a Failure,
-    target: String,
-    breakdown: Option<Error>,
+pub(super) fn position(module: &Module, name: &str) -> Option<usize> {
+    module.definitions().iter().position(|it| it.name() == name)
 }
 
-impl Trier<'_> {
+fn find<'a>(module: &'a Module, name: &str) -> Option<Case<'a>> {
+    Some(Case::Written(module, position(module, name)?))
+}
+
+impl Investigation<'_> {
+    pub(super) fn surroundings(&self) -> Surroundings {
+        Surroundings::of(self.case, self.subject.pointers())
+    }
+
+    /// The ways in which the reducer can take up the case, the better first. Straight-line code is
+    /// simpler, but leaves out promises that the failure may need.
+    pub(super) fn starts(&self) -> Vec<Function> {
+        let general = self.case.body().ok().filter(|_| self.subject.takes_any_function());
+        let mut starts =
+            Vec::from_iter(self.case.function().ok().into_iter().chain(general).cloned());
+        starts.dedup();
+        starts
+    }
+
+    /// There are no steps if the case is outside the subset, or fails only as its file spells it.
+    pub(super) fn reduce_alone(&mut self) -> Result<(), Error> {
+        let surroundings = self.surroundings();
+        for start in self.starts() {
+            let mut first_failing = |this: &mut Self, candidates: &[Function]| {
+                let alike = |cases: &[Case]| this.subject.first_alike(cases, &this.failure);
+                let first = surroundings.with_cases(candidates, alike)?;
+                Ok(first.map(|(index, failure)| {
+                    this.steps.push(Reduced {
+                        case: surroundings.case(candidates[index].clone()),
+                        failure,
+                    });
+                    index
+                }))
+            };
+            if self.attempt(&mut first_failing, std::slice::from_ref(&start))?.is_some() {
+                return self.shrink(&start, &mut first_failing).map(drop);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the reducer from `start`, until it ends or the time is up.
+    pub(super) fn shrink(
+        &mut self,
+        start: &Function,
+        first_failing: FirstFailing<Self>,
+    ) -> Result<Function, Error> {
+        let (aim, mut breakdown) = (self.subject.aim(), None);
+        let smallest = laneproof_cases::reduce(start, &aim, &mut |candidates: &[Function]| {
+            (!self.is_out_of_time() && breakdown.is_none()).then_some(())?;
+            self.attempt(first_failing, candidates).map_err(|error| breakdown = Some(error)).ok()?
+        });
+        breakdown.map_or(Ok(smallest), Err)
+    }
+
     /// A subject that cannot be run fails no candidate, which ends the reduction where it is.
-    fn first_failing(&mut self, candidates: &[Function]) -> Alike {
-        let module = in_target(&self.target, self.subject.pointers(), candidates);
-        let cases = match &module {
-            Some(module) => Case::all_of(module),
-            None => candidates.iter().map(Case::Built).collect(),
-        };
-        let first = self.subject.first_alike(&cases, self.failure);
-        first.map_err(|error| self.breakdown = error.is_breakdown().then_some(error)).ok()?
+    fn attempt(
+        &mut self,
+        first_failing: FirstFailing<Self>,
+        candidates: &[Function],
+    ) -> Result<Option<usize>, Error> {
+        first_failing(self, candidates)
+            .or_else(|it| if it.is_breakdown() { Err(it) } else { Ok(None) })
     }
 }
 
-/// The functions under a file's `target` lines, if it had any.
-fn in_target(target: &str, pointers: Pointers, functions: &[Function]) -> Option<Module> {
-    if target.is_empty() {
-        return None;
-    }
-    let mut printer = Printer::new(pointers);
-    match functions {
-        [only] => _ = printer.add(only),
-        _ => (0..).zip(functions).for_each(|(n, it)| _ = printer.add_named(it, &format!("f{n}"))),
-    }
-    let text = printer.to_string();
-    let own_lines =
-        text.lines().filter(|line| !line.starts_with("target ") || !target.contains("datalayout"));
-    Module::parse(
-        target.to_owned() + String::from_iter(own_lines.flat_map(|line| [line, "\n"])).trim_start(),
-    )
-    .ok()
-}
+/// Gives the position of the first candidate that fails alike.
+pub(super) type FirstFailing<'a, This> =
+    &'a mut dyn FnMut(&mut This, &[Function]) -> Result<Option<usize>, Error>;

@@ -179,7 +179,7 @@ fn inherit(call: &mut CallAttributes, declared: &Header<'_>) -> bool {
 
 /// Writes a `declare` line for each of the `wanted` functions that `definition` calls, with the
 /// types that the call spells.
-pub(crate) fn declare_callees(
+pub(super) fn declare_callees(
     definition: &str,
     outline: &Outline,
     wanted: &BTreeSet<Cow<'_, str>>,

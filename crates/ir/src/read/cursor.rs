@@ -268,6 +268,20 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Each name with this sigil outside comments and strings, still escaped, and the sigil's offset.
+pub(super) fn names_in(text: &str, sigil: u8) -> impl Iterator<Item = (usize, &str)> {
+    let mut cursor = Cursor::new(text, 0);
+    std::iter::from_fn(move || {
+        loop {
+            cursor.skip_to(sigil)?;
+            let start = cursor.offset();
+            if let Ok(name) = cursor.name(sigil) {
+                return Some((start, name));
+            }
+        }
+    })
+}
+
 /// Replaces each `\xx` of a quoted name by its byte.
 pub(super) fn unescape(name: &str) -> Cow<'_, str> {
     if !name.contains('\\') {

@@ -11,6 +11,7 @@ mod call;
 mod constants;
 mod context;
 mod cursor;
+mod excerpt;
 mod globals;
 mod header;
 mod instructions;
@@ -19,11 +20,11 @@ mod memory;
 mod metadata;
 mod opcodes;
 mod outline;
+mod pasted;
 mod sketch;
 mod stop;
 mod types;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -31,11 +32,13 @@ use rustc_hash::FxHashMap;
 use crate::definition::Linkage;
 use crate::{Callee, DataLayout, Definition, ParseError, Shape, Symbols, Unsupported, Value};
 use body::BodyReader;
-pub(crate) use call::declare_callees;
 use context::Context;
 use cursor::Cursor;
+pub(crate) use excerpt::excerpt;
 use header::Header;
-pub(crate) use outline::{ItemKind, Outline};
+use outline::ItemKind;
+pub(crate) use outline::Outline;
+pub(crate) use pasted::cleaned;
 use stop::{Parsed, Stop, malformed, unsupported};
 
 /// Reads a type, which may be one that the module names.
@@ -51,7 +54,8 @@ pub(crate) fn module(
     if text.starts_with("BC\u{fffd}") {
         return Err(ParseError::new(1, "this is bitcode; llvm-dis turns it into text"));
     }
-    let mut outline = settle(text, Outline::of(text))?.map_err(|why| ParseError::new(1, why.0))?;
+    let outline = settle(text, Outline::of(text)).map_err(|it| pasted::explained(text, it))?;
+    let mut outline = outline.map_err(|why| ParseError::new(1, why.0))?;
     if let Some(layout) = layout {
         outline.layout = layout.clone();
     }
@@ -68,7 +72,8 @@ pub(crate) fn module(
     for (index, item) in items(ItemKind::Define) {
         line += count_lines(&text.as_bytes()[counted..item.span.start]);
         counted = item.span.start;
-        let name = globals_in(&text[item.span.clone()]).next().unwrap_or_default().into_owned();
+        let name = cursor::names_in(&text[item.span.clone()], b'@').next();
+        let name = name.map(|(_, name)| cursor::unescape(name).into_owned()).unwrap_or_default();
         let mut cursor = context.cursor_on(index);
         let (mut linkage, mut param_names) = (Linkage::default(), String::new());
         let body = Header::read(&mut cursor, &outline).and_then(|mut header| {
@@ -135,24 +140,6 @@ fn share_symbols(mut symbols: Symbols, definitions: &mut [Definition], naming: &
     }
 }
 
-/// Turns each no-break space outside strings and comments, as text from a web page has them, into
-/// a plain one, which compilers read too.
-pub(crate) fn with_plain_spaces(text: String) -> String {
-    const NO_BREAK: &str = "\u{a0}";
-    if memchr::memmem::find(text.as_bytes(), NO_BREAK.as_bytes()).is_none() {
-        return text;
-    }
-    let (mut cursor, mut plain, mut copied) = (Cursor::new(&text, 0), String::new(), 0);
-    while cursor.skip_to(NO_BREAK.as_bytes()[0]).is_some() {
-        if cursor.rest().starts_with(NO_BREAK.as_bytes()) {
-            plain.extend([&text[copied..cursor.offset()], " "]);
-            copied = cursor.offset() + NO_BREAK.len();
-        }
-        cursor.advance(NO_BREAK.len());
-    }
-    plain + &text[copied..]
-}
-
 /// Reads a scalar or vector type, such as `<4 x i32>`.
 impl std::str::FromStr for crate::Type {
     type Err = ParseError;
@@ -181,18 +168,4 @@ fn settle<T>(text: &str, parsed: Parsed<T>) -> Result<Result<T, Unsupported>, Pa
 
 fn count_lines(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
-}
-
-/// Each `@name` in the text, outside comments and strings.
-pub(crate) fn globals_in(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let mut cursor = Cursor::new(text, 0);
-    std::iter::from_fn(move || {
-        loop {
-            cursor.skip_to(b'@')?;
-            match cursor.name(b'@') {
-                Ok(name) => return Some(cursor::unescape(name)),
-                Err(_) => cursor.skip_token().ok()?,
-            }
-        }
-    })
 }

@@ -1,8 +1,9 @@
 //! The first pass: where each top-level item starts and ends, and what it is called.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::{Cursor, unescape};
 use super::{Parsed, malformed};
@@ -26,13 +27,17 @@ pub(crate) struct Outline {
     pub(crate) items: Vec<Item>,
     /// The item of each function and global variable.
     pub(crate) globals: FxHashMap<String, usize>,
-    /// The items that every extract of the module needs: all without an `@name`.
-    pub(crate) shared_items: Vec<usize>,
+    /// The items that every excerpt needs, since nothing refers to them: the target, named metadata
+    /// and the like.
+    pub(super) shared_items: Vec<usize>,
+    /// The numbered metadata that refers, at any depth, to a node which the text lacks.
+    pub(super) dangling: OnceLock<FxHashSet<usize>>,
     pub(crate) triple: Option<String>,
     pub(crate) layout: DataLayout,
     pub(crate) has_layout: bool,
-    /// What follows the `=` of each `%type`, `!metadata` and `#group`, by sigil and name.
-    right_sides: FxHashMap<(u8, String), String>,
+    /// The item of each `%type`, `!metadata` and `#group`, and what follows its `=`, by
+    /// sigil and name.
+    pub(super) named: FxHashMap<(u8, String), (usize, String)>,
 }
 
 impl Outline {
@@ -46,7 +51,8 @@ impl Outline {
             let index = outline.items.len();
             outline.items.push(Item { kind, span: start..cursor.offset() });
             match global.map(unescape) {
-                None => outline.shared_items.push(index),
+                None if is_shared(cursor.since(start)) => outline.shared_items.push(index),
+                None => {}
                 Some(name) if outline.globals.insert(name.to_string(), index).is_some() => {
                     return malformed(start, format!("@{} is defined twice", name.escape_debug()));
                 }
@@ -58,7 +64,7 @@ impl Outline {
 
     /// A cursor on the definition of a named type, a metadata node or an attribute group.
     pub(super) fn right_side(&self, sigil: u8, name: &str) -> Option<Cursor<'_>> {
-        self.right_sides.get(&(sigil, name.to_string())).map(|text| Cursor::new(text, 0))
+        self.named.get(&(sigil, name.to_string())).map(|(_, text)| Cursor::new(text, 0))
     }
 
     /// Reads one item, and returns its kind and its `@name`.
@@ -99,7 +105,7 @@ impl Outline {
         cursor.skip_group()?;
         skip_rest_of_item(cursor)?;
         if sigil != b'@' {
-            self.right_sides.insert((sigil, name.into()), cursor.since(right).into());
+            self.named.insert((sigil, name.into()), (self.items.len(), cursor.since(right).into()));
         }
         Ok((ItemKind::Other, (sigil == b'@').then_some(name)))
     }
@@ -118,6 +124,18 @@ impl Outline {
             self.layout = DataLayout::parse(value);
         }
         Ok(())
+    }
+}
+
+/// Whether an item without an `@name` counts whatever refers to it. The file's own name does not.
+fn is_shared(item: &str) -> bool {
+    match item.as_bytes() {
+        [b'!', first, ..] => !first.is_ascii_digit(),
+        _ => {
+            !item.starts_with("attributes")
+                && !item.starts_with("source_filename")
+                && !item.starts_with('%')
+        }
     }
 }
 

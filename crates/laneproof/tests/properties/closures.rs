@@ -168,12 +168,9 @@ fn a_finding_is_counted_toward_a_stored_one_only_while_that_fails() {
         let finding = property.investigate(&case.parse().unwrap(), "a test").unwrap().unwrap();
         let stored = property.store(&finding, out.path()).unwrap().finding;
         assert!(stored.repro.contains(broken));
-        (stored.record.fingerprint == finding.record.fingerprint, stored.record.hits)
+        stored.record.hits
     };
-    assert_eq!(
-        ["mul", "mul", "sub", "sub"].map(store),
-        [(true, 1), (true, 2), (false, 1), (false, 2)]
-    );
+    assert_eq!(["mul", "mul", "sub", "sub"].map(store), [1, 2, 1, 2]);
 }
 
 #[test]

@@ -32,7 +32,8 @@ impl Compiler {
     /// Machine IR, which starts with `module` as llc has read it.
     pub(crate) fn as_read(&self, module: &str) -> Result<String, CompilerError> {
         let stop = ["-stop-after=pre-isel-intrinsic-lowering"];
-        let run = self.invocation.run(module, &stop, Limits::total(self.alone_limit()), false)?;
+        let run =
+            self.invocation.run(module, &stop, Limits::total(self.alone_limit(module)), false)?;
         Ok(String::from_utf8_lossy(&run.stdout).into_owned())
     }
 

@@ -138,7 +138,7 @@ pub(crate) fn judge(tool: Tool, run: &Run) -> Result<(), String> {
     lines.dedup();
     lines.truncate(20);
     Err(match (lines.join("\n").trim(), run.end) {
-        ("", End::Stalled { .. }) => "it does not finish an empty function".into(),
+        ("", End::Stalled { .. } | End::Swollen) => "it does not finish an empty function".into(),
         ("", End::Exited(status)) if !status.success() => status.to_string(),
         ("", _) if run.stdout.is_empty() => "its output is empty".into(),
         ("", _) => "it prints neither what opt does nor what llc does".into(),

@@ -80,7 +80,7 @@ pub(super) fn probe(
     let batch_flags = vec![tool.object_flag()];
     let run = invocation.run_on_source(tool, &text, &batch_flags, limits)?;
     match (run.end, run.stderr.trim()) {
-        (End::Stalled { .. }, _) => {
+        (End::Stalled { .. } | End::Swollen, _) => {
             return Err(CompilerError::refused(
                 command,
                 "it does not finish an empty function".into(),

@@ -36,7 +36,7 @@ impl Compiler {
         ask.args(self.invocation.flags.words())
             .args(["-Q", "--help=optimizers"])
             .env("LC_ALL", "C");
-        let answer = self.invocation.execute(ask, "", Limits::total(self.alone_limit()))?.stdout;
+        let answer = self.invocation.execute(ask, "", Limits::total(self.alone_limit("")))?.stdout;
         let answer = String::from_utf8_lossy(&answer);
         let enabled = answer.lines().filter_map(|line| {
             let name = line.trim().strip_prefix("-f")?.strip_suffix("[enabled]")?.trim_end();

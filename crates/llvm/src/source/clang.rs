@@ -60,19 +60,25 @@ pub fn read_bitcode(bytes: &[u8]) -> Result<String, CompilerError> {
 
 /// The IR that says what the C of a file means, and has undefined behaviour where that has. Its
 /// `static` functions come last. `carried` are the flags that a C compiler needs to read it too, such
-/// as `-Iinclude`, and `flags` are for clang alone.
+/// as `-Iinclude`, and `flags` are for clang alone. The C itself is kept in the IR if it is
+/// `for_c_compiler`.
 pub fn read_c(
     (path, text): (&Path, &str),
     carried: &[String],
     flags: &[OsString],
+    for_c_compiler: bool,
 ) -> Result<String, CompilerError> {
     let folder = std::path::absolute(path).ok().and_then(|it| Some(it.parent()?.to_owned()));
     let mut carried = carried.to_vec();
     carried.extend(
         folder.filter(|_| text.contains("include")).map(|it| format!("-iquote{}", it.display())),
     );
-    let name =
-        path.to_string_lossy().replace(|it: char| it.is_control() || "\"\\?".contains(it), "_");
+    let spelled = |path: &OsStr| {
+        path.to_string_lossy().replace(|it: char| it.is_control() || "\"\\?".contains(it), "_")
+    };
+    // `assert` would otherwise put this machine's folders into the code, and so into reports.
+    carried.push(format!("-D__FILE__=\"{}\"", spelled(path.file_name().unwrap_or_default())));
+    let name = spelled(path.as_os_str());
     let text = format!("#line 1 \"{name}\"\n{text}");
 
     let compile = |flags: &[OsString]| {
@@ -95,7 +101,8 @@ pub fn read_c(
         compiled = compile(&known)?;
     }
     carried.retain(|flag| own::is_carried(flag));
-    Ok(stricter(&with_unspecified_padding(&output(compiled)?)) + &own::metadata(&text, &carried))
+    let own = for_c_compiler.then(|| own::metadata(&text, &carried)).unwrap_or_default();
+    Ok(stricter(&with_unspecified_padding(&output(compiled)?)) + &own)
 }
 
 /// Makes a failed check and the reading of an unset scalar variable undefined behaviour, and moves the

@@ -33,11 +33,7 @@ pub(crate) fn failure(tool: Tool, run: &Run, hangs: Hangs) -> Outcome {
         if let Some(pass) = gcc_pass(log) {
             (hang.signature, hang.pass) = (format!("hang in {pass}"), Some(pass.into()));
         }
-        return if hangs == Hangs::Confirm {
-            Outcome::Hang(hang)
-        } else {
-            Outcome::SuspectedHang(hang)
-        };
+        return diagnosis::stopped(hang, run.end, hangs);
     };
     if status.code() == Some(1) && !CRASHES.iter().any(|it| run.stderr.contains(it)) {
         let is_error = |line: &&str| line.to_lowercase().contains("error");
@@ -48,7 +44,10 @@ pub(crate) fn failure(tool: Tool, run: &Run, hangs: Hangs) -> Outcome {
     Outcome::Crash(match internal_error(log) {
         Some(signature) if tool != Tool::Clang => {
             let (pass, stderr) = (gcc_pass(log).map(Into::into), run.stderr.clone());
-            Failure { essence: signature.replace(".cc", ".c"), signature, pass, stderr, ..crash }
+            // Without its frames, a bad access says no more than a bare signal does.
+            let names_cause = !signature.contains("Segmentation fault");
+            let essence = signature.replace(".cc", ".c");
+            Failure { signature, names_cause, essence, pass, stderr, ..crash }
         }
         _ => crash,
     })

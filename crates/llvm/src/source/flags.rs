@@ -8,11 +8,11 @@ use crate::{Compiler, Tool};
 
 /// The first release of GCC whose default is C23.
 const GCC_WITH_C23: u32 = 15;
-/// How the options start that decide what some C means, beside those for the machine.
+/// How the options start that find headers and define macros.
+const PREPROCESSING: &[&str] =
+    &["D", "I", "U", "Wp,", "idirafter", "imacros", "include", "iquote", "isystem"];
+/// How the other options start that decide what some C means, beside those for the machine.
 const MEANINGFUL: &[&str] = &[
-    "D",
-    "I",
-    "U",
     "ansi",
     "ffreestanding",
     "fno-signed-char",
@@ -23,11 +23,6 @@ const MEANINGFUL: &[&str] = &[
     "fsigned-char",
     "funsigned-char",
     "fwrapv",
-    "idirafter",
-    "imacros",
-    "include",
-    "iquote",
-    "isystem",
     "std",
     "sysroot",
 ];
@@ -36,6 +31,11 @@ impl Flags {
     /// Without what says where the input and output are, and in which form.
     pub(crate) fn for_source(&self) -> Self {
         self.without(|name| matches!(name, "c" | "x" | "xc" | "emit" | "crate-type" | "flto"))
+    }
+
+    /// Without what only the preprocessor needs.
+    pub(crate) fn without_preprocessor(&self) -> Self {
+        self.without(|name| PREPROCESSING.iter().any(|it| name.starts_with(it)))
     }
 
     /// With an option for the LLVM within a compiler.
@@ -71,7 +71,7 @@ impl Compiler {
         }
         let is_kept = |name: &str| {
             name.starts_with('m') && !matches!(name, "mllvm" | "mtune" | "mfpmath")
-                || MEANINGFUL.iter().any(|it| name.starts_with(it))
+                || MEANINGFUL.iter().chain(PREPROCESSING).any(|it| name.starts_with(it))
         };
         let flags = self.invocation.flags.without(|name| !is_kept(name));
         // The words before the first option belong to the program, as in `nice gcc`.

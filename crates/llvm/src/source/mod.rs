@@ -3,6 +3,7 @@
 mod blame;
 mod clang;
 mod diagnosis;
+mod excerpt;
 mod flags;
 mod own;
 mod padding;
@@ -16,6 +17,7 @@ use laneproof_source::Form;
 
 pub use self::clang::{read_bitcode, read_c};
 pub(crate) use self::diagnosis::{failure, function_at_fault};
+pub use self::excerpt::Excerpt;
 pub(crate) use self::reader::Reader;
 pub use self::writing::Program;
 use crate::run::Limits;
@@ -51,7 +53,7 @@ impl Compiler {
         let timeout = self.invocation.options.timeout;
         let work = TIME_PER_BYTE * text.len().try_into().unwrap_or(u32::MAX);
         Limits::total(match (functions, hangs) {
-            (0 | 1, Hangs::Confirm) => self.alone_limit(),
+            (0 | 1, Hangs::Confirm) => self.alone_limit(text),
             _ => self.probe.start_time + (timeout.min(STALL) + work) * self.probe.slowness(),
         })
     }

@@ -17,6 +17,9 @@ use crate::{
 
 /// The number of the node that holds the text and then its flags, which no compiler's numbers reach.
 const NODE: &str = "!1000000000";
+/// The name under which that node is listed, and the one that says it has been preprocessed.
+const LISTED: &str = "!laneproof.c";
+const PREPROCESSED: &str = "!laneproof.preprocessed = !{}";
 /// How the flags start that a file may bring along. Others could name a program to be run.
 const CARRIED: [&str; 3] = ["-I", "-D", "-iquote"];
 /// The CPU time that a file gets for each line, beyond the timeout.
@@ -26,8 +29,10 @@ const TIME_PER_LINE: Duration = Duration::from_millis(20);
 pub(super) struct OwnC {
     pub(super) text: String,
     pub(super) flags: Vec<String>,
+    /// Whether it needs no header and no macro, not even those of the compiler's own flags.
+    pub(super) is_preprocessed: bool,
     /// The IR that it came with.
-    module: String,
+    pub(super) module: String,
 }
 
 pub(super) fn is_carried(flag: &str) -> bool {
@@ -46,7 +51,14 @@ pub(super) fn metadata(text: &str, flags: &[String]) -> String {
         }) + "\""
     };
     let strings = [text].into_iter().chain(flags.iter().map(String::as_str)).map(quoted);
-    format!("!laneproof.c = !{{{NODE}}}\n{NODE} = !{{{}}}\n", Vec::from_iter(strings).join(", "))
+    format!("{LISTED} = !{{{NODE}}}\n{NODE} = !{{{}}}\n", Vec::from_iter(strings).join(", "))
+}
+
+/// `module`, which may hold some C, with this preprocessed text in its place.
+pub(super) fn with_preprocessed(module: &str, text: &str) -> String {
+    let is_own = |line: &&str| [LISTED, NODE, PREPROCESSED].iter().any(|it| line.starts_with(it));
+    let ir = String::from_iter(module.split_inclusive('\n').filter(|it| !is_own(it)));
+    format!("{ir}{PREPROCESSED}\n{}", metadata(text, &[]))
 }
 
 fn unescaped(quoted: &str) -> Option<String> {
@@ -70,11 +82,19 @@ impl OwnC {
             line.split('"').skip(1).step_by(2).map(unescaped).collect::<Option<_>>()?;
         let text = flags.drain(..flags.len().min(1)).next()?;
         flags.retain(|flag| is_carried(flag));
-        Some(Self { text, flags, module })
+        let is_preprocessed = module.lines().any(|line| line == PREPROCESSED);
+        Some(Self { text, flags, is_preprocessed, module })
     }
 }
 
 impl Compiler {
+    /// Whether it is given somebody's own C for this unit, in place of source written from its IR.
+    pub fn takes_own_c(&self, unit: Unit, render: Render) -> bool {
+        self.invocation
+            .reader
+            .is_some_and(|it| OwnC::behind(&it.dialect, &[unit], render).is_some())
+    }
+
     /// Compiles the whole file once. llc makes the callers, since clang's IR has the ABI's types.
     pub(super) fn compile_own(
         &self,
@@ -83,12 +103,22 @@ impl Compiler {
         hangs: Hangs,
     ) -> Result<Vec<Outcome>, CompilerError> {
         let lines = own.text.lines().count().try_into().unwrap_or(u32::MAX);
-        let limits = Limits::total(self.alone_limit().saturating_add(TIME_PER_LINE * lines));
+        let limits = Limits::total(self.alone_limit("").saturating_add(TIME_PER_LINE * lines));
         let extra = own.flags.iter().map(String::as_str).chain([self.tool().object_flag()]);
-        let run = self.invocation.run(&own.text, &Vec::from_iter(extra), limits, false)?;
+        let flags = &self.invocation.flags;
+        let flags = if own.is_preprocessed { flags.without_preprocessor() } else { flags.clone() };
+        let run = self.with_flags(flags).invocation.run(
+            &own.text,
+            &Vec::from_iter(extra),
+            limits,
+            false,
+        )?;
         if !run.succeeded() {
             let failure = failure(self.tool(), &run, hangs);
             if let Outcome::Rejected(_) = failure {
+                if own.is_preprocessed {
+                    return Ok(vec![failure; units.len()]);
+                }
                 return Err(CompilerError::refused(self.command(), run.stderr.trim().into()));
             }
             let name = function_at_fault(&run.stderr);

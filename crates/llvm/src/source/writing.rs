@@ -28,6 +28,7 @@ pub struct Program {
     pub form: Option<Form>,
     /// Whether it has a `main`.
     pub has_main: bool,
+    is_preprocessed: bool,
 }
 
 /// A unit as source, under a name of its own.
@@ -62,7 +63,15 @@ fn write<'a>(
     let unread = || unit.definition.and_then(|it| it.body().err()).map(ToString::to_string);
     let refusal = |what: String| format!("{what} cannot be written in {}", dialect.language);
     let function = unit.function.ok_or_else(|| refusal(unread().unwrap_or_default()))?;
-    Ok((function, dialect.function(function, name).map_err(|it| refusal(it.to_string()))?))
+    let own = dialect.function(function, name).map_err(|it| refusal(it.to_string()))?;
+    // A function's callees are written with it.
+    let company = unit.company.iter().enumerate().filter(|(_, it)| !it.is_internal());
+    let texts = company.filter_map(|(index, it)| match it.name() == unit.name {
+        true => Some(own.clone()),
+        false => dialect.function(it.body().ok()?, &format!("{name}_beside_{index}")).ok(),
+    });
+    let together = String::from_iter(texts);
+    Ok((function, if together.contains(&own) { together } else { own }))
 }
 
 impl<'a> Translation<'a> {
@@ -132,7 +141,7 @@ impl Compiler {
             let calls = units.iter().map(|it| (&*it.name, it.function, it.caller.map(caller_name)));
             let executables = call::link_written(self, output.object.as_deref(), calls.collect())?;
             for (unit, executable) in units.into_iter().zip(executables) {
-                outcomes[unit.position] = Some(output.compiled(&unit.name, executable));
+                outcomes[unit.position].get_or_insert(output.compiled(&unit.name, executable));
             }
         }
         Ok(outcomes.into_iter().flatten().collect())
@@ -163,16 +172,6 @@ impl Compiler {
         all.units.first().map(|_| all.render(&[0]))
     }
 
-    /// Whether the form makes a difference to what the compiler is given for a unit of `module`.
-    pub fn has_forms(&self, unit: &Unit, render: Render) -> bool {
-        let has_vectors = |it: &Function| it.nodes.iter().any(|node| node.ty.is_vector());
-        self.invocation.reader.is_some_and(|reader| {
-            unit.function.is_some_and(|it| {
-                has_vectors(it) || it.reachable().functions.values().any(|it| has_vectors(it))
-            }) && OwnC::behind(&reader.dialect, std::slice::from_ref(unit), render).is_none()
-        })
-    }
-
     /// The source that it is given for the one unit of `module`, with a `main` that makes the call
     /// which `shown` gives, if that can be written.
     pub fn program(
@@ -195,6 +194,7 @@ impl Compiler {
                 text,
                 flags: own.flags,
                 form: None,
+                is_preprocessed: own.is_preprocessed,
                 has_main: main.is_some(),
             });
         }
@@ -206,6 +206,7 @@ impl Compiler {
             text,
             flags: Vec::new(),
             form: Some(dialect.form),
+            is_preprocessed: false,
             has_main: main.is_some(),
         })
     }
@@ -222,15 +223,17 @@ impl Compiler {
         };
         let own =
             program.flags.iter().map(String::as_str).chain([file]).chain(ending.iter().copied());
-        let mut words = vec![self.invocation.program.clone()];
-        words.extend(self.invocation.flags.words().iter().cloned().chain(own.map(Into::into)));
+        let mut words = vec![self.invocation.shown_program()];
+        let flags = self.invocation.flags.without_preprocessor();
+        words.extend(flags.words().iter().cloned().chain(own.map(Into::into)));
         words
     }
 
     /// The assembly that it makes of a program without a `main`.
     pub fn assembly(&self, program: &Program) -> Result<Option<String>, CompilerError> {
-        let flags =
-            program.flags.iter().fold(self.invocation.flags.clone(), |all, it| all.with(it));
+        let own = &self.invocation.flags;
+        let own = if program.is_preprocessed { own.without_preprocessor() } else { own.clone() };
+        let flags = program.flags.iter().fold(own, |all, it| all.with(it));
         self.with_flags(flags).output_text(&program.text)
     }
 }

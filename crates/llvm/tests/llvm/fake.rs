@@ -119,9 +119,14 @@ fn without_a_name_the_batch_is_bisected() {
 }
 
 #[test]
-fn a_function_that_was_only_running_at_the_time_is_not_blamed() {
-    let (outcomes, _) = Fake::quick("").outcomes(&["jealous"], Hangs::Confirm);
-    assert!(matches!(outcomes[..], [Outcome::Optimized(_)]));
+fn a_crash_that_needs_two_functions_goes_to_the_one_that_completes_it() {
+    let module = ["innocent0", "jealous", "bystander", "innocent1", "innocent2"]
+        .map(|name| format!("define i8 @{name}(i8 %x) {{\n  ret i8 %x\n}}\n"));
+    let module = Module::parse(module.concat()).unwrap();
+    let fake = Fake::quick("");
+    let outcomes = compile(&fake.compiler, &module, Hangs::Confirm);
+    let crashes = Vec::from_iter(outcomes.iter().map(|it| matches!(it, Outcome::Crash(_))));
+    assert_eq!(crashes, [false, false, false, true, false]);
 }
 
 #[test]

@@ -48,10 +48,10 @@ pub(crate) struct Interface {
 
 impl Interface {
     /// Describes a source, and a target with the same parameters.
-    pub(crate) fn describe(
+    pub(crate) fn describe<const N: usize>(
         &mut self,
         source: &Function,
-        layouts: [Option<&Layout>; 2],
+        layouts: [Option<&Layout>; N],
     ) -> Result<(), String> {
         self.params.clear();
         self.param_lanes = 0;

@@ -112,6 +112,8 @@ pub(crate) struct Tester {
     pub(crate) input: Input,
     /// What a search of its source tries first.
     pub(crate) witness: Option<Arc<Witness>>,
+    /// What it gives alike is no fault.
+    pub(crate) baseline: Option<Box<crate::baseline::Baseline>>,
     /// The last defined arguments on which the source was defined; empty before there are any.
     pub(crate) last_good: Vec<Lane>,
     /// The steps that searches of frozen values may still take.
@@ -427,6 +429,11 @@ impl Tester {
         };
         let outcome = self.target.run(target, config);
         self.spent += self.target.steps;
+        if let Some(baseline) = &mut self.baseline
+            && baseline.excuse((target, &mut self.target), config, outcome)
+        {
+            return Attempt::Passed;
+        }
         let [ours, theirs] = [&self.source.outputs, &self.target.outputs];
         match outcome {
             _ if !ours.callees.starts_with(&theirs.callees) => {

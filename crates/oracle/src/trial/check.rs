@@ -22,8 +22,19 @@ impl Oracle {
         trial: &Trial,
         observed: &Observed,
     ) -> Judgement {
-        let compared = match self.compare_run(function, trial, observed, Pace::Fast) {
-            Ok(Some(_)) => self.compare_run(function, trial, observed, Pace::Definition),
+        self.check_run_beyond(function, trial, observed, None)
+    }
+
+    /// The same, but what a baseline's code left behind too, as `earlier`, is no fault.
+    pub fn check_run_beyond(
+        &mut self,
+        function: &Function,
+        trial: &Trial,
+        observed: &Observed,
+        earlier: Option<&Observed>,
+    ) -> Judgement {
+        let compared = match self.compare_run(function, trial, observed, earlier, Pace::Fast) {
+            Ok(Some(_)) => self.compare_run(function, trial, observed, earlier, Pace::Definition),
             other => other,
         };
         match compared {
@@ -38,6 +49,7 @@ impl Oracle {
         function: &Function,
         trial: &Trial,
         observed: &Observed,
+        earlier: Option<&Observed>,
         pace: Pace,
     ) -> Result<Option<Counterexample>, String> {
         self.lay_out(function, None, true)?;
@@ -51,7 +63,7 @@ impl Oracle {
             let agrees = |(ours, theirs): (&Cell, &Cell)| ours.poison || ours.known == theirs.known;
             if read_outputs(source, input, observed, expected, actual).is_some()
                 && expected.cells.iter().zip(&*actual).all(agrees)
-                && stray_store(trial, observed).is_none()
+                && stray_store(trial, observed, earlier).is_none()
             {
                 return Ok(None);
             }
@@ -70,10 +82,16 @@ impl Oracle {
         if self.options.calls_quiet_nans {
             allow_quieting(source, &tester.source.outputs.cells, actual);
         }
+        if let Some(earlier) = earlier {
+            let mut cells = Vec::new();
+            read_outputs(source, input, earlier, &tester.source.outputs, &mut cells)
+                .ok_or_else(misfit)?;
+            crate::baseline::leave_out_shared(actual, &cells);
+        }
         let mut budget = if trial.ordinal < SEARCHED_TRIALS { FREEZE_BUDGET } else { 0 };
         let Some(found) = unexplained(&mut tester.source, source, config, actual, &mut budget)
         else {
-            let stray = stray_store(trial, observed);
+            let stray = stray_store(trial, observed, earlier);
             return Ok(stray.map(|remark| {
                 Counterexample::new(Flaw::WrongValue, source, input, &tester.source, Some(remark))
             }));
@@ -160,13 +178,20 @@ fn read_outputs(
     (actual.len() == expected.cells.len()).then_some(())
 }
 
-/// Says which byte the code has changed that the source does not write, if there is one.
-fn stray_store(trial: &Trial, observed: &Observed) -> Option<String> {
+/// Says which byte the code has changed that the source does not write, if there is one that a
+/// baseline's code did not leave so too.
+fn stray_store(trial: &Trial, observed: &Observed, earlier: Option<&Observed>) -> Option<String> {
     let objects = trial.view.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
-    objects.filter(|((object, _), _)| !object.is_dead).find_map(|((object, region), after)| {
-        let changed = object.extent.clone().zip(region.bytes.iter().zip(after)).filter(|(_, (old, new))| old != new);
-        let is_written = |offset: &i64| object.writable.get(object.writable.partition_point(|it| it.end <= *offset)).is_some_and(|it| it.contains(offset));
-        let (offset, (old, new)) = changed.into_iter().find(|(offset, _)| !is_written(offset))?;
+    let mut live = objects.enumerate().filter(|(_, ((object, _), _))| !object.is_dead);
+    live.find_map(|(index, ((object, region), after))| {
+        let is_written = |offset: i64| {
+            let next = object.writable.partition_point(|it| it.end <= offset);
+            object.writable.get(next).is_some_and(|it| it.contains(&offset))
+        };
+        let is_shared = |at| earlier.and_then(|it| it.buffers.get(index)?.get(at)) == after.get(at);
+        let mut bytes = object.extent.clone().zip(region.bytes.iter().zip(after)).enumerate();
+        let (_, (offset, (old, new))) = bytes
+            .find(|&(at, (offset, (old, new)))| old != new && !is_written(offset) && !is_shared(at))?;
         let owner = match &object.owner {
             crate::Owner::Param(param) => format!("the memory at argument {param}"),
             other => other.describe(&[]),

@@ -134,6 +134,15 @@ impl Subject for OnValues<'_> {
         &self.name
     }
 
+    /// All its bugs have one function, so the input tells them apart.
+    fn scope(&self) -> String {
+        format!(
+            "{} on {:x?}",
+            self.name,
+            Vec::from_iter(self.input.iter().filter_map(|it| it.bits()))
+        )
+    }
+
     /// The closure computes one function, so the verdict is that on the input in hand.
     fn judge(&mut self, cases: &[Case], _: Phase, _: &mut Coverage) -> Result<Vec<Verdict>, Error> {
         Ok(cases.iter().map(|_| self.verdict()).collect())

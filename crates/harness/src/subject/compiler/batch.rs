@@ -8,7 +8,7 @@ use crate::subject::{Alike, Phase, REJECTED};
 use crate::{Error, Failure, Kind, Verdict};
 
 /// Gives `run` the cases as units, and the way to write a module of some of them.
-fn with_units<T>(
+pub(super) fn with_units<T>(
     cases: &[Case],
     pointers: Pointers,
     run: impl FnOnce(&[Unit], &dyn Fn(&[usize]) -> String) -> T,
@@ -21,6 +21,7 @@ fn with_units<T>(
             match cases[position] {
                 Case::Built(function) => _ = printer.add_named(function, &names[position]),
                 Case::Written(_, index) => written.push(index),
+                among @ Case::Among(..) => return among.text(pointers),
             }
         }
         match cases.first() {
@@ -63,6 +64,7 @@ pub(super) fn unit<'a>(case: Case<'a>, name: &'a str) -> Unit<'a> {
     match case {
         Case::Built(function) => Unit::printed(name, function),
         Case::Written(module, index) => Unit::written(&module.definitions()[index]),
+        Case::Among(module, at) => Unit::among(&module.definitions()[at], module.definitions()),
     }
 }
 
@@ -82,10 +84,11 @@ pub(in crate::subject) fn own_failure(outcome: &Outcome) -> Verdict {
         Kind::Crash => format!("the compiler crashes: {}", stop.signature),
         _ => format!("the compiler does not finish: {}", stop.signature),
     };
-    // The verifier's complaint is about whatever first used a bad value, not about what made it.
-    let names_cause = kind == Kind::Crash && !stop.signature.contains("Broken ");
+    let is_bare_signal =
+        kind == Kind::Crash && !stop.names_cause && !stop.signature.contains("Broken ");
     let failure = Failure {
-        identity: names_cause.then(|| stop.signature.clone()),
+        signature: stop.names_cause.then(|| stop.signature.clone()),
+        culprit: is_bare_signal.then(|| stop.signature.clone()),
         essence: Some(stop.essence.clone()),
         place: stop.pass.clone(),
         output: Some(("text", stop.stderr.clone())),

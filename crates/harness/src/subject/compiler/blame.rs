@@ -24,7 +24,7 @@ impl Build {
         explanation: &mut Explanation,
     ) {
         let module = case.text(pointers);
-        let is_verifier_failure = failure.kind == Kind::Crash && failure.identity.is_none();
+        let is_verifier_failure = failure.kind == Kind::Crash && failure.cause().is_none();
         if is_verifier_failure && let Ok(Some(pass)) = self.compiler.pass_that_breaks_ir(&module) {
             failure.place = Some(pass);
         }

@@ -14,7 +14,7 @@ use super::execution::{Execution, Runnable};
 use crate::case::Case;
 use crate::subject::testbed::not_run;
 use crate::subject::{Phase, Settings, settle};
-use crate::{Coverage, Error, Verdict};
+use crate::{Coverage, Error, Failure, Verdict};
 
 /// The bits that `vscale` counts where no target says.
 const BITS_PER_VSCALE: u32 = 128;
@@ -107,6 +107,46 @@ impl Build {
         ))
     }
 
+    /// A failure of `output` that the baseline's `earlier` output does not show alike. `seen` is its
+    /// first failure, which stands unless the two can be compared.
+    pub(super) fn fault_beyond(
+        &mut self,
+        case: Case,
+        seen: &Failure,
+        [output, earlier]: [&Outcome; 2],
+    ) -> Result<Option<Failure>, Error> {
+        match (output, earlier, case.body()) {
+            (Outcome::Optimized(output), Outcome::Optimized(earlier), _) => {
+                let source = output.layout().and_then(|layout| case.body_in(layout));
+                if let (Ok(source), Ok(after), Ok(earlier)) =
+                    (source, output.function(), earlier.function())
+                {
+                    let led = self.oracle.lead_with(seen.witness.clone());
+                    let example = self.oracle.fault_beyond(&source, after, earlier);
+                    self.oracle.lead_with(led);
+                    return Ok(example.map(|it| Failure::refuted(*it, &case.param_names())));
+                }
+            }
+            (Outcome::Compiled(output), Outcome::Compiled(earlier), Ok(function)) => {
+                if let (Ok(executable), Ok(earlier)) = (output.executable(), earlier.executable()) {
+                    let run = [Runnable { case, function, executable, earlier: Some(earlier) }];
+                    let judge = (&self.compiler, &mut self.oracle);
+                    let mut verdicts = self.execution.judge(
+                        judge,
+                        &run,
+                        Phase::Confirm,
+                        &mut Coverage::default(),
+                    )?;
+                    if let Some(verdict) = verdicts.pop().filter(Verdict::is_judged) {
+                        return Ok(verdict.into_failure());
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(Some(seen.clone()))
+    }
+
     fn refinement(&mut self, case: Case, output: &Optimized) -> Result<Verdict, String> {
         case.body()?;
         let after = output.function()?;
@@ -123,7 +163,9 @@ impl Build {
     ) -> Result<Result<Runnable<'a>, Verdict>, Error> {
         Ok(match (case.body(), output.executable()) {
             (Err(reason), _) => Err(Verdict::Unsupported(reason)),
-            (Ok(function), Ok(executable)) => Ok(Runnable { case, function, executable }),
+            (Ok(function), Ok(executable)) => {
+                Ok(Runnable { case, function, executable, earlier: None })
+            }
             (Ok(_), Err(reason)) => {
                 let is_own = OWN_OBSTACLES.iter().any(|it| reason.starts_with(it));
                 let required = self.settings.require_execution && !is_own;

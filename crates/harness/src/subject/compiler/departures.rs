@@ -48,7 +48,7 @@ pub(super) fn look_past(
         Some(behind @ Verdict::Failed(_)) => behind,
         _ => verdict.annotated(|failure| {
             failure.evidence += &format!("\n{DEPARTURE}{name}");
-            (failure.identity, failure.is_departure) = (Some(name.into()), true);
+            (failure.signature, failure.is_departure) = (Some(name.into()), true);
         }),
     })
 }

@@ -27,6 +27,8 @@ pub(super) struct Runnable<'a> {
     pub(super) case: Case<'a>,
     pub(super) function: &'a Function,
     pub(super) executable: &'a Executable,
+    /// A baseline's code for it, whose own faults are to be passed over.
+    pub(super) earlier: Option<&'a Executable>,
 }
 
 impl<'a> Runnable<'a> {
@@ -185,9 +187,18 @@ impl Execution {
         let mut prepared = Vec::new();
         for ((run, verdict), source) in open.into_iter().zip(&sources) {
             let source = source.as_deref().map_err(String::clone);
-            match source.and_then(|it| Trials::for_llc(oracle, (run.case, it), run.executable)) {
-                Ok(trials) => prepared.push((run.executable, trials, verdict)),
-                Err(reason) => *verdict = Verdict::Unsupported(reason),
+            let mut trials_of = |code| Trials::for_llc(oracle, (run.case, source.clone()?), code);
+            match (trials_of(run.executable), run.earlier.map(|it| (it, trials_of(it)))) {
+                (Ok(trials), None) => prepared.push((run.executable, trials, verdict)),
+                (Ok(trials), Some((earlier, Ok(its)))) => {
+                    let [new, old] = [(&trials, run.executable), (&its, earlier)]
+                        .map(|(it, code)| (it, code.job(&it.frames, &it.memory)));
+                    *verdict = testbed.judge_beyond(oracle, new, old)?;
+                    note_machine(verdict, testbed, length, run.executable);
+                }
+                (Err(reason), _) | (_, Some((_, Err(reason)))) => {
+                    *verdict = Verdict::Unsupported(reason)
+                }
             }
         }
         let jobs = prepared.iter().map(|(code, it, _)| (it, code.job(&it.frames, &it.memory)));
@@ -197,18 +208,12 @@ impl Execution {
         let mut checks_calls = true;
         for ((executable, trials, verdict), judged) in prepared.into_iter().zip(judged) {
             *verdict = departures::look_past(judged, &trials, executable, (testbed, oracle))?;
-            let (Verdict::Failed(failure), Some(executor)) = (&mut *verdict, testbed.executor())
+            note_machine(verdict, testbed, length, executable);
+            let (Verdict::Failed(_), Some(executor), true) =
+                (&verdict, testbed.executor(), checks_calls)
             else {
                 continue;
             };
-            failure.runner = Some(executor.runner().clone());
-            failure.vector_bits = length.or(bits.filter(|_| executable.uses_scalable_vectors()));
-            if let Some(bits) = failure.vector_bits {
-                failure.evidence += &format!("\nwith scalable vectors of {bits} bits");
-            }
-            if !checks_calls {
-                continue;
-            }
             match compiler.fault_in_call(executable, executor)? {
                 Some(reason) => *verdict = Verdict::Unsupported(reason),
                 // The reducer takes the first failure, and each check costs runs of llc.
@@ -216,6 +221,16 @@ impl Execution {
             }
         }
         Ok(())
+    }
+}
+
+/// Adds to a failure where its code ran.
+fn note_machine(verdict: &mut Verdict, testbed: &mut Testbed, length: Length, code: &Executable) {
+    let Verdict::Failed(failure) = verdict else { return };
+    failure.runner = testbed.executor().map(|it| it.runner().clone());
+    failure.vector_bits = length.or(testbed.vector_bits().filter(|_| code.uses_scalable_vectors()));
+    if let Some(bits) = failure.vector_bits {
+        failure.evidence += &format!("\nwith scalable vectors of {bits} bits");
     }
 }
 

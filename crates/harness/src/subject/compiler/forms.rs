@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use laneproof_llvm::Compiler;
+use laneproof_ir::Function;
+use laneproof_llvm::{Compiler, Excerpt};
 
 use super::Compilers;
 use super::batch::unit;
@@ -35,6 +36,12 @@ impl Forms {
     }
 }
 
+/// Whether the form makes a difference to how it is written.
+fn has_vectors(case: Case) -> bool {
+    let has = |function: &Function| function.nodes.iter().any(|node| node.ty.is_vector());
+    case.body().is_ok_and(|it| has(it) || it.reachable().functions.values().any(|it| has(it)))
+}
+
 impl Subject for Forms {
     fn name(&self) -> &str {
         self.0[0].name()
@@ -58,24 +65,27 @@ impl Subject for Forms {
         phase: Phase,
         coverage: &mut Coverage,
     ) -> Result<Vec<Verdict>, Error> {
-        let (compiler, pointers) = (self.0[0].main.compiler.clone(), self.pointers());
+        let has_forms = !cases.first().is_some_and(|&case| self.compiles_whole_file(case));
         let mut verdicts = vec![Verdict::Proved; cases.len()];
-        let mut open = Vec::from_iter(0..cases.len());
-        let mut changed = BTreeSet::new();
+        let (mut changed, mut failures) = (BTreeSet::new(), vec![Vec::new(); cases.len()]);
         for (index, compilers) in self.0.iter_mut().enumerate() {
-            if index == 1 {
-                let has_forms =
-                    |case: Case| compiler.has_forms(&unit(case, ""), &|_| case.text(pointers));
-                open.retain(|&at| has_forms(cases[at]));
-            }
-            open.retain(|&at| verdicts[at].failure().is_none());
+            let is_open = |at: &usize| index == 0 || has_forms && has_vectors(cases[*at]);
+            let open = Vec::from_iter((0..cases.len()).filter(is_open));
             let (form, batch) =
                 (compilers.main.compiler.form(), Vec::from_iter(open.iter().map(|&at| cases[at])));
             for (&at, verdict) in open.iter().zip(compilers.judge(&batch, phase, coverage)?) {
                 let verdict = verdict.annotated(|failure| failure.form = form);
+                failures[at].extend(verdict.failure().cloned());
                 verdicts[at] = std::mem::replace(&mut verdicts[at], Verdict::Proved).and(verdict);
             }
             changed.extend(coverage.changed_cases.drain(..).map(|position| open[position]));
+        }
+        // An old or a known fault in one form must not hide a new one in another.
+        for (verdict, mut failures) in verdicts.iter_mut().zip(failures) {
+            if let Verdict::Failed(first) = verdict {
+                failures.retain(|it| it.form != first.form);
+                first.others = failures;
+            }
         }
         coverage.changed_cases.extend(changed);
         Ok(verdicts)
@@ -85,6 +95,17 @@ impl Subject for Forms {
     fn first_alike(&mut self, candidates: &[Case], like: &Failure) -> Result<Alike, Error> {
         let first = self.showing(like).first_alike(candidates, like)?;
         Ok(first.map(|(index, failure)| (index, Failure { form: like.form, ..failure })))
+    }
+
+    fn compiles_whole_file(&self, case: Case) -> bool {
+        let compiler = &self.0[0].main.compiler;
+        compiler.takes_own_c(unit(case, ""), &|_| case.text(self.pointers()))
+    }
+
+    fn excerpt(&self, case: Case) -> Result<Option<Excerpt>, Error> {
+        // Even a run that has been stopped must not put a whole file in a report.
+        let compiler = self.0[0].main.compiler.unstoppable();
+        Ok(compiler.excerpt(unit(case, case.name()), &case.text(self.pointers()))?)
     }
 
     /// Those of the first form in which they differ.

@@ -8,7 +8,8 @@ use laneproof_llvm::Tool;
 use super::build::Build;
 use crate::Failure;
 use crate::case::Case;
-use crate::subject::{Explanation, Regression};
+use crate::finding::Regression;
+use crate::subject::Explanation;
 
 impl Build {
     /// Names the first bad and the last good release before this one, and the first good one after it.
@@ -37,9 +38,8 @@ impl Build {
                     clues.push(("Instructions that came in with it", list));
                 }
                 let is_old = bad.is_some_and(|it| it.0 < own);
-                let last_good = explanation.releases.iter().position(|it| it.program == program);
                 explanation.regression =
-                    last_good.map(|last_good| Regression { last_good, is_old, instructions });
+                    Some(Regression { last_good: program.into(), is_old, instructions });
             }
         }
         let fixed = answers.into_iter().find(|&(major, fails, _)| major > own && !fails);

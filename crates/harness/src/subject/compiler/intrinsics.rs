@@ -149,7 +149,9 @@ impl Alone {
                 };
                 let bits =
                     vscale.zip(target.scalable).map(|(vscale, it)| vscale * it.bits_per_vscale);
-                let executor = Executor::with_runner(target, runner, bits);
+                // These runs speak for the oracle, so an emulator's optimiser has no part in them.
+                let executor = Executor::with_runner(target, runner, bits)
+                    .and_then(|it| Ok(it.unoptimised()?.unwrap_or(it)));
                 let executor = executor.map_err(|error| format!("cannot run here: {error}"))?;
                 if vscale.is_some() && executor.vscale() != vscale {
                     return Err("cannot run here at this vector length".into());

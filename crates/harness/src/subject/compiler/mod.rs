@@ -1,5 +1,6 @@
 //! Compilers as subjects, alone or against a baseline.
 
+mod baseline;
 mod batch;
 mod blame;
 mod build;
@@ -19,7 +20,7 @@ use std::ffi::OsString;
 use std::time::Instant;
 
 use laneproof_ir::{Function, Pointers, Type};
-use laneproof_llvm::{Compiler, CompilerError, Outcome, Tool};
+use laneproof_llvm::{Compiler, CompilerError, Outcome, Tool, without_noise};
 
 pub(super) use self::batch::{compile, own_failure};
 use self::build::Build;
@@ -29,7 +30,7 @@ pub(super) use self::features::within_reach;
 pub(super) use self::forms::Forms;
 pub(crate) use self::intrinsics::Catalogue;
 pub use self::intrinsics::intrinsics;
-use super::{Alike, Explanation, Phase, Settings, Subject, judge_until_alike, means_no_output};
+use super::{Alike, Explanation, Phase, Settings, Subject, judge_until_alike};
 use crate::case::Case;
 use crate::{Change, Coverage, Error, Failure, Verdict};
 
@@ -125,15 +126,7 @@ impl Subject for Compilers {
         let pointers = self.pointers();
         let outcomes = compile(&self.main.compiler, cases, pointers, phase)?;
         let verdicts = self.main.judge(cases, &outcomes, phase, coverage)?;
-        let Some(baseline) = &mut self.baseline else { return Ok(verdicts) };
-
-        let earlier = compile(&baseline.compiler, cases, pointers, phase)?;
-        let digests =
-            outcomes.iter().zip(&earlier).map(|(new, old)| new.digest().zip(old.digest()));
-        let changed = digests.enumerate().filter(|(_, it)| it.is_some_and(|(new, old)| new != old));
-        coverage.changed_cases = changed.map(|(position, _)| position).collect();
-        let earlier = baseline.judge(cases, &earlier, phase, &mut Coverage::default())?;
-        Ok(verdicts.into_iter().zip(earlier).map(|(new, old)| marked(new, old)).collect())
+        self.against_baseline(cases, (&outcomes, verdicts), phase, coverage)
     }
 
     /// A crash or a hang needs no oracle, and no look at the candidates after the first.
@@ -170,7 +163,7 @@ impl Subject for Compilers {
                 compiler.assembly(&program).ok()?
             }
         };
-        Some([output(self.baseline.as_ref()?)?, output(&self.main)?])
+        Some([output(self.baseline.as_ref()?)?, output(&self.main)?].map(|it| without_noise(&it)))
     }
 
     fn explain(&mut self, case: Case, failure: &mut Failure) -> Explanation {
@@ -183,23 +176,4 @@ impl Subject for Compilers {
         let pointers = self.pointers();
         self.at_fault(failure).blame(case, pointers, failure, explanation);
     }
-}
-
-/// The verdict on a case, given the baseline's.
-fn marked(new: Verdict, old: Verdict) -> Verdict {
-    let (change, verdict) = match (&new, &old) {
-        (Verdict::Failed(now), Verdict::Failed(before)) if now.recurs_as(before) => {
-            (Change::Old, new)
-        }
-        (Verdict::Failed(_), _) => (Change::New, new),
-        // A miscompile is fixed once the new output is judged, and a crash once there is output.
-        (Verdict::Unsupported(reason), Verdict::Failed(before))
-            if before.kind.is_miscompile() || means_no_output(reason) =>
-        {
-            return new;
-        }
-        (_, Verdict::Failed(_)) => (Change::Fixed, old),
-        _ => return new,
-    };
-    verdict.annotated(|failure| failure.change = Some(change))
 }
