@@ -13,6 +13,7 @@
 
 mod aim;
 mod build;
+mod case;
 mod class;
 mod dice;
 mod edit;
@@ -31,6 +32,7 @@ mod scalarize;
 mod style;
 
 pub use aim::{Aim, AimError, type_named};
+pub use case::{Case, OwnedCase};
 pub use exotic::{has_odd_width, uses_lane};
 pub use footprint::Footprint;
 pub use generator::Generator;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail, ensure};
-use laneproof_harness::Finding;
+use laneproof_findings::Finding;
 use serde::Deserialize;
 use serde_json::Value;
 use ureq::http::Response;

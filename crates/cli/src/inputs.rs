@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use laneproof_harness::{CFlags, Known, Source};
+use laneproof_compilers::{CFlags, names_c, read_source};
+use laneproof_findings::Known;
 use laneproof_ir::Type;
+use laneproof_pipeline::Source;
 
 use crate::output::{complain, warn};
 
@@ -49,7 +51,7 @@ impl ReadingC {
 /// Reads each file, and those below each folder. One that cannot be read is reported and
 /// left out, unless that leaves none.
 pub(crate) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
-    read_all(paths, |file| Ok(vec![Source::read(file)?]))
+    read_all(paths, |file| Ok(vec![read_source(file, &CFlags::default())?]))
 }
 
 /// The same, with what `read` makes of each file.
@@ -74,9 +76,9 @@ pub(crate) fn read_all(
 fn files_below(folder: &Path) -> Vec<Result<PathBuf>> {
     let fits = |path: &Path| {
         let is_ir = path.extension().is_some_and(|it| it == "ll" || it == "bc");
-        (is_ir || Source::names_c(path)) && !path.is_dir()
+        (is_ir || names_c(path)) && !path.is_dir()
     };
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let paths = entries.map(|entry| Ok(entry?.into_path()));
     let mut files =
         Vec::from_iter(paths.filter(|it: &Result<PathBuf>| it.as_deref().map_or(true, fits)));

@@ -1,7 +1,7 @@
 //! Whether a run judged enough to be called clean.
 
 use anyhow::{Result, ensure};
-use laneproof_harness::Reasons;
+use laneproof_pipeline::Reasons;
 
 use crate::output::counted;
 

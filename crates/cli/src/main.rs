@@ -2,16 +2,15 @@
 
 mod commands;
 mod github;
-mod groups;
 mod inputs;
 mod interrupt;
 mod judged;
 mod markdown;
 mod mca;
 mod output;
-mod page;
 mod rows;
 mod run;
+mod subjects;
 mod summary;
 
 use std::process::ExitCode;

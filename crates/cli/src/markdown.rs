@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use laneproof_harness::markdown::{block, head, span};
-use laneproof_harness::{Changed, Finding, Rank};
+use laneproof_findings::markdown::{block, head, span};
+use laneproof_findings::{Finding, Rank};
+use laneproof_pipeline::Changed;
 
 use crate::output::counted;
 

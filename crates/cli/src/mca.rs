@@ -4,7 +4,7 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
-use laneproof_llvm::Compiler;
+use laneproof_compilers::Compiler;
 use laneproof_lower::Target;
 
 /// The reciprocal throughput of each sequence, on the CPU that `llc` was given. There is none

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use laneproof_harness::printable;
+use laneproof_findings::markdown::printable;
 use serde::Serialize;
 
 /// The exit statuses that scripts rely on.

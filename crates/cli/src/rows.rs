@@ -1,7 +1,9 @@
 //! The verdict on each function, for `check` and `verify`.
 
-use laneproof_harness::{Failure, Fingerprint, Reasons, Row, Verdict};
+use laneproof_findings::{Failure, Fingerprint};
 use laneproof_ir::Lane;
+use laneproof_oracle::Verdict;
+use laneproof_pipeline::{Judgement, Reason, Reasons, Row};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -10,20 +12,20 @@ use crate::output::{counted, emit, indented, say};
 
 /// Without `--verbose`, only this many functions that nothing judged are named.
 const MOST_NAMED: u64 = 20;
-/// How the reason starts for a function that only one of `verify`'s files has.
-pub(crate) const UNPAIRED: &str = "it has no counterpart";
 
 #[derive(Serialize)]
 struct JsonRow<'a> {
     file: &'a str,
     function: &'a str,
     subject: &'a str,
-    verdict: &'a str,
+    verdict: Verdict,
     line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     run_line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason_kind: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,19 +62,20 @@ impl Rows {
     }
 
     pub(crate) fn add(&mut self, row: Row) {
-        let Row { file, line, run_line, function, subject, verdict, fingerprint, is_helper } = row;
-        let reason =
-            if let Verdict::Unsupported(reason) = verdict { Some(reason.as_str()) } else { None };
-        let note = if let Verdict::PartlyTested(gap) = verdict { Some(gap.as_str()) } else { None };
+        let Row { file, line, run_line, function, subject, judgement, fingerprint, is_helper } =
+            row;
+        let (verdict, reason) = (judgement.verdict(), judgement.reason());
+        let note =
+            if let Judgement::PartlyTested(gap) = judgement { Some(gap.as_str()) } else { None };
         let heading = || {
-            let change = verdict.failure().and_then(|failure| failure.change);
-            let detail = reason.or(note).or(change.map(|change| change.name()));
+            let change = judgement.failure().and_then(|failure| failure.change);
+            let detail = note.or(change.map(|change| change.name())).map(String::from);
+            let detail = reason.map(Reason::to_string).or(detail);
             let detail = detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
             let under = run_line.map(|it| format!(" of line {it}")).unwrap_or_default();
             format!("{file}:{line}: @{function}: {subject}{under}: {}{detail}", verdict.name())
         };
         if self.json {
-            let (failure, verdict) = (verdict.failure().map(details), verdict.name());
             emit(&JsonRow {
                 file,
                 function,
@@ -80,13 +83,14 @@ impl Rows {
                 verdict,
                 line,
                 run_line,
-                reason,
+                reason: reason.map(Reason::to_string),
+                reason_kind: reason.map(Reason::kind),
                 note,
                 fingerprint,
-                failure,
+                failure: judgement.failure().map(details),
             });
-        } else if let Some(failure) = verdict.failure() {
-            say(format_args!("{}\n{}", heading(), indented(&failure.evidence)));
+        } else if let Some(failure) = judgement.failure() {
+            say(format_args!("{}\n{}", heading(), indented(&failure.describe())));
         } else if self.verbose {
             say(heading());
         }
@@ -95,7 +99,7 @@ impl Rows {
         self.rows += 1;
         match reason {
             None => self.unjudged = None,
-            Some(reason) if is_first => self.unjudged = Some((reason.into(), heading())),
+            Some(reason) if is_first => self.unjudged = Some((reason.gist(), heading())),
             Some(_) => {}
         }
         if !self.rows.is_multiple_of(self.subjects) || is_helper {
@@ -103,8 +107,7 @@ impl Rows {
         }
         self.functions += 1;
         let Some((reason, why)) = self.unjudged.take() else { return self.judged += 1 };
-        // Missing functions are counted together, whatever their names.
-        self.reasons.add(if reason.starts_with(UNPAIRED) { UNPAIRED } else { &reason }, 1);
+        self.reasons.add(&reason, 1);
         if !self.json && !self.verbose && self.functions - self.judged <= MOST_NAMED {
             say(why);
         }
@@ -137,14 +140,14 @@ fn details(failure: &Failure) -> Value {
         Lane::Poison => "poison".into(),
     };
     let lanes = |lanes: &Vec<Lane>| Vec::from_iter(lanes.iter().map(lane));
-    let mut details = json!({ "evidence": failure.evidence });
+    let mut details = json!({ "evidence": failure.describe() });
     if let Some(change) = failure.change {
         details["baseline"] = change.name().into();
     }
-    if !failure.arguments.is_empty() {
-        details["input"] = failure.arguments.iter().map(lanes).collect();
+    if let Some(example) = failure.example().filter(|it| !it.arguments.is_empty()) {
+        details["input"] = example.arguments.iter().map(lanes).collect();
     }
-    if let Some(mismatch) = &failure.mismatch {
+    if let Some(mismatch) = failure.mismatch() {
         details["lane"] = mismatch.lane.into();
         details["expected"] = lanes(&mismatch.expected).into();
         details["actual"] = lanes(&mismatch.actual).into();

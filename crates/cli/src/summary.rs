@@ -4,27 +4,16 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use laneproof_harness::markdown::{block, span};
-use laneproof_harness::{Bucket, Change, Changed, Rank, Reasons, Status, Summary, Tally};
-use serde_json::{Value, json};
+use laneproof_findings::markdown::{block, span};
+use laneproof_findings::{Change, Rank, grouped};
+use laneproof_pipeline::{Bucket, Changed, Summary};
+use serde_json::json;
 
-use crate::groups::grouped;
 use crate::markdown;
 use crate::output::{Exit, counted, emit, indented, say, warn};
 
 /// Without `--verbose`, a table of what was reached shows this many entries.
 const MOST_SHOWN: usize = 6;
-
-pub(crate) const STATUSES: [(Status, &str); 4] = [
-    (Status::Open, "open"),
-    (Status::Filed, "filed"),
-    (Status::SetAside, "set aside"),
-    (Status::Fixed, "fixed"),
-];
-
-pub(crate) fn status_name(status: Status) -> &'static str {
-    STATUSES.iter().find(|(it, _)| *it == status).map_or("", |(_, name)| name)
-}
 
 fn marks(bucket: &Bucket) -> String {
     let is_excused = bucket.known && !bucket.fails_run();
@@ -97,40 +86,6 @@ fn show_changed(changed: &Changed, json: bool) {
     say(indented(if diff.is_empty() { "compiled alone, it gives the same text" } else { diff }));
 }
 
-/// The fields that every summary has.
-pub(crate) fn json_totals(
-    tally: Tally,
-    reasons: &Reasons,
-    findings: usize,
-    elapsed: Duration,
-) -> Value {
-    json!({
-        "cases": tally.cases(),
-        "proved": tally.proved,
-        "tested": tally.tested,
-        "partly_tested": tally.partly_tested,
-        "unsupported": tally.unsupported,
-        "reasons": BTreeMap::from_iter(reasons.commonest()),
-        "findings": findings,
-        "seconds": elapsed.as_micros() as f64 / 1e6,
-    })
-}
-
-pub(crate) fn totals(tally: Tally, findings: usize, elapsed: Duration) -> String {
-    let [proved, tested, unsupported] =
-        [tally.proved, tally.tested, tally.unsupported].map(HumanCount);
-    let partly = match tally.partly_tested {
-        0 => String::new(),
-        count => format!(" ({} with blocks that never ran)", HumanCount(count)),
-    };
-    format!(
-        "{} in {:.1} s: {proved} proved, {tested} tested{partly}, {unsupported} unsupported, {}",
-        counted(tally.cases(), "case"),
-        elapsed.as_secs_f64(),
-        counted(findings, "finding"),
-    )
-}
-
 /// What a summary has beyond the run's own counts.
 pub(crate) struct Closing {
     pub(crate) json: bool,
@@ -195,13 +150,33 @@ impl Closing {
     }
 
     fn last_line(&self, summary: &Summary) -> String {
-        let seed = self.seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
-        totals(summary.tally, summary.findings.len(), self.elapsed) + &seed
+        let (tally, seed) = (summary.tally, self.seed.map(|seed| format!(" (seed {seed})")));
+        let [proved, tested, unsupported] =
+            [tally.proved, tally.tested, tally.unsupported].map(HumanCount);
+        let partly = match tally.partly_tested {
+            0 => String::new(),
+            count => format!(" ({} with blocks that never ran)", HumanCount(count)),
+        };
+        format!(
+            "{} in {:.1} s: {proved} proved, {tested} tested{partly}, {unsupported} unsupported, {}{}",
+            counted(tally.cases(), "case"),
+            self.elapsed.as_secs_f64(),
+            counted(summary.finding_count(), "finding"),
+            seed.unwrap_or_default(),
+        )
     }
 
     fn print_json(&self, summary: &Summary) {
-        let mut totals =
-            json_totals(summary.tally, &summary.reasons, summary.findings.len(), self.elapsed);
+        let mut totals = json!({
+            "cases": summary.tally.cases(),
+            "proved": summary.tally.proved,
+            "tested": summary.tally.tested,
+            "partly_tested": summary.tally.partly_tested,
+            "unsupported": summary.tally.unsupported,
+            "reasons": BTreeMap::from_iter(summary.reasons.commonest()),
+            "findings": summary.finding_count(),
+            "seconds": self.elapsed.as_micros() as f64 / 1e6,
+        });
         totals["failed"] = summary.tally.failed.into();
         totals["known"] =
             summary.findings.iter().filter(|it| it.known && !it.fails_run()).count().into();

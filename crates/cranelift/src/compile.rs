@@ -6,7 +6,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{CodegenError, CompiledCode, Context, verify_function};
-use laneproof_exec::{Arch, Job};
+use laneproof_exec::{Job, Target};
 use laneproof_ir::{Frame, Function};
 
 use crate::error::{CompileError, unsupported};
@@ -57,8 +57,8 @@ impl Options {
         if self.optimize { "speed" } else { "none" }
     }
 
-    fn features(self, arch: Arch) -> impl Iterator<Item = &'static str> {
-        self.x86.features().filter(move |_| arch == Arch::X86_64)
+    fn features(self, arch: &'static Target) -> impl Iterator<Item = &'static str> {
+        self.x86.features().filter(move |_| arch == Target::X86_64)
     }
 }
 
@@ -82,14 +82,14 @@ impl Code {
 }
 
 /// Compiles `function` with the default [`Options`].
-pub fn compile(function: &Function, arch: Arch) -> Result<Code, CompileError> {
+pub fn compile(function: &Function, arch: &'static Target) -> Result<Code, CompileError> {
     compile_with(function, arch, Options::default())
 }
 
 /// Compiles `function`.
 pub fn compile_with(
     function: &Function,
-    arch: Arch,
+    arch: &'static Target,
     options: Options,
 ) -> Result<Code, CompileError> {
     let compiled = run(function, arch, options, false)?;
@@ -97,7 +97,11 @@ pub fn compile_with(
 }
 
 /// What Cranelift is given, as a file for `clif-util test`.
-pub fn clif(function: &Function, arch: Arch, options: Options) -> Result<String, CompileError> {
+pub fn clif(
+    function: &Function,
+    arch: &'static Target,
+    options: Options,
+) -> Result<String, CompileError> {
     let features = String::from_iter(options.features(arch).flat_map(|name| [" ", name]));
     let (level, body) = (options.opt_level(), translate(function, arch)?);
     Ok(format!("test compile\nset opt_level={level}\ntarget {arch}{features}\n\n{body}"))
@@ -106,13 +110,13 @@ pub fn clif(function: &Function, arch: Arch, options: Options) -> Result<String,
 /// Cranelift's listing of the machine code.
 pub fn disassembly(
     function: &Function,
-    arch: Arch,
+    arch: &'static Target,
     options: Options,
 ) -> Result<String, CompileError> {
     Ok(run(function, arch, options, true)?.vcode.unwrap_or_default())
 }
 
-fn target(arch: Arch, options: Options) -> Result<OwnedTargetIsa, CompileError> {
+fn target(arch: &'static Target, options: Options) -> Result<OwnedTargetIsa, CompileError> {
     let mut shared = settings::builder();
     shared.set("opt_level", options.opt_level()).map_err(unsupported)?;
     let mut builder =
@@ -123,7 +127,7 @@ fn target(arch: Arch, options: Options) -> Result<OwnedTargetIsa, CompileError> 
 
 fn run(
     function: &Function,
-    arch: Arch,
+    arch: &'static Target,
     options: Options,
     lists: bool,
 ) -> Result<CompiledCode, CompileError> {

@@ -6,7 +6,7 @@ use laneproof_cases::{Aim, Generator, Profile};
 use laneproof_cranelift::{
     Code, CompileError, Options, X86Level, clif, compile, compile_with, disassembly,
 };
-use laneproof_exec::{Arch, Executor, Outcome};
+use laneproof_exec::{Executor, Outcome, Target};
 use laneproof_exec::{Job, Segment};
 use laneproof_ir::{Function, Observed};
 use laneproof_oracle::{Judgement, Oracle, Region};
@@ -38,7 +38,7 @@ fn complaint(function: &Function, code: &Code, executor: &mut Executor) -> Optio
     }
 }
 
-fn generated_functions_keep_their_lanes(arch: Arch) {
+fn generated_functions_keep_their_lanes(arch: &'static Target) {
     let mut executor = Executor::new(arch).unwrap();
     let mut random = fastrand::Rng::with_seed(5);
     let mut aim = Aim::default();
@@ -60,7 +60,7 @@ fn generated_functions_keep_their_lanes(arch: Arch) {
                 Err(CompileError::Unsupported(reason)) if !reason.contains("invalid CLIF") => {}
                 // Its AArch64 lowering panics on some valid code over `i128`, which is a finding.
                 Err(CompileError::Crash(message))
-                    if arch == Arch::Aarch64
+                    if arch == Target::AARCH64
                         && message.contains("Option::unwrap()")
                         && function.to_string().contains("i128") => {}
                 Err(error) => panic!("{error}\n{function}"),
@@ -72,14 +72,14 @@ fn generated_functions_keep_their_lanes(arch: Arch) {
 
 #[test]
 fn natively() {
-    generated_functions_keep_their_lanes(Arch::host().unwrap());
+    generated_functions_keep_their_lanes(Target::host().unwrap());
 }
 
 #[test]
 #[ignore = "needs qemu-user"]
 fn under_qemu() {
-    let is_x86 = Arch::host() == Some(Arch::X86_64);
-    generated_functions_keep_their_lanes(if is_x86 { Arch::Aarch64 } else { Arch::X86_64 });
+    let is_x86 = Target::host() == Some(Target::X86_64);
+    generated_functions_keep_their_lanes(if is_x86 { Target::AARCH64 } else { Target::X86_64 });
 }
 
 fn shuffle(ty: &str, mask: &str) -> Function {
@@ -96,7 +96,7 @@ const ZIP: &str = "<i32 0, i32 4, i32 1, i32 5>";
 
 #[test]
 fn code_for_another_mask_is_caught() {
-    let arch = Arch::host().unwrap();
+    let arch = Target::host().unwrap();
     let code = compile(&shuffle("<4 x i32>", "<i32 0, i32 4, i32 1, i32 6>"), arch).unwrap();
     assert!(
         complaint(&shuffle("<4 x i32>", ZIP), &code, &mut Executor::new(arch).unwrap()).is_some()
@@ -106,14 +106,16 @@ fn code_for_another_mask_is_caught() {
 #[test]
 fn a_shuffle_reaches_cranelift_s_own_rules() {
     let (zip, options) = (shuffle("<4 x i32>", ZIP), Options::default());
-    assert!(clif(&zip, Arch::X86_64, options).unwrap().contains("shuffle v"));
-    assert!(disassembly(&zip, Arch::X86_64, options).unwrap().contains("punpckldq"));
-    assert!(disassembly(&zip, Arch::Aarch64, options).unwrap().contains("zip1"));
+    assert!(clif(&zip, Target::X86_64, options).unwrap().contains("shuffle v"));
+    assert!(disassembly(&zip, Target::X86_64, options).unwrap().contains("punpckldq"));
+    assert!(disassembly(&zip, Target::AARCH64, options).unwrap().contains("zip1"));
 }
 
 #[test]
 fn what_cranelift_cannot_express_is_unsupported() {
-    for (ty, arch) in [("<4 x i7>", Arch::X86_64), ("<4 x i32>", Arch::Aarch64Be)] {
+    for (ty, arch) in
+        [("<4 x i7>", Target::X86_64), ("<4 x i32>", Target::of_triple("aarch64_be").unwrap())]
+    {
         assert!(matches!(compile(&shuffle(ty, ZIP), arch), Err(CompileError::Unsupported(_))));
     }
 }

@@ -14,12 +14,12 @@ const EMULATED_CODE_BYTES: usize = 2 << 20;
 /// reaches no network.
 ///
 /// ```
-/// use laneproof_exec::{Arch, Executor, Job};
+/// use laneproof_exec::{Target, Executor, Job};
 ///
-/// # if Arch::host() != Some(Arch::X86_64) { return Ok(()) }
+/// # if Target::host() != Some(Target::X86_64) { return Ok(()) }
 /// let increment = [0xfe, 0x07, 0xc3]; // inc byte ptr [rdi]; ret
 /// let job = Job::new(&increment, 0, &[1, 41], 1);
-/// assert_eq!(Executor::new(Arch::X86_64)?.run(&[job])?[0].frames(), Some(&[2, 42][..]));
+/// assert_eq!(Executor::new(Target::X86_64)?.run(&[job])?[0].frames(), Some(&[2, 42][..]));
 /// # Ok::<(), laneproof_exec::ExecError>(())
 /// ```
 #[derive(Debug)]
@@ -36,7 +36,7 @@ pub struct Executor {
 
 impl Executor {
     /// Runs code natively if the host is of this target, and otherwise under its usual emulator.
-    pub fn new(target: impl Into<&'static Target>) -> Result<Self, ExecError> {
+    pub fn new(target: &'static Target) -> Result<Self, ExecError> {
         Self::with_runner(target, &[], None)
     }
 
@@ -47,11 +47,10 @@ impl Executor {
     /// Scalable vectors get `vector_bits` where that can be arranged, which a runner may not allow:
     /// see [`Self::vector_bits`].
     pub fn with_runner(
-        target: impl Into<&'static Target>,
+        target: &'static Target,
         command: &[OsString],
         vector_bits: Option<u32>,
     ) -> Result<Self, ExecError> {
-        let target = target.into();
         let under = |runner| Self::start(target, runner, vector_bits);
         if !command.is_empty() {
             return under(Runner::custom(target, command)?);

@@ -4,9 +4,7 @@
 //! compiler's [`Object`]s are linked into an [`Image`], which is code for jobs. A [`Process`] is any
 //! other program that must be timed and must not outlive this one. All of it needs Linux.
 
-mod arch;
 mod confinement;
-mod disassembly;
 mod error;
 mod executor;
 mod helpers;
@@ -21,8 +19,6 @@ mod target;
 mod window;
 mod worker;
 
-pub use arch::Arch;
-pub use disassembly::disassemble;
 pub use error::ExecError;
 pub use executor::Executor;
 pub use helpers::{Number, Operation};

@@ -1,9 +1,11 @@
 //! A closure, and the limits on what it is given.
 
-use laneproof_cases::{Aim, AimError, Profile};
-use laneproof_harness::{Builtin, Closure, Property, Reasons, Signature, Tally, ValuesFn};
+use laneproof_cases::{Aim, AimError, Generator, Profile};
+use laneproof_pipeline::{Reasons, Supply, Tally};
 
+use crate::closure::{Closure, OnValues, Signature, UserCode, ValuesFn};
 use crate::ir::{Function, Type};
+use crate::property::Property;
 use crate::{Arch, Error, Finding, Mask, OnLanes, Registers, Summary, Verdict};
 
 /// The unsigned integers that a shuffle's lanes can be: `u8` to `u128`.
@@ -23,6 +25,7 @@ enum Stage<'a> {
 }
 
 enum Plan<'a> {
+    #[cfg(feature = "own")]
     Own(String),
     Closure(Closure<'a>),
     /// A specification, and the function on values that must meet it.
@@ -123,6 +126,7 @@ impl<'a> Check<'a> {
     }
 
     /// Checks one of Laneproof's own subjects, by its word after `--subject`. It takes no limits.
+    #[cfg(feature = "own")]
     pub fn own(subject: &str) -> Self {
         Self::new(subject, Plan::Own(subject.into()), Profile::Combine)
     }
@@ -204,12 +208,12 @@ impl<'a> Check<'a> {
     }
 
     fn count(&mut self, case: &Function) -> Result<Verdict, Error> {
-        let verdict = self.property()?.judge(case)?;
-        self.tally.add(&verdict);
-        if let laneproof_harness::Verdict::Unsupported(reason) = &verdict {
-            self.reasons.add(reason, 1);
+        let judgement = self.property()?.judge(case)?;
+        self.tally.add(&judgement);
+        if let Some(reason) = judgement.reason() {
+            self.reasons.add(&reason.gist(), 1);
         }
-        Ok(Verdict::of(&verdict))
+        Ok(judgement.verdict())
     }
 
     /// A shuffle would be given only the inputs that happen to fit its lanes.
@@ -236,18 +240,20 @@ impl<'a> Check<'a> {
 
     fn start(&self, plan: Plan<'a>) -> Result<Property<'a>, Error> {
         match plan {
-            Plan::Own(subject) => Property::builtin(subject.parse::<Builtin>()?),
+            #[cfg(feature = "own")]
+            Plan::Own(subject) => Property::own(&subject),
             Plan::Closure(closure) => {
                 let aim = self.aim()?;
                 self.require_room(aim.named_types().iter().copied())?;
-                Property::closure(&self.name, closure, self.profile, aim)
+                let supply = Supply::Generator(Generator::new(self.profile, &aim)?);
+                Ok(Property::Functions(Box::new(UserCode::new(&self.name, closure, aim)?), supply))
             }
             Plan::Values(..) if self.aim()?.has_limits() => Err(Error::Usage(
                 "a function on values takes no types, operations or masks: its own decide".into(),
             )),
-            Plan::Values(specification, signature, run) => {
-                Property::values(&self.name, (&specification, &signature), run)
-            }
+            Plan::Values(specification, signature, run) => Ok(Property::Inputs(
+                OnValues::new(&self.name, (&specification, &signature), run)?.into(),
+            )),
         }
     }
 

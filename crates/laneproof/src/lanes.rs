@@ -1,6 +1,6 @@
 //! Rust's values as lanes, for [`Check::values`](crate::Check::values).
 
-use laneproof_harness::{Signature, ValuesFn};
+use crate::closure::{Signature, ValuesFn};
 
 use crate::ir::{Element, Type};
 

@@ -16,22 +16,28 @@
 //! ```
 
 mod any;
+mod arch;
 mod check;
+mod closure;
 mod drivers;
 mod lanes;
+#[cfg(feature = "own")]
 pub mod own;
-mod verdict;
+mod property;
+mod summary;
 
 pub use any::{AnyFunction, AnyMask};
 #[cfg(feature = "proptest")]
 pub use any::{functions, masks};
+pub use arch::Arch;
 pub use check::{Check, LaneBits};
-pub use laneproof_exec::Arch;
-
-pub use laneproof_harness::{Error, Finding, Registers};
+pub use closure::Registers;
+pub use laneproof_findings::Finding;
 pub use laneproof_mask::{Mask, Pick};
+pub use laneproof_oracle::Verdict;
+pub use laneproof_pipeline::Error;
 pub use lanes::OnLanes;
-pub use verdict::{Summary, Verdict};
+pub use summary::Summary;
 
 /// The functions that a rewrite or a compiler is given, and what their nodes are made of.
 pub mod ir {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use laneproof_exec::{Arch, Executor, Job, Outcome};
+use laneproof_exec::{Executor, Job, Outcome};
 
 use crate::back::code::{Address, Base, Code, Operation, Step};
 use crate::back::simulator::Simulator;
@@ -118,7 +118,7 @@ fn disagreements(target: Target, row: &'static Row, executor: &mut Executor) -> 
         .collect()
 }
 
-fn check_rows(target: Target, arch: Arch, planted: &'static Row) {
+fn check_rows(target: Target, arch: &'static laneproof_exec::Target, planted: &'static Row) {
     let mut executor = Executor::new(arch).unwrap();
     for row in target.isa().rows {
         assert_eq!(disagreements(target, row, &mut executor), [""; 0], "{}", row.name);
@@ -135,13 +135,13 @@ fn miscoded(target: Target) -> &'static Row {
 #[test]
 #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs qemu-x86_64")]
 fn avx2_rows_match_the_machine() {
-    check_rows(Target::Avx2, Arch::X86_64, miscoded(Target::Avx2));
+    check_rows(Target::Avx2, laneproof_exec::Target::X86_64, miscoded(Target::Avx2));
 }
 
 #[test]
 #[cfg_attr(not(target_arch = "aarch64"), ignore = "needs qemu-aarch64")]
 fn neon_rows_match_the_machine() {
-    check_rows(Target::Neon, Arch::Aarch64, miscoded(Target::Neon));
+    check_rows(Target::Neon, laneproof_exec::Target::AARCH64, miscoded(Target::Neon));
 }
 
 /// Every operation, and every other kind of step.

@@ -48,6 +48,7 @@ mod scalar;
 mod search;
 mod trial;
 mod vector;
+mod verdict;
 mod walk;
 
 use std::sync::Arc;
@@ -56,7 +57,7 @@ use laneproof_ir::Function;
 
 pub use crate::arena::Arena;
 use crate::comparable::{check_comparable, check_promises, is_beyond_proof, is_same};
-pub use crate::counterexample::{Counterexample, Mismatch, Place, Region};
+pub use crate::counterexample::{Counterexample, Mismatch, Place, Region, table};
 pub use crate::environment::Environment;
 pub use crate::input::{Owner, Witness};
 pub use crate::interpret::{EvalError, Evaluation, Flaw, evaluate, threads};
@@ -67,24 +68,10 @@ use crate::program::{Interface, Layout, Program, Uses};
 use crate::prove::Prover;
 use crate::search::{ENDLESS, Fault, Finding, Tester};
 pub use crate::trial::Trial;
+pub use crate::verdict::{Judgement, Refutation, Verdict};
 
 /// The last release of LLVM in which an undef or poison mask lane gives undef.
 const LAST_WITH_UNDEF_MASK_LANES: u32 = 16;
-
-/// Whether a target refines its source.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Judgement {
-    /// It does, for every input.
-    Proved,
-    /// No input that was tried showed otherwise.
-    Tested,
-    /// The same, but those inputs left something out, which this says.
-    PartlyTested(String),
-    /// The pair was not judged, for this reason.
-    Unsupported(String),
-    /// It does not.
-    Refuted(Box<Counterexample>),
-}
 
 /// The judge. It keeps its memory from pair to pair, but no judgement depends on an earlier one.
 ///

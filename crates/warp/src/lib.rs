@@ -34,8 +34,8 @@ pub use check::check_model;
 pub use generate::{generate_kernel, kernel_module};
 pub use instructions::shfl_sync_source;
 pub use kernel::{
-    Argument, Comparison, Difference, Fault, FaultKind, LaneOutput, Launch, Output, Run,
-    compare_kernels, run_kernel,
+    Argument, Comparison, Fault, FaultKind, LaneOutput, Launch, Output, Run, compare_kernels,
+    run_kernel,
 };
 pub use lanes::{LaneSet, WarpSize};
 pub use lowering::Platform;

@@ -9,12 +9,12 @@ use crate::may_contain;
 use crate::reshape::{Keep, with_lanes, with_types};
 
 /// The most that are listed of either kind.
-const MOST: usize = 96;
+const MOST: usize = 256;
 /// No vector is made longer than this.
-const MOST_BITS: usize = 512;
+const MOST_BITS: usize = 2048;
 
 /// Functions that the reducer would take to `reduced` in one step, were they to fail too: with other
-/// or more lanes, another constant or operation, or one more flag.
+/// or more lanes, another constant or operation, a constant for a parameter, or one more flag.
 pub fn neighbours(reduced: &Function) -> Vec<Function> {
     let function = &normalized(reduced, true);
     let retyped =
@@ -23,7 +23,10 @@ pub fn neighbours(reduced: &Function) -> Vec<Function> {
     let immediates = immediates(function);
     let varied = function.values().rev().filter(|(value, _)| !immediates[value.index()]);
     let varied = varied.flat_map(|(value, node)| variations(function, value, node));
-    distinct(retyped.filter(fits).chain(odder(function)).chain(varied), function)
+    distinct(
+        retyped.chain(uneven(function)).filter(fits).chain(odder(function)).chain(varied),
+        function,
+    )
 }
 
 /// Parts of `function` that no longer hold the pattern of `reduced`. One that still fails has a fault
@@ -92,15 +95,20 @@ fn other_widths(function: &Function) -> Vec<Function> {
     [2.0, 0.5, 4.0, 8.0].map(widened).into()
 }
 
-/// `function` with a lane more, or with the rarer elements that the reducer turns into its own.
-fn odder(function: &Function) -> [Function; 5] {
+/// `function` with each other short length, if its lanes are independent.
+fn uneven(function: &Function) -> impl Iterator<Item = Function> {
+    let is_lane_wise = function.instructions().all(|it| it.op.is(Traits::LANES));
+    let resized =
+        |lanes| with_types(function, |ty| if ty.is_vector() { ty.with_lanes(lanes) } else { ty });
+    (1..=16).chain([24, 32, 64]).filter(move |_| is_lane_wise).map(resized)
+}
+
+/// `function` with the rarer elements that the reducer turns into its own.
+fn odder(function: &Function) -> [Function; 4] {
     let with = |from: fn(Element) -> Option<Element>| {
         with_types(function, |ty| from(ty.element()).map_or(ty, |it| ty.with_element(it)))
     };
-    let is_lane_wise = function.instructions().all(|it| it.op.is(Traits::LANES));
-    let may_grow = |ty: Type| is_lane_wise && ty.is_vector() && ty.bits() < MOST_BITS;
     [
-        with_types(function, |ty| if may_grow(ty) { ty.with_lanes(ty.lanes() + 1) } else { ty }),
         with(|it| matches!(it, Element::Int(2..)).then(|| Element::Int(it.bits() as u8 - 1))),
         with(|it| matches!(it, Element::Int(2..)).then_some(Element::Int(128))),
         with(|it| it.is_float().then_some(Element::Half)),
@@ -114,12 +122,21 @@ fn variations(function: &Function, value: Value, node: &Node) -> Vec<Function> {
             (it[value].flags, it[value].op) = (node.flags & op.allowed_flags(node.ty), op)
         })
     };
+    let element = node.ty.element();
+    let others = |bits: u128| {
+        let values = (0..=8).chain([bits.wrapping_add(1), bits << 1, element.all_ones()]);
+        values.filter(move |_| element.is_int()).map(move |it| Lane::Bits(it & element.all_ones()))
+    };
     if let Op::Const(constant) = &node.op {
-        let (element, splat) = (node.ty.element(), constant.as_splat().and_then(Lane::bits));
-        let Some(bits) = splat.filter(|_| element.is_int()) else { return Vec::new() };
-        let values = (2..=8).chain([bits.wrapping_add(1), bits << 1, element.all_ones()]);
-        let splats = values.map(|it| Constant::splat(Lane::Bits(it & element.all_ones())));
-        return splats.map(Op::Const).map(with_op).collect();
+        // Poison and undef lanes stay, since they are often what the fault needs.
+        let lanes = Vec::from_iter((0..node.ty.lanes()).map(|it| constant.lane(it)));
+        let Some(bits) = lanes.iter().find_map(|it| it.bits()) else { return Vec::new() };
+        let with =
+            |other| Constant::from_iter(lanes.iter().map(|&it| it.bits().map_or(it, |_| other)));
+        return others(bits).map(with).map(Op::Const).map(with_op).collect();
+    }
+    if matches!(node.op, Op::Param(_)) {
+        return others(0).map(Constant::splat).map(Op::Const).map(with_op).collect();
     }
     // The reducer never swaps a function's only operation.
     let may_swap = function.instructions().nth(1).is_some();

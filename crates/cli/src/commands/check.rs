@@ -1,11 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use laneproof_harness::{CFlags, Error, Harness, Reasons, Source, Summary};
+use anyhow::{Context, Result, ensure};
+use laneproof_compilers::{CFlags, names_c, read_by_run_lines, read_source};
+use laneproof_pipeline::{Error, Harness, Reasons, Summary};
 
 use crate::inputs::{self, ReadingC};
 use crate::output::Exit;
-use crate::run::{Cases, RunArgs};
+use crate::run::Cases;
+use crate::subjects::SubjectArgs;
 
 /// Put the functions of these files through the subjects
 #[derive(clap::Args)]
@@ -25,27 +27,32 @@ pub(crate) struct Check {
     #[command(flatten)]
     c: ReadingC,
     #[command(flatten)]
-    run: RunArgs,
+    subjects: SubjectArgs,
 }
 
 impl Check {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         if self.run_lines {
-            return self.run.drive(json, Cases::Files, |harness| self.follow_run_lines(harness));
+            let toolchain = self.subjects.compiler()?.map(|it| it.toolchain());
+            let tool = toolchain.filter(|it| it.is_optimizer() || it.is_back_end());
+            let tool = tool.context("--run-lines needs opt or llc")?.name;
+            return self
+                .subjects
+                .drive(json, Cases::Files, |harness| self.follow_run_lines(harness, tool));
         }
         let mut flags = None;
         let sources = inputs::read_all(&self.files, |file| {
-            if flags.is_none() && Source::names_c(file) {
+            if flags.is_none() && names_c(file) {
                 flags = Some(self.flags_for_c()?);
             }
-            Ok(vec![Source::read_with(file, flags.as_ref().unwrap_or(&CFlags::default()))?])
+            Ok(vec![read_source(file, flags.as_ref().unwrap_or(&CFlags::default()))?])
         })?;
-        self.run.drive(json, Cases::Files, |harness| harness.check(&sources))
+        self.subjects.drive(json, Cases::Files, |harness| harness.check(&sources))
     }
 
     fn flags_for_c(&self) -> Result<CFlags> {
         let mut flags = self.c.flags()?;
-        if let Some(compiler) = self.run.compiler()? {
+        if let Some(compiler) = self.subjects.compiler()? {
             ensure!(
                 !(compiler.reads_c() && self.c.has_flags_for_clang()),
                 "a C compiler's own flags say how C is read, in place of --target and --cflags"
@@ -56,18 +63,11 @@ impl Check {
         Ok(flags)
     }
 
-    fn follow_run_lines(&self, harness: &Harness) -> Result<Summary, Error> {
-        let tool = harness.specs()[0].tool_in_tests();
-        let tool = tool.ok_or_else(|| Error::Usage("--run-lines needs opt or llc".into()))?;
+    fn follow_run_lines(&self, harness: &Harness, tool: &str) -> Result<Summary, Error> {
         let (mut skipped, mut functions) = (Reasons::default(), 0);
         let mut complain = crate::output::complain;
         let read = |file: &Path| {
-            Ok(Source::read_by_run_lines(
-                file,
-                &tool,
-                (&mut skipped, &mut functions),
-                &mut complain,
-            )?)
+            Ok(read_by_run_lines(file, tool, (&mut skipped, &mut functions), &mut complain)?)
         };
         let sources =
             inputs::read_all(&self.files, read).map_err(|it| Error::Usage(it.to_string()))?;

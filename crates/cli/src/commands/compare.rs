@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use laneproof_exec::Arch;
+use laneproof_compilers::Compiler;
 use laneproof_ir::{Function, Op, Printer, Type};
-use laneproof_llvm::{Compiler, Options, Tool};
 use laneproof_lower::{Budget, Target, assembly_cost, assembly_functions, lower};
+use laneproof_pipeline::Settings;
 use serde::Serialize;
 use serde_json::json;
 
@@ -56,12 +56,12 @@ struct Pair {
 
 impl Compare {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
-        let mut options = Options::default();
-        options.timeout = Duration::from_secs(120);
-        let llc = Compiler::new(&self.compiler, options)?;
-        let target = match (llc.tool(), llc.target().and_then(|it| it.arch())) {
-            (Tool::Llc, Some(Arch::X86_64)) => Target::Avx2,
-            (Tool::Llc, Some(Arch::Aarch64)) => Target::Neon,
+        let mut settings = Settings::default();
+        settings.timeout = Duration::from_secs(120);
+        let llc = Compiler::new(&self.compiler, &settings)?;
+        let target = match llc.target().filter(|_| llc.toolchain().is_back_end()) {
+            Some(it) if it == laneproof_exec::Target::X86_64 => Target::Avx2,
+            Some(it) if it == laneproof_exec::Target::AARCH64 => Target::Neon,
             _ => bail!("compare needs llc for x86-64 or little-endian AArch64"),
         };
         let mut pairs = Vec::new();

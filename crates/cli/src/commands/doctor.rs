@@ -1,7 +1,7 @@
 use std::process::Command;
 
+use laneproof_compilers::{Compiler, TOOLCHAINS, programs_on_path};
 use laneproof_exec::{ExecError, Executor, Target, find_linker};
-use laneproof_llvm::{Compiler, Options, programs_on_path};
 use serde_json::json;
 
 use crate::output::{Exit, emit, say};
@@ -34,16 +34,11 @@ pub(crate) fn run(json: bool) -> Exit {
         );
     }
 
-    let llvm = "apt-get install llvm-22 (Debian has 13 to 22), or name your own build after --";
-    for (tool, way) in [
-        ("opt", llvm),
-        ("llc", llvm),
-        ("llvm-mca", llvm),
+    let helpers = [
+        ("llvm-mca", "apt-get install llvm-22; `compare` takes throughputs from it"),
         ("llvm-dis", "apt-get install llvm-22; it reads bitcode"),
-        ("clang", "apt-get install clang-22; it reads C"),
-        ("gcc", "apt-get install gcc, or name your own build after --"),
-        ("rustc", "rustup toolchain install stable"),
-    ] {
+    ];
+    for (tool, way) in TOOLCHAINS.iter().map(|it| (it.name, it.installation)).chain(helpers) {
         let programs =
             Vec::from_iter(programs_on_path(tool).values().map(|it| it.display().to_string()));
         if programs.is_empty() {
@@ -52,7 +47,7 @@ pub(crate) fn run(json: bool) -> Exit {
             show(tool, Ok(programs.join(", ")));
         } else {
             for program in programs {
-                let compiler = Compiler::new(&[(&program).into()], Options::default());
+                let compiler = Compiler::new(&[(&program).into()], &Default::default());
                 show(
                     &program,
                     compiler.map(|it| it.version().into()).map_err(|error| error.to_string()),

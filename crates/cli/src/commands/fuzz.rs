@@ -3,13 +3,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use laneproof_cases::Aim;
-use laneproof_harness::{Campaign, Shard};
 use laneproof_ir::Definition;
 use laneproof_ir::Type;
+use laneproof_pipeline::{Campaign, Shard};
 
 use crate::inputs;
 use crate::output::Exit;
-use crate::run::{Cases, RunArgs};
+use crate::run::Cases;
+use crate::subjects::SubjectArgs;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -69,7 +70,7 @@ pub(crate) struct Fuzz {
     #[arg(long, value_name = "PATH")]
     corpus: Vec<PathBuf>,
     #[command(flatten)]
-    run: RunArgs,
+    subjects: SubjectArgs,
 }
 
 impl Fuzz {
@@ -86,7 +87,7 @@ impl Fuzz {
         for source in inputs::sources(&self.corpus)? {
             // Laneproof's own subjects take straight-line code alone.
             let view =
-                if self.run.has_compiler() { Definition::body } else { Definition::function };
+                if self.subjects.has_compiler() { Definition::body } else { Definition::function };
             let functions = source.module.definitions().iter().flat_map(view);
             campaign.corpus.extend(functions.cloned());
         }
@@ -94,7 +95,7 @@ impl Fuzz {
         ensure!(is_usable, "--corpus has no function within the supported subset");
         let cases =
             Cases::Generated { seed: Some(campaign.seed), is_open_ended: campaign.cases.is_none() };
-        self.run.drive(json, cases, |harness| harness.fuzz(&campaign))
+        self.subjects.drive(json, cases, |harness| harness.fuzz(&campaign))
     }
 }
 
@@ -108,12 +109,12 @@ pub(crate) struct Sweep {
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    run: RunArgs,
+    subjects: SubjectArgs,
 }
 
 impl Sweep {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let cases = Cases::Generated { seed: None, is_open_ended: false };
-        self.run.drive(json, cases, |harness| harness.sweep(self.ty, &self.limits.campaign()))
+        self.subjects.drive(json, cases, |harness| harness.sweep(self.ty, &self.limits.campaign()))
     }
 }

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use laneproof_harness::Source;
 use laneproof_ir::{Definition, Function, Mask, Module, Type};
 use laneproof_lower::{Budget, Target, lower};
+use laneproof_pipeline::Source;
 use serde_json::json;
 
 use crate::inputs;

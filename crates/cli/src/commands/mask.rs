@@ -43,7 +43,7 @@ impl Masks {
         }
         let mut bytes = Vec::new();
         std::io::stdin().read_to_end(&mut bytes).context("standard input")?;
-        for (number, line) in (1..).zip(laneproof_harness::decode(&bytes).lines()) {
+        for (number, line) in (1..).zip(laneproof_findings::decode(&bytes).lines()) {
             let mask = self.read_row(line);
             mask.with_context(|| format!("standard input, line {number}"))?.inspect(show);
         }

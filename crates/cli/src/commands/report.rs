@@ -2,15 +2,12 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use laneproof_harness::{Known, Rank, Status, Stored};
+use laneproof_findings::{Known, Rank, Status, Stored, grouped, page};
 use serde_json::json;
 
 use super::replay::open_findings;
-use crate::groups::grouped;
 use crate::markdown::{self, Markdown};
 use crate::output::{Exit, counted, emit, say};
-use crate::page;
-use crate::summary::{STATUSES, status_name};
 
 /// List a folder of findings, the worst first: what is open, filed, set aside or fixed
 #[derive(clap::Args)]
@@ -87,7 +84,7 @@ impl Report {
 
         let count =
             |status| findings.iter().filter(|(_, it)| it.finding.record.status() == status).count();
-        let counts = STATUSES.map(|(status, name)| format!("{} {name}", count(status))).join(", ");
+        let counts = Status::ALL.map(|it| format!("{} {}", count(it), it.name())).join(", ");
         let older = self.since.map(|_| format!(" ({} older)", all - findings.len()));
         let folded = (groups.len() < findings.len())
             .then(|| format!("; {}", counted(groups.len(), "group")));
@@ -99,9 +96,9 @@ impl Report {
         );
         if json {
             let mut summary = json!({ "findings": findings.len(), "groups": groups.len() });
-            STATUSES
-                .iter()
-                .for_each(|(status, name)| summary[name.replace(' ', "_")] = count(*status).into());
+            for status in Status::ALL {
+                summary[status.name().replace(' ', "_")] = count(status).into();
+            }
             emit(&json!({ "summary": summary }));
         } else if !self.fingerprints {
             say(&totals);
@@ -152,7 +149,7 @@ impl Report {
 fn entry(stored: &Stored) -> String {
     let record = &stored.finding.record;
     let date = |time| humantime::format_rfc3339_seconds(time).to_string();
-    let status = status_name(record.status());
+    let status = record.status().name();
     let notes = [
         Some(format!("found {}", date(record.found))),
         Some(counted(record.hits, "hit")),

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use laneproof_harness::Stored;
+use laneproof_findings::Stored;
 use serde_json::json;
 
 use crate::github::{self, Tracker};

@@ -1,9 +1,11 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use laneproof_harness::{Event, Harness, Row, Settings, Spec, Summary, TriageOptions, Verdict};
+use laneproof_compilers::Kernels;
+use laneproof_pipeline::{Event, Harness, Row, Settings, Summary, TriageOptions};
 use laneproof_warp::{Argument, FaultKind, Launch, Run, WarpError, WarpSize, run_kernel};
 use serde_json::{Value, json};
 
@@ -55,7 +57,7 @@ impl Warp {
         }
         let settings = Settings::default();
         let opt = (!self.compiler.is_empty())
-            .then(|| Spec::kernels(&self.compiler, launch.clone(), &settings));
+            .then(|| Kernels::new(&self.compiler, launch.clone(), &settings));
         let opt = opt.transpose()?;
 
         let (mut judged, mut has_finding) = (false, false);
@@ -90,8 +92,13 @@ impl Warp {
                 _ => {}
             };
             let jobs = std::thread::available_parallelism()?;
-            let harness =
-                Harness::new(vec![opt], settings, TriageOptions::new(self.out), jobs, &tell)?;
+            let harness = Harness::new(
+                vec![Arc::new(opt)],
+                settings,
+                Some(TriageOptions::new(self.out)),
+                jobs,
+                &tell,
+            )?;
             let Summary { findings, tally, .. } = harness.check(&sources)?;
             has_finding |= !findings.is_empty();
             let is_compared = has_finding || tally.cases() > tally.unsupported;
@@ -124,11 +131,11 @@ fn describe(run: &Run, row: &mut Value) {
 }
 
 fn show_comparison(row: Row, json: bool) {
-    let (field, detail) = match row.verdict {
-        Verdict::Unsupported(reason) => ("reason", Some(reason)),
-        verdict => ("evidence", verdict.failure().map(|failure| &failure.evidence)),
+    let (field, detail) = match row.judgement.reason() {
+        Some(reason) => ("reason", Some(reason.to_string())),
+        None => ("evidence", row.judgement.failure().map(|failure| failure.describe())),
     };
-    let (file, function, verdict) = (row.file, row.function, row.verdict.name());
+    let (file, function, verdict) = (row.file, row.function, row.judgement.verdict().name());
     if json {
         emit(
             &json!({ "file": file, "function": function, "subject": "opt", "verdict": verdict, field: detail }),

@@ -100,13 +100,19 @@ fn a_report_on_ones_own_c_has_nothing_else_of_the_file() {
         .replace("& 7", "& LAST")
         .replace("unsigned wide", "wide_t wide")
         .replace("byte", "licence");
-    desk.write("PRIVATE-FOLDER/own.c", format!("#include \"bits.h\"\n#include <stdio.h>\n{text}"));
+    desk.write(
+        "PRIVATE-FOLDER/own.c",
+        format!("#include \"bits.h\"\n#include <stdio.h>\n#pragma message \"PRIVATE\"\n{text}"),
+    );
     desk.install(
         "PRIVATE-FOLDER/wrong-opt",
         &desk.read("sound-opt").replace("\ncat", "\nsed 's/= shl /= lshr /'"),
     );
     let folder = desk.path("PRIVATE-FOLDER").display().to_string();
-    let gcc = format!("{} -O2 -DTOO=PRIVATE -I{folder} -include stdint.h", on_path("gcc-12"));
+    let gcc = format!(
+        "{} -O2 -g -ffile-prefix-map={folder}=. -DTOO=PRIVATE -I{folder} -include stdint.h",
+        on_path("gcc-12")
+    );
     for (options, compiler) in
         [("", &*gcc), ("--no-reduce", &gcc), ("--no-reduce", &format!("{folder}/wrong-opt"))]
     {

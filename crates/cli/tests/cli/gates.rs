@@ -179,3 +179,23 @@ fn a_skipped_run_line_is_not_judged() {
         .says("1 function: its RUN line was skipped");
     desk.run(0, "check --run-lines test.ll --min-judged 50% -- ./sound-opt");
 }
+
+#[test]
+fn nothing_in_a_folder_is_passed_over_in_silence() {
+    let desk = Desk::new();
+    desk.shell("mkdir tests elsewhere && ln -s ../elsewhere tests/linked");
+    desk.write("tests/a.ll", format!("; RUN: opt < %s\n{}", CRASHES.replace("mul", "and")));
+    desk.write("elsewhere/b.ll", format!("; RUN: opt < %s\n{WRONG}"));
+    desk.run(1, "check tests --no-reduce -- ./faulty-opt").says("tests/linked/b.ll");
+    desk.write("tests/c.c", "int f(int x) { return x; }\n");
+    desk.run(2, "check --run-lines tests -- ./sound-opt").says("judged 2 of 3");
+}
+
+#[test]
+fn a_reason_is_data_beside_its_words() {
+    let desk = Desk::new();
+    desk.write("before.ll", [OUTSIDE, WRONG].concat());
+    desk.write("after.ll", OUTSIDE);
+    let rows = desk.run(2, "verify before.ll after.ll --json").rows();
+    assert_eq!([&rows[0]["reason_kind"], &rows[1]["reason_kind"]], ["outside", "unpaired"]);
+}

@@ -9,7 +9,7 @@ type Fault = (&'static str, &'static str, &'static str, &'static str);
 const V4: &str = "<4 x i32>";
 const KNOWN: [Fault; 7] = [
     ("s/= sub <4 x i32>/= add <4 x i32>/", "sub T %a, %b", V4, V4),
-    ("s/= xor i8/= or i8/", "xor T %a, %b", "i8", "i8"),
+    (r"s/= xor \(i8 %[a-z0-9]*, %\)/= or \1/", "xor T %a, %b", "i8", "i8"),
     (r"s/= shl \(i16 %[a-z0-9]*, 1\)$/= lshr \1/", "shl T %a, 1", "i16", "i16"),
     ("s/icmp slt <4 x i32>/icmp ult <4 x i32>/", "icmp slt T %a, %b", V4, "<4 x i1>"),
     ("s/llvm.fshl.v4i32/llvm.fshr.v4i32/", "call T @llvm.fshl.v4i32(T %a, T %b, T %b)", V4, V4),
@@ -18,7 +18,11 @@ const KNOWN: [Fault; 7] = [
 ];
 
 /// Each is one step from a known one: in its lanes, its width, a flag, a constant or its operation.
-const NEIGHBOURS: [Fault; 20] = [
+const NEIGHBOURS: [Fault; 24] = [
+    ("s/= sub <7 x i32>/= add <7 x i32>/", "sub T %a, %b", "<7 x i32>", "<7 x i32>"),
+    ("s/= sub <32 x i32>/= add <32 x i32>/", "sub T %a, %b", "<32 x i32>", "<32 x i32>"),
+    (r"s/= xor \(i8 %[a-z0-9]*, -1\)$/= and \1/", "xor T %a, -1", "i8", "i8"),
+    (r"s/= shl \(i16 %[a-z0-9]*, 0\)$/= and \1/", "shl T %a, 0", "i16", "i16"),
     ("s/= sub <8 x i32>/= add <8 x i32>/", "sub T %a, %b", "<8 x i32>", "<8 x i32>"),
     ("s/= sub <16 x i32>/= xor <16 x i32>/", "sub T %a, %b", "<16 x i32>", "<16 x i32>"),
     ("s/= sub <2 x i32>/= add <2 x i32>/", "sub T %a, %b", "<2 x i32>", "<2 x i32>"),
@@ -162,6 +166,38 @@ fn crashes_without_a_message_or_frames_are_told_apart_by_their_cases() {
     desk.run(1, "check mul.ll --out old -- ./dying-opt");
     desk.run(0, "check mul.ll --known old -- ./dying-opt");
     desk.run(1, "check div.ll --known old -- ./dying-opt");
+}
+
+#[test]
+fn one_assertion_s_words_in_two_places_are_two_crashes() {
+    let desk = Desk::new();
+    desk.install("other-opt", &desk.read("faulty-opt").replace("Mul.cpp:7", "Div.cpp:7"));
+    desk.install("moved-opt", &desk.read("faulty-opt").replace("Mul.cpp:7", "Mul.cpp:90"));
+    desk.find(CRASHES, "old");
+    for (status, opt) in [(0, "moved-opt"), (1, "other-opt")] {
+        desk.run(status, &format!("check case.ll --known old --out {opt}-1 -- ./{opt}"));
+        desk.run(
+            status,
+            &format!("check case.ll --baseline ./faulty-opt --out {opt}-2 -- ./{opt}"),
+        );
+    }
+}
+
+#[test]
+fn a_replay_gives_a_finding_the_neighbours_that_it_lacks() {
+    let desk = Desk::new();
+    install_opt(&desk, "old-opt", KNOWN.iter());
+    install_opt(&desk, "new-opt", KNOWN.iter().chain(&NEIGHBOURS[..1]));
+    desk.write("known.ll", function("f", &KNOWN[0], false));
+    desk.write("new.ll", function("f", &NEIGHBOURS[0], false));
+    desk.run(1, "check known.ll --out old -- ./old-opt");
+    let [folder] = desk.findings("old").try_into().unwrap();
+    let mut record = desk.record(&folder);
+    let passed = record.as_object_mut().unwrap().remove("passed").unwrap();
+    desk.write(format!("{folder}/finding.json"), record.to_string());
+    desk.run(1, "replay old");
+    assert_eq!(desk.record(&folder)["passed"], passed);
+    desk.run(1, "check new.ll --known old -- ./new-opt");
 }
 
 #[test]

@@ -34,6 +34,26 @@ fn a_failure_that_needs_two_functions_keeps_both() {
     }
 }
 
+#[test]
+#[ignore = "needs opt-22"]
+fn two_functions_that_lie_far_apart_still_meet() {
+    let desk = Desk::new();
+    let function = |(at, op)| {
+        format!(
+            "define <4 x i8> @f{at}(<4 x i8> %x, <4 x i8> %y) {{\n%r = {op} <4 x i8> %x, %y\nret <4 x i8> %r\n}}\n"
+        )
+    };
+    let ops = ["mul"].into_iter().chain(["and"; 1200]).chain(["xor"]);
+    desk.write("far.ll", String::from_iter(ops.enumerate().map(function)));
+    desk.run(
+        1,
+        &format!(
+            "check far.ll --no-reduce -- '{}' -passes=verify",
+            corpus("gate/opt-crashes-on-two")
+        ),
+    );
+}
+
 /// An opt that is faulty on the runs whose numbers `condition` admits, and otherwise sound.
 fn install_erratic(desk: &Desk, condition: &str) {
     let script = format!(
@@ -61,6 +81,8 @@ fn a_failure_that_comes_and_goes_is_erratic_and_one_replay_does_not_fix_it() {
         desk.write("case.ll", [case, &sound].concat());
         desk.run(1, "check case.ll -- ./erratic-opt").says("(erratic)");
         let [folder] = desk.findings("findings").try_into().unwrap();
+        let report = desk.read(format!("{folder}/report.md"));
+        assert!(!report.contains("Faulty output") || report.contains("= add "), "{report}");
         install_erratic(&desk, "n == 12");
         desk.run(1, "replay findings").says("still fails");
 

@@ -10,7 +10,7 @@ mod translator;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, types};
 use cranelift_codegen::isa::CallConv;
-use laneproof_exec::Arch;
+use laneproof_exec::Target;
 use laneproof_ir::{ByteOrder, Frame, Function, Node, Op, Value};
 
 use self::held::Held;
@@ -21,8 +21,8 @@ use crate::error::{Result, unsupported};
 
 const MOST_NODES: usize = 1024;
 
-pub(crate) fn translate(function: &Function, arch: Arch) -> Result<clif::Function> {
-    if arch.is_big_endian() || function.byte_order == ByteOrder::Big {
+pub(crate) fn translate(function: &Function, arch: &'static Target) -> Result<clif::Function> {
+    if arch.is_big_endian || function.byte_order == ByteOrder::Big {
         return Err(unsupported("big-endian code"));
     }
     if function.nodes.len() > MOST_NODES {

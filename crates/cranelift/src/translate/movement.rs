@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, ConstantData, InstBuilder, types};
-use laneproof_exec::Arch;
+use laneproof_exec::Target;
 use laneproof_ir::{Element, Mask, Node, Op, TargetIntrinsic, TargetOp, Value};
 
 use super::held::{Held, register_type, width};
@@ -171,7 +171,7 @@ impl Translator<'_> {
         let result = match (intrinsic.op, operands) {
             (TargetOp::ShuffleBytes, [table, indices]) => {
                 self.map([table, indices], true, |this, [table, indices]| {
-                    if this.arch == Arch::X86_64 {
+                    if this.arch == Target::X86_64 {
                         return this.cursor.ins().x86_pshufb(table, indices);
                     }
                     let significant = this.immediate(types::I8X16, 0x8f);

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir as clif;
-use laneproof_exec::Arch;
+use laneproof_exec::Target;
 use laneproof_ir::{Frame, Function};
 
 use super::held::Held;
@@ -10,7 +10,7 @@ use super::held::Held;
 pub(super) struct Translator<'a> {
     pub(super) cursor: FuncCursor<'a>,
     pub(super) function: &'a Function,
-    pub(super) arch: Arch,
+    pub(super) arch: &'static Target,
     pub(super) frame: &'a Frame,
     /// The address of the frame.
     pub(super) base: clif::Value,

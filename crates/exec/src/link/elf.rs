@@ -1,67 +1,18 @@
 //! Reads ELF files: a compiler's objects, and lld's executables.
 
-use std::collections::HashMap;
-use std::ops::Range;
-
 use object::elf::*;
 use object::{
     FileFlags, Object as _, ObjectKind, ObjectSection, ObjectSymbol, RelocationFlags,
     RelocationTarget, SectionFlags, SymbolKind, SymbolSection,
 };
 
+use super::contents::{Contents, Entry, Kind, Relocation, Section};
 use super::{Image, Object, Symbol, bad};
 use crate::memory::GLOBALS;
 use crate::{ExecError, Format, Target};
 
 /// Names that the linker defines.
 const LINKERS_OWN: &[&str] = &["_GLOBAL_OFFSET_TABLE_", ".TOC."];
-
-/// An object's sections and symbols, by their indices in the file.
-#[derive(Debug, Default)]
-pub(super) struct Contents {
-    pub(super) sections: HashMap<usize, Section>,
-    pub(super) symbols: HashMap<usize, Entry>,
-    /// The symbols that are defined.
-    pub(super) named: HashMap<String, usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Code,
-    Constant,
-    Writable,
-}
-
-#[derive(Debug)]
-pub(super) struct Section {
-    pub(super) kind: Kind,
-    /// Where it lies in the file, unless it is all zeros.
-    pub(super) in_file: Range<usize>,
-    pub(super) size: u64,
-    pub(super) align: u64,
-    pub(super) relocations: Vec<Relocation>,
-}
-
-#[derive(Debug)]
-pub(super) struct Relocation {
-    pub(super) offset: u64,
-    pub(super) kind: u32,
-    pub(super) symbol: usize,
-    pub(super) addend: i64,
-    /// Whether the addend came from a 32-bit field.
-    is_implicit: bool,
-}
-
-/// A row of the symbol table.
-#[derive(Debug)]
-pub(super) struct Entry {
-    pub(super) name: String,
-    pub(super) kind: SymbolKind,
-    pub(super) section: Option<usize>,
-    pub(super) offset: u64,
-    pub(super) size: u64,
-    is_local: bool,
-}
 
 pub(super) fn read(bytes: &[u8], triple: &str) -> Result<Object, ExecError> {
     let file = object::File::parse(bytes).map_err(bad)?;

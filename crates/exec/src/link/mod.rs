@@ -1,5 +1,6 @@
 //! Object files, linked into code that a [`Job`](crate::Job) can run.
 
+mod contents;
 mod elf;
 mod lld;
 mod object;
@@ -16,6 +17,21 @@ pub use self::object::{Object, Symbol};
 pub(crate) use self::relocation::Relocate;
 use crate::memory::{CODE, GLOBALS, UNRESOLVED, UNRESOLVED_STRIDE};
 use crate::{ExecError, Target};
+
+impl Object {
+    /// Reads an object. Its `triple` decides between targets whose objects look alike.
+    pub fn read(bytes: Vec<u8>, triple: &str) -> Result<Self, ExecError> {
+        let mut object = match bytes.first_chunk() {
+            Some(b"\x7fELF") => elf::read(&bytes, triple)?,
+            Some(b"\0asm") => wasm::read(&bytes)?,
+            _ => return Err(ExecError::UnknownTarget("")),
+        };
+        let mut callees = Symbol::default();
+        object.functions.values().filter(|it| it.is_callee).for_each(|it| callees.add_needs(it));
+        object.functions.values_mut().for_each(|function| function.add_needs(&callees));
+        Ok(Self { bytes, ..object })
+    }
+}
 
 /// Code, constants and globals at the addresses that they have in the child.
 #[derive(Clone, Debug)]

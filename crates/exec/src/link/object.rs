@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::elf::Contents;
-use super::{elf, wasm};
-use crate::{ExecError, Target};
+use super::contents::Contents;
+use crate::Target;
 
 /// A relocatable object of a [`Target`].
 #[derive(Debug)]
@@ -80,7 +79,7 @@ impl Symbol {
         self.undefined.insert(name.into());
     }
 
-    fn add_needs(&mut self, other: &Self) {
+    pub(super) fn add_needs(&mut self, other: &Self) {
         self.undefined.extend(other.undefined.iter().cloned());
         self.computes_in_x87 |= other.computes_in_x87;
         self.rounded_twice = self.rounded_twice.or(other.rounded_twice);
@@ -91,19 +90,6 @@ impl Symbol {
 }
 
 impl Object {
-    /// Reads an object. Its `triple` decides between targets whose objects look alike.
-    pub fn read(bytes: Vec<u8>, triple: &str) -> Result<Self, ExecError> {
-        let mut object = match bytes.first_chunk() {
-            Some(b"\x7fELF") => elf::read(&bytes, triple)?,
-            Some(b"\0asm") => wasm::read(&bytes)?,
-            _ => return Err(ExecError::UnknownTarget("")),
-        };
-        let mut callees = Symbol::default();
-        object.functions.values().filter(|it| it.is_callee).for_each(|it| callees.add_needs(it));
-        object.functions.values_mut().for_each(|function| function.add_needs(&callees));
-        Ok(Self { bytes, ..object })
-    }
-
     pub(super) fn empty(target: &'static Target) -> Self {
         let (bytes, contents, functions, undefined) = Default::default();
         let (keeps_floats, least_vector_bits) = (true, 0);

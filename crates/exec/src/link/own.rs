@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use object::SymbolKind;
 
-use super::elf::{Entry, Kind};
+use super::contents::{Entry, Kind};
 use super::relocation::{Field, Relocate};
 use super::{Image, Object, bad};
 use crate::ExecError;

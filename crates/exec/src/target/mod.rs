@@ -7,7 +7,6 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use self::instructions::computes_in_x87;
-use crate::Arch;
 use crate::link::Relocate;
 
 /// Names an instruction of some kind in machine code.
@@ -170,11 +169,6 @@ impl Target {
         self.relocate.is_none()
     }
 
-    /// The released name of this target, if it has one.
-    pub fn arch(&self) -> Option<Arch> {
-        Arch::ALL.iter().copied().find(|arch| arch.name() == self.name)
-    }
-
     /// The bytes of one of the protocol's words.
     pub(crate) fn word(&self, value: u32) -> [u8; 4] {
         if self.is_big_endian { value.to_be_bytes() } else { value.to_le_bytes() }
@@ -189,12 +183,6 @@ impl Target {
     pub(crate) fn read(&self, bytes: &[u8], index: usize) -> u32 {
         let word = bytes.get(4 * index..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; 4]);
         if self.is_big_endian { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) }
-    }
-}
-
-impl From<Arch> for &'static Target {
-    fn from(arch: Arch) -> Self {
-        Target::of_triple(arch.name()).expect("each Arch has a row")
     }
 }
 

@@ -304,6 +304,13 @@ const WASM32: Target = Target {
     ..USUAL
 };
 
+impl Target {
+    /// x86-64
+    pub const X86_64: &Self = &X86_64;
+    /// Little-endian AArch64
+    pub const AARCH64: &Self = &AARCH64;
+}
+
 pub(super) const ROWS: &[Target] = &[
     X86_64,
     I686,

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use laneproof_exec::{
-    Arch, Arena, Code, ExecError, Executor, Fault, Format, Image, Job, Object, Outcome, Segment,
-    Signal, Target,
+    Arena, Code, ExecError, Executor, Fault, Format, Image, Job, Object, Outcome, Segment, Signal,
+    Target,
 };
 
 const TIMES: &str = "
@@ -294,8 +294,7 @@ fn scalable_vectors_have_the_length_that_is_asked_for() {
 #[test]
 #[ignore = "needs llc-22"]
 fn damage_to_an_object_never_panics() {
-    for target in [Arch::X86_64.into(), Arch::Aarch64.into(), Target::of_triple("wasm32").unwrap()]
-    {
+    for target in [Target::X86_64, Target::AARCH64, Target::of_triple("wasm32").unwrap()] {
         let whole = compile(target, &[OTHERS, TIMES].concat());
         let mut refused = 0;
         for (at, byte) in (0..whole.len()).flat_map(|at| [(at, 0x7f), (at, 0x80), (at, 0xff)]) {
@@ -303,7 +302,7 @@ fn damage_to_an_object_never_panics() {
             damaged[at] = byte;
             let read = Object::read(damaged, "");
             refused += usize::from(read.is_err());
-            if let (Ok(object), true) = (read, target.arch().is_some() && at % 7 == 0) {
+            if let (Ok(object), true) = (read, !target.needs_linker() && at % 7 == 0) {
                 _ = Image::link(&object, &[]);
             }
         }
@@ -329,5 +328,4 @@ fn triples_name_their_rows() {
     let triples = ["arm64-linux", "thumbv7-linux", "ppc64le", "i386-pc-linux", "mips", "powerpc"];
     let names = [Some("aarch64"), Some("arm"), Some("powerpc64le"), Some("i686"), None, None];
     assert_eq!(triples.map(name), names);
-    assert_eq!(Target::host().and_then(Target::arch), Arch::host());
 }

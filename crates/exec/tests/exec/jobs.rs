@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use laneproof_exec::{
-    Arch, Arena, ExecError, Executor, Fault, Job, Outcome, Runner, Segment, Signal,
+    Arena, ExecError, Executor, Fault, Job, Outcome, Runner, Segment, Signal, Target,
 };
 
 /// Programs that misbehave only when the frame's first byte is not zero.
@@ -28,16 +28,16 @@ fn words(words: &[u32]) -> Vec<u8> {
 }
 
 /// Adds `amount` to the first byte of the frame.
-fn add(arch: Arch, amount: u8) -> Vec<u8> {
+fn add(arch: &'static Target, amount: u8) -> Vec<u8> {
     match arch {
         // add byte ptr [rdi], amount; ret
-        Arch::X86_64 => vec![0x80, 0x07, amount, 0xc3],
+        _ if arch == Target::X86_64 => vec![0x80, 0x07, amount, 0xc3],
         // ldrb w1, [x0]; add w1, w1, amount; strb w1, [x0]; ret
         _ => words(&[0x39400001, 0x11000021 | u32::from(amount) << 10, 0x39000001, 0xd65f03c0]),
     }
 }
 
-fn program(arch: Arch, mistake: Mistake) -> Vec<u8> {
+fn program(arch: &'static Target, mistake: Mistake) -> Vec<u8> {
     let (x86, arm): (&[u8], &[u32]) = match mistake {
         // ud2 | udf 0
         Mistake::Trap => (&[0x0f, 0x0b], &[0]),
@@ -68,7 +68,7 @@ fn program(arch: Arch, mistake: Mistake) -> Vec<u8> {
     };
     match arch {
         // cmp byte ptr [rdi], 0; jne +1; ret
-        Arch::X86_64 => [&[0x80, 0x3f, 0, 0x75, 1, 0xc3], x86, &[0xc3]].concat(),
+        _ if arch == Target::X86_64 => [&[0x80, 0x3f, 0, 0x75, 1, 0xc3], x86, &[0xc3]].concat(),
         // ldrb w1, [x0]; cbnz w1, +8; ret
         _ => words(&[&[0x39400001, 0x35000041, 0xd65f03c0], arm, &[0xd65f03c0]].concat()),
     }
@@ -85,7 +85,7 @@ fn returned(frames: Vec<u8>) -> Outcome {
 fn each_mistake_costs_one_job(executor: &mut Executor) {
     use Mistake::*;
     executor.set_time_limit(Duration::from_millis(100));
-    let arch = executor.target().arch().unwrap();
+    let arch = executor.target();
     let innocent = add(arch, 5);
     for mistake in [
         Trap,
@@ -114,7 +114,7 @@ fn each_mistake_costs_one_job(executor: &mut Executor) {
             (_, Outcome::Faulted { frame: 2, fault }) => match (mistake, *fault) {
                 (Trap, Fault::Signal { signal, offset, .. }) => {
                     signal == Signal::ILLEGAL
-                        && offset == Some(if arch == Arch::X86_64 { 6 } else { 12 })
+                        && offset == Some(if arch == Target::X86_64 { 6 } else { 12 })
                 }
                 (NullStore | Overrun | StoreToCode | Recursion, Fault::Signal { signal, .. }) => {
                     signal == Signal::SEGMENTATION
@@ -130,7 +130,7 @@ fn each_mistake_costs_one_job(executor: &mut Executor) {
 }
 
 fn fresh_code_and_many_frames_run(executor: &mut Executor) {
-    let arch = executor.target().arch().unwrap();
+    let arch = executor.target();
     for round in 0..3_u8 {
         let amount = |index: usize| (index as u8).wrapping_add(round);
         let codes = Vec::from_iter((0..5000).map(|index| add(arch, amount(index))));
@@ -151,10 +151,10 @@ fn fresh_code_and_many_frames_run(executor: &mut Executor) {
 }
 
 fn code_and_frames_are_aligned(executor: &mut Executor) {
-    let arch = executor.target().arch().unwrap();
+    let arch = executor.target();
     let mut code = match arch {
         // lea rax, [rip - 7]; or rax, rdi; mov [rdi], al; ret
-        Arch::X86_64 => {
+        _ if arch == Target::X86_64 => {
             vec![0x48, 0x8d, 0x05, 0xf9, 0xff, 0xff, 0xff, 0x48, 0x09, 0xf8, 0x88, 0x07, 0xc3]
         }
         // adr x1, .; orr x1, x1, x0; strb w1, [x0]; ret
@@ -173,7 +173,7 @@ fn suite(mut executor: Executor) {
 }
 
 fn host() -> Executor {
-    Executor::new(Arch::host().unwrap()).unwrap()
+    Executor::new(Target::host().unwrap()).unwrap()
 }
 
 #[test]
@@ -185,8 +185,8 @@ fn natively() {
 #[test]
 #[ignore = "needs qemu-user"]
 fn under_qemu() {
-    for &arch in Arch::ALL {
-        suite(match Arch::host() == Some(arch) {
+    for arch in [Target::X86_64, Target::AARCH64, Target::of_triple("aarch64_be").unwrap()] {
+        suite(match Target::host() == Some(arch) {
             true => Executor::with_runner(arch, &[format!("qemu-{arch}").into()], None).unwrap(),
             false => Executor::new(arch).unwrap(),
         });
@@ -196,7 +196,7 @@ fn under_qemu() {
 #[test]
 fn an_executor_outlives_the_thread_that_made_it() {
     let mut executor = std::thread::spawn(host).join().unwrap();
-    let code = add(Arch::host().unwrap(), 1);
+    let code = add(Target::host().unwrap(), 1);
     assert_eq!(executor.run(&[job(&code, &[1])]).unwrap(), [returned(vec![2])]);
 }
 
@@ -222,7 +222,7 @@ fn bad_jobs_are_errors() {
 fn a_bad_runner_is_an_error_in_its_own_words() {
     let message = |runner: &[&str]| {
         let runner = Vec::from_iter(runner.iter().map(Into::into));
-        Executor::with_runner(Arch::Aarch64, &runner, None).unwrap_err().to_string()
+        Executor::with_runner(Target::AARCH64, &runner, None).unwrap_err().to_string()
     };
     assert!(message(&["laneproof-no-such-runner"]).contains("laneproof-no-such-runner"));
     assert!(message(&["sh", "-c", "echo no such $((1 + 1)) >&2"]).ends_with("no such 2"));

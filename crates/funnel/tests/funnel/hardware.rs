@@ -1,6 +1,6 @@
 //! The models of the scalar x86 and AArch64 instructions against the instructions themselves.
 
-use laneproof_exec::{Arch, Executor, Job, Outcome};
+use laneproof_exec::{Executor, Job, Outcome, Target};
 use laneproof_funnel::{Operands, Variant};
 
 /// A frame holds the two sources, the count and the result, as little-endian 64-bit words.
@@ -47,7 +47,11 @@ fn aarch64_code(variant: &Variant, count: u64) -> Vec<u8> {
 }
 
 /// Runs each chosen variant wherever its result is defined, and says how many variants that was.
-fn compare(arch: Arch, is_chosen: fn(&str) -> bool, code: fn(&Variant, u64) -> Vec<u8>) -> usize {
+fn compare(
+    arch: &'static Target,
+    is_chosen: fn(&str) -> bool,
+    code: fn(&Variant, u64) -> Vec<u8>,
+) -> usize {
     let mut executor = Executor::new(arch).unwrap();
     let variants: Vec<_> =
         Variant::ALL.iter().filter(|variant| is_chosen(variant.name())).collect();
@@ -89,17 +93,17 @@ fn frames(samples: &[Operands]) -> Vec<u8> {
 #[cfg_attr(not(target_arch = "x86_64"), ignore = "needs qemu-x86_64")]
 fn x86_models_agree_with_the_instructions() {
     let is_baseline = |name: &str| name.starts_with("x86.") && !name.contains("rorx");
-    assert_eq!(compare(Arch::X86_64, is_baseline, x86_code), 14);
+    assert_eq!(compare(Target::X86_64, is_baseline, x86_code), 14);
 }
 
 #[test]
 #[ignore = "needs an x86 CPU with BMI2, or qemu-x86_64"]
 fn the_rorx_model_agrees_with_the_instruction() {
-    assert_eq!(compare(Arch::X86_64, |name| name.contains("rorx"), x86_code), 2);
+    assert_eq!(compare(Target::X86_64, |name| name.contains("rorx"), x86_code), 2);
 }
 
 #[test]
 #[cfg_attr(not(target_arch = "aarch64"), ignore = "needs qemu-aarch64")]
 fn aarch64_models_agree_with_the_instructions() {
-    assert_eq!(compare(Arch::Aarch64, |name| name.starts_with("aarch64."), aarch64_code), 4);
+    assert_eq!(compare(Target::AARCH64, |name| name.starts_with("aarch64."), aarch64_code), 4);
 }

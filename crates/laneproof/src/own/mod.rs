@@ -9,10 +9,10 @@ use std::collections::HashMap;
 
 use arbitrary::Unstructured;
 use laneproof_funnel::{Operands, Variant};
+use laneproof_ir::Module;
 
 use self::laws::Kind;
 use crate::Check;
-use laneproof_ir::Module;
 
 /// Runs one input of the fuzz target with this name.
 ///

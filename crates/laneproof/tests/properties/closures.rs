@@ -5,8 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laneproof::ir::{Function, Lane, Op};
 use laneproof::{Arch, Check, Error, Finding, Mask, Registers};
-use laneproof_cases::{Aim, Profile};
-use laneproof_harness::{Closure, Property};
 
 /// Takes lane 5 for lane 6.
 pub(crate) fn off_by_one(mask: &Mask, a: &[u32], b: &[u32]) -> Option<Vec<u32>> {
@@ -99,15 +97,6 @@ fn poison_can_be_turned_off() {
     assert!(first_finding(Check::rewrite(strict).ops("shufflevector").without_poison()).is_none());
 }
 
-#[test]
-fn a_finding_is_stored_once_however_often_it_is_hit() {
-    let (out, finding) =
-        (tempfile::tempdir().unwrap(), first_finding(Check::shuffle(off_by_one)).unwrap());
-    finding.store(out.path()).unwrap();
-    assert_eq!(finding.store(out.path()).unwrap().finding.record.hits, 2);
-    assert_eq!(out.path().read_dir().unwrap().count(), 1);
-}
-
 /// `xor` as "copy the first operand, then `xor` the second in", which is wrong when the result's
 /// register is the second operand's.
 fn check_two_address_xor(arch: Arch, assemble: fn([u8; 3]) -> Vec<u8>) {
@@ -152,25 +141,6 @@ fn varied_registers_show_a_clobbered_neon_operand() {
         let eor = 0x6e20_1c00 | second << 16 | result << 5 | result;
         [orr, eor, 0xd65f_03c0].into_iter().flat_map(u32::to_le_bytes).collect()
     });
-}
-
-#[test]
-fn a_finding_is_counted_toward_a_stored_one_only_while_that_fails() {
-    let out = tempfile::tempdir().unwrap();
-    let store = |broken: &'static str| {
-        let rewrite = Closure::Rewrite(Box::new(move |function| {
-            assert!(function.instructions().all(|node| node.op.name() != broken), "one message");
-            Some(function.clone())
-        }));
-        let mut property =
-            Property::closure("rewrite", rewrite, Profile::Optimizer, Aim::default()).unwrap();
-        let case = format!("define i8 @f(i8 %a) {{\n%r = {broken} i8 %a, %a\nret i8 %r\n}}");
-        let finding = property.investigate(&case.parse().unwrap(), "a test").unwrap().unwrap();
-        let stored = property.store(&finding, out.path()).unwrap().finding;
-        assert!(stored.repro.contains(broken));
-        stored.record.hits
-    };
-    assert_eq!(["mul", "mul", "sub", "sub"].map(store), [1, 2, 1, 2]);
 }
 
 #[test]

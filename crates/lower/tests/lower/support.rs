@@ -5,7 +5,7 @@ use std::fmt::Write;
 use arbitrary::Unstructured;
 use fastrand::Rng;
 use laneproof_cases::{Aim, Generator, Profile};
-use laneproof_exec::{Arch, Executor, Job, Outcome};
+use laneproof_exec::{Executor, Job, Outcome};
 use laneproof_ir::{Constant, Element, Frame, Function, Mask, Module, Pick, Type};
 use laneproof_lower::{Budget, Lowered, Target, lower};
 use laneproof_oracle::{Judgement, Oracle, Trial};
@@ -31,7 +31,12 @@ macro_rules! on_each_machine {
 pub(crate) use on_each_machine;
 
 pub(crate) fn executor(target: Target) -> Executor {
-    Executor::new(if target == Target::Avx2 { Arch::X86_64 } else { Arch::Aarch64 }).unwrap()
+    Executor::new(if target == Target::Avx2 {
+        laneproof_exec::Target::X86_64
+    } else {
+        laneproof_exec::Target::AARCH64
+    })
+    .unwrap()
 }
 
 pub(crate) fn parse(text: &str) -> Function {

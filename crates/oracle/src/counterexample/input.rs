@@ -68,12 +68,12 @@ impl InputView {
         }
     }
 
-    fn params(&self) -> impl Iterator<Item = (Type, &[Lane])> {
+    pub(super) fn params(&self) -> impl Iterator<Item = (Type, &[Lane])> {
         let mut lanes = &self.input.lanes[..];
         self.types.iter().map(move |&ty| (ty, lanes.split_off(..ty.lanes()).unwrap_or_default()))
     }
 
-    fn size(&self, element: Element) -> i64 {
+    pub(super) fn size(&self, element: Element) -> i64 {
         i64::from(if element == Element::Pointer { self.pointer_bits } else { element.bits() } / 8)
     }
 
@@ -203,7 +203,7 @@ impl InputView {
         if lines.is_empty() { "no arguments".into() } else { lines.join("\n") }
     }
 
-    fn lane(&self, lane: Lane, element: Element, names: &[&str]) -> String {
+    pub(super) fn lane(&self, lane: Lane, element: Element, names: &[&str]) -> String {
         match (element, lane, Reference::of(lane)) {
             (Element::Pointer, _, Some(Reference { object, offset })) => {
                 let start = match &self.input.objects[object].owner {

@@ -2,6 +2,7 @@
 
 mod input;
 mod spelling;
+pub mod table;
 mod text;
 
 use std::sync::Arc;
@@ -125,14 +126,24 @@ impl Counterexample {
         remark: Option<String>,
     ) -> Self {
         let view = InputView::new(source, input, &run.visits);
+        let regions = view.regions(source);
+        Self::of_view(flaw, source.function, (view, regions), remark)
+    }
+
+    pub(crate) fn of_view(
+        flaw: Flaw,
+        source: &laneproof_ir::Function,
+        (view, regions): (InputView, Vec<Region>),
+        remark: Option<String>,
+    ) -> Self {
         Self {
             flaw,
             arguments: view.arguments(),
-            memory: (view.values(), view.regions(source)),
+            memory: (view.values(), regions),
             vscale: None,
             misuse: None,
             mismatch: None,
-            witness: Witness { source: source.function.clone(), input: input.clone() }.into(),
+            witness: Witness { source: source.clone(), input: view.input.clone() }.into(),
             view,
             remark,
         }

@@ -9,6 +9,8 @@ use crate::search::Unexplained;
 
 /// The most lanes of a vector that one line shows.
 pub(super) const WINDOW: usize = 16;
+/// A lane that is not compared.
+pub(super) const OPAQUE: &str = "?";
 
 /// What the source allows in a lane that has several values.
 pub(super) fn remark(run: &Interpreter, found: Unexplained, element: Element) -> Option<String> {
@@ -52,7 +54,7 @@ fn number(bits: u128, element: Element) -> String {
 
 pub(super) fn cell_text(cell: &Cell, element: Element) -> String {
     match cell.lane() {
-        _ if cell.opaque => "?".into(),
+        _ if cell.opaque => OPAQUE.into(),
         Lane::Undef
             if !cell.undef
                 && element.is_float()

@@ -42,22 +42,23 @@ impl fmt::Display for Counterexample {
 }
 
 impl Mismatch {
-    fn write(&self, f: &mut impl Write, flaw: Flaw, names: &[&str]) -> fmt::Result {
-        let (unit, place) = match &self.place {
-            Place::Result(0) => ("lane", "the result".into()),
-            Place::Result(index) => ("lane", format!("result {index}")),
-            Place::Memory { owner, call, .. } => {
-                let when =
-                    call.map(|call| format!(", as call {call} finds it,")).unwrap_or_default();
-                (
-                    if self.element == Element::Int(8) { "byte" } else { "lane" },
-                    format!("{}{when}", owner.describe(names)),
-                )
+    pub(super) fn place_name(&self, names: &[&str]) -> String {
+        match &self.place {
+            Place::Result(0) => "the result".into(),
+            Place::Result(index) => format!("result {index}"),
+            Place::Memory { owner, call: None, .. } => owner.describe(names),
+            Place::Memory { owner, call: Some(call), .. } => {
+                format!("{}, as call {call} finds it,", owner.describe(names))
             }
             Place::CallArgument { callee, call, argument } => {
-                ("lane", format!("argument {argument} of call {call}, to @{callee},"))
+                format!("argument {argument} of call {call}, to @{callee},")
             }
-        };
+        }
+    }
+
+    fn write(&self, f: &mut impl Write, flaw: Flaw, names: &[&str]) -> fmt::Result {
+        let is_byte = matches!(self.place, Place::Memory { .. }) && self.element == Element::Int(8);
+        let (unit, place) = (if is_byte { "byte" } else { "lane" }, self.place_name(names));
         let what = if flaw == Flaw::WrongValue {
             "has the wrong value"
         } else {
@@ -110,7 +111,7 @@ impl Mismatch {
     }
 
     /// The lanes around the wrong one that fit a line.
-    fn window(&self) -> Range<usize> {
+    pub(super) fn window(&self) -> Range<usize> {
         let size =
             (WINDOW * 16 / self.element.bits().max(16) as usize).max(4).min(self.expected.len());
         let start = self.lane.saturating_sub(size / 2).min(self.expected.len() - size);

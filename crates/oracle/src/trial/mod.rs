@@ -11,7 +11,7 @@ use crate::interpret::{MAX_STEPS, Outputs};
 use crate::program::{Program, Uses};
 use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
 use crate::walk::{Step, Stop, Trap};
-use crate::{Effort, Options, Oracle, float};
+use crate::{Counterexample, Effort, Flaw, Options, Oracle, float};
 
 /// How often an input is drawn again because the function may be undefined on it.
 const ATTEMPTS: u32 = 4;
@@ -53,7 +53,22 @@ impl Trial {
         &self.arguments
     }
 
-    /// The same, but with the bytes from each pointer to the end of its object.
+    /// It as a counterexample to `function`, which `remark` explains.
+    pub fn counterexample(
+        &self,
+        function: &Function,
+        flaw: Flaw,
+        remark: String,
+    ) -> Counterexample {
+        Counterexample::of_view(
+            flaw,
+            function,
+            (self.view.clone(), self.regions.clone()),
+            Some(remark),
+        )
+    }
+
+    /// The arguments, with the bytes from each pointer to the end of its object.
     pub fn arguments_with_buffers(&self) -> Vec<Vec<Lane>> {
         self.view.arguments()
     }

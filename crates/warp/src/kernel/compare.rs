@@ -27,23 +27,12 @@ pub enum Comparison {
     /// It has a behaviour that no choice of the source's undef and freeze values explains.
     Differs {
         /// How it differs.
-        kind: Difference,
+        kind: Flaw,
         /// The lanes that show it.
         lanes: LaneSet,
         /// The lanes, an example, and the arguments.
         text: String,
     },
-}
-
-/// How a transformed kernel breaks its source's meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Difference {
-    /// A defined value changed.
-    WrongValue,
-    /// A value became undef or poison that was better defined.
-    MorePoison,
-    /// Undefined behaviour, where the source had none.
-    NewUb,
 }
 
 /// Runs both kernels on several inputs, and compares each lane's results and all that is stored.
@@ -98,7 +87,7 @@ fn compare(
             return unsupported(reason).map_err(afterwards);
         }
         let fault = new.faults.list().into_iter().next();
-        let fault = fault.map(|it| (Difference::NewUb, it.lanes, it.text));
+        let fault = fault.map(|it| (Flaw::NewUb, it.lanes, it.text));
         let found = match fault.or_else(|| in_results(&old, &new)) {
             None => in_memory(&mut old, &mut new).or_else(unsupported)?,
             found => found,
@@ -119,12 +108,11 @@ fn compare(
 }
 
 /// How two runs differ, in which lanes, and in words.
-type Found = Option<(Difference, LaneSet, String)>;
+type Found = Option<(Flaw, LaneSet, String)>;
 
 /// How the first word that `source` does not allow differs from it.
-fn difference(source: &Warp<'_>, old: &[Word], new: &[Word]) -> Option<Difference> {
-    let flaw = old.iter().zip(new).find_map(|(&old, &new)| source.threads.flaw(old, new))?;
-    Some(if flaw == Flaw::WrongValue { Difference::WrongValue } else { Difference::MorePoison })
+fn difference(source: &Warp<'_>, old: &[Word], new: &[Word]) -> Option<Flaw> {
+    old.iter().zip(new).find_map(|(&old, &new)| source.threads.flaw(old, new))
 }
 
 fn change(old: &[Word], new: &[Word], ty: Type, target: &Warp<'_>) -> String {

@@ -15,7 +15,7 @@ mod races;
 mod report;
 mod warp;
 
-pub use compare::{Comparison, Difference, compare_kernels};
+pub use compare::{Comparison, compare_kernels};
 pub use faults::{Fault, FaultKind};
 pub use launch::{Argument, Launch};
 pub use report::{LaneOutput, Output, Run, run_kernel};

@@ -1,8 +1,8 @@
 //! Kernels before and after a transformation.
 
 use laneproof_ir::Module;
-use laneproof_warp::Difference::{MorePoison, NewUb, WrongValue};
-use laneproof_warp::{Comparison, Difference, LaneSet, Launch, compare_kernels};
+use laneproof_oracle::Flaw::{self, MorePoison, NewUb, WrongValue};
+use laneproof_warp::{Comparison, LaneSet, Launch, compare_kernels};
 
 use crate::{amdgcn, nvvm};
 
@@ -13,7 +13,7 @@ fn compare(before: &str, after: &str) -> Comparison {
 }
 
 #[track_caller]
-fn verdict(before: &str, after: &str) -> Option<(Difference, LaneSet)> {
+fn verdict(before: &str, after: &str) -> Option<(Flaw, LaneSet)> {
     match compare(before, after) {
         Comparison::Same { .. } => None,
         Comparison::Differs { kind, lanes, text } => {
@@ -25,7 +25,7 @@ fn verdict(before: &str, after: &str) -> Option<(Difference, LaneSet)> {
 }
 
 #[track_caller]
-fn kind(before: &str, after: &str) -> Option<Difference> {
+fn kind(before: &str, after: &str) -> Option<Flaw> {
     verdict(&nvvm(before), &nvvm(after)).map(|(kind, _)| kind)
 }
 

@@ -144,7 +144,7 @@ impl Memory {
         };
         let (offsets, object) =
             (self.offsets(program, index, address, bytes), &mut self.objects[index]);
-        let is_constant = self.constants.iter().any(|&it| it == index);
+        let is_constant = self.constants.contains(&index);
         let is_writable = || {
             let next = object.writable.partition_point(|it| it.end < offsets.end);
             self.is_open

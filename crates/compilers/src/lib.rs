@@ -1,0 +1,61 @@
+//! Tests opt, llc, C compilers and rustc over batches of functions.
+//!
+//! ```no_run
+//! use laneproof_ir::Module;
+//! use laneproof_compilers::{Compiler, Hangs, Outcome, Unit};
+//!
+//! let llc = Compiler::new(&["llc-22".into(), "-mattr=+avx2".into()], &Default::default())?;
+//! let module = Module::parse(std::fs::read_to_string("shuffles.ll")?)?;
+//! let units = Vec::from_iter(module.definitions().iter().map(Unit::written));
+//! for outcome in llc.compile(&units, &|subset| module.extract(subset), Hangs::Confirm)? {
+//!     if let Outcome::Crash(failure) = outcome {
+//!         println!("{}", failure.signature);
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod alone;
+mod batch;
+mod blame;
+mod call;
+mod compiler;
+mod diagnosis;
+mod error;
+mod explain;
+mod flags;
+mod health;
+mod installed;
+mod invocation;
+mod listing;
+mod mismatch;
+mod missing;
+mod outcome;
+mod output;
+mod probe;
+mod reading;
+mod run;
+mod run_lines;
+mod source;
+mod stamps;
+mod stop;
+mod subject;
+mod tokens;
+mod toolchain;
+mod toolchains;
+mod trust;
+mod unit;
+mod watch;
+
+pub use call::Executable;
+pub use compiler::Compiler;
+pub use error::CompilerError;
+pub use installed::programs_on_path;
+pub use outcome::{Compiled, Optimized, Outcome};
+pub use reading::{CFlags, names_c, read_by_run_lines, read_source};
+pub use stop::Stop;
+pub use subject::{Builds, Kernels, Pairs};
+pub use toolchain::Toolchain;
+pub use toolchains::TOOLCHAINS;
+pub use trust::vet;
+pub use unit::{Hangs, Unit};

@@ -1,0 +1,94 @@
+//! Holds a compiler against its baseline: which output changed, and which failures are new.
+
+use laneproof_cases::Case;
+use laneproof_findings::Change;
+use laneproof_pipeline::{Coverage, Error, Judgement, Phase, Subject};
+
+use super::batch::{compile, with_units};
+use super::compilers::Compilers;
+use crate::Outcome;
+
+impl Compilers {
+    /// Marks the compiler's verdicts, if there is a baseline.
+    pub(super) fn against_baseline(
+        &mut self,
+        cases: &[Case],
+        (outcomes, judgements): (&[Outcome], Vec<Judgement>),
+        phase: Phase,
+        coverage: &mut Coverage,
+    ) -> Result<Vec<Judgement>, Error> {
+        let pointers = self.pointers();
+        let Some(baseline) = &mut self.baseline else { return Ok(judgements) };
+        let earlier = compile(&baseline.compiler, cases, pointers, phase)?;
+        let earlier_verdicts = baseline.judge(cases, &earlier, phase, &mut Coverage::default())?;
+        coverage.changed_cases = self.changed(cases, [&earlier, outcomes])?;
+        let pairs = judgements.into_iter().zip(earlier_verdicts).enumerate();
+        pairs
+            .map(|(at, (new, old))| {
+                self.marked(cases[at], (new, &outcomes[at]), (old, &earlier[at]))
+            })
+            .collect()
+    }
+
+    /// The positions of the cases that both builds compiled, to different output.
+    fn changed(&self, cases: &[Case], [old, new]: [&[Outcome]; 2]) -> Result<Vec<usize>, Error> {
+        let differ = |old: Option<u64>, new: Option<u64>| Some(old? != new?);
+        let mut answers =
+            Vec::from_iter(old.iter().zip(new).map(|(a, b)| differ(a.digest(), b.digest())));
+        let is_code = |&at: &usize| {
+            matches!([&old[at], &new[at]], [Outcome::Compiled(_), Outcome::Compiled(_)])
+        };
+        let unread =
+            Vec::from_iter((0..cases.len()).filter(|&at| answers[at].is_none()).filter(is_code));
+        if let Some(baseline) = self.baseline.as_ref().filter(|_| !unread.is_empty()) {
+            let [old, new] = with_units(cases, self.pointers(), |units, render| {
+                [baseline, &self.main].map(|it| it.compiler.listing_digests(units, render, &unread))
+            });
+            for (&at, (old, new)) in unread.iter().zip(old?.into_iter().zip(new?)) {
+                let alone = || self.both_outputs(cases[at]).map(|[old, new]| old != new);
+                answers[at] = differ(old, new).or_else(alone);
+            }
+        }
+        Ok((0..cases.len()).filter(|&at| answers[at] == Some(true)).collect())
+    }
+
+    /// The verdict on a case, given the baseline's.
+    fn marked(
+        &mut self,
+        case: Case,
+        (new, output): (Judgement, &Outcome),
+        (old, earlier): (Judgement, &Outcome),
+    ) -> Result<Judgement, Error> {
+        let (change, judgement) = match (&new, &old) {
+            (Judgement::Refuted(now), Judgement::Refuted(before)) if now.recurs_as(before) => {
+                (Change::Old, new)
+            }
+            (Judgement::Refuted(now), Judgement::Refuted(before))
+                if now.verdict.is_miscompile() && before.verdict.is_miscompile() =>
+            {
+                // A digest leaves out callees.
+                let is_same_code = case.body().is_ok_and(|it| it.symbols.is_none())
+                    && output.digest().is_some_and(|it| Some(it) == earlier.digest());
+                let is_same = is_same_code || now.is_departure() && now.cause == before.cause;
+                match if is_same {
+                    None
+                } else {
+                    self.main.fault_beyond(case, now, [output, earlier])?
+                } {
+                    Some(fault) => (Change::New, fault.into()),
+                    None => (Change::Old, new),
+                }
+            }
+            (Judgement::Refuted(_), _) => (Change::New, new),
+            // A miscompile is fixed once the new output is judged, and a crash once there is output.
+            (Judgement::Unsupported(reason), Judgement::Refuted(before))
+                if before.verdict.is_miscompile() || !reason.has_output() =>
+            {
+                return Ok(new);
+            }
+            (_, Judgement::Refuted(_)) => (Change::Fixed, old),
+            _ => return Ok(new),
+        };
+        Ok(judgement.annotated(|failure| failure.change = Some(change)))
+    }
+}

@@ -1,0 +1,72 @@
+//! The known ways in which machines depart from IEEE 754. Each is one finding, however many
+//! functions show it, and a fault that it does not explain is found behind it.
+
+use laneproof_findings::{Cause, Failure};
+use laneproof_ir::{Flags, FloatOp, Function, Node, Op};
+use laneproof_oracle::{Environment, Mismatch, Oracle};
+use laneproof_pipeline::{Coverage, Engine, Error, Judgement, Reason, Stub, Trials};
+
+use crate::Executable;
+
+/// The verdict on code that was run on `trials`, once more with its machine's departure allowed.
+pub(super) fn look_past(
+    judgement: Judgement,
+    trials: &Trials,
+    executable: &Executable,
+    (stub, oracle): (&mut Stub, &mut Oracle),
+) -> Result<Judgement, Error> {
+    let is_float = |node: &Node| node.ty.element().is_float();
+    let has_floats =
+        trials.function().nodes.iter().any(is_float) || trials.function().symbols.is_some();
+    if !has_floats || judgement.failure().is_none() {
+        return Ok(judgement);
+    }
+    let emulator = stub.executor().ok().and_then(|it| it.runner().version());
+    if let Some((instruction, emulator)) = executable.rounded_twice().zip(emulator)
+        && converts_wide_integer(trials.function())
+    {
+        return Ok(Reason::Doubtful(format!(
+            "it fails, but {emulator} rounds twice in {instruction}"
+        ))
+        .into());
+    }
+    // Flushing makes no NaN another, though it may leave out the input that shows one.
+    if !executable.computes_in_x87()
+        && judgement.failure().and_then(Failure::mismatch).is_some_and(Mismatch::changes_nan)
+    {
+        return Ok(judgement);
+    }
+    let strict = oracle.options_mut().floats;
+    let Some((name, lenient)) = departure(executable, strict) else { return Ok(judgement) };
+    oracle.options_mut().floats = lenient;
+    let again = executable.trials(oracle, (trials.case(), trials.function())).map(|trials| {
+        stub.judge("", oracle, &[(executable.code(), &trials)], &mut Coverage::default())
+    });
+    oracle.options_mut().floats = strict;
+    Ok(match again.ok().transpose()?.and_then(|mut judgements| judgements.pop()) {
+        Some(behind @ Judgement::Refuted(_)) => behind,
+        _ => judgement.annotated(|failure| failure.cause = Some(Cause::Departure(name))),
+    })
+}
+
+/// Whether it converts an integer that a `double` may not hold to a float.
+fn converts_wide_integer(function: &Function) -> bool {
+    function.instructions().any(|node| {
+        matches!(node.op, Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned))
+            && function[node.operands[0]].ty.lane_bits() > f64::MANTISSA_DIGITS
+    })
+}
+
+/// The departure that some code may show, and the rules that allow it.
+fn departure(
+    executable: &Executable,
+    mut floats: Environment,
+) -> Option<(&'static str, Environment)> {
+    if executable.computes_in_x87() {
+        // Results are then compared only where they are exact.
+        floats.flags |= Flags::REASSOC;
+        return Some(("x87 computes in extra precision, and quiets NaNs", floats));
+    }
+    floats.flushes_subnormals = true;
+    executable.target().may_flush_subnormals.then_some(("subnormals are flushed to zero", floats))
+}

@@ -1,0 +1,26 @@
+//! Compilers as subjects, alone or against a baseline, and pairs of functions that one has left.
+
+mod baseline;
+mod batch;
+mod blame;
+mod build;
+mod compilers;
+mod cures;
+mod departures;
+mod driver;
+mod execution;
+mod explain;
+mod features;
+mod finite;
+mod forms;
+mod history;
+mod intrinsics;
+mod kernels;
+mod pairs;
+mod program;
+mod shell;
+mod spec;
+
+pub use self::kernels::Kernels;
+pub use self::pairs::Pairs;
+pub use self::spec::Builds;

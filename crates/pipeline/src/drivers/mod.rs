@@ -1,0 +1,12 @@
+//! The drivers of the pipeline: campaigns, files, sweeps, properties and replays.
+
+pub(crate) mod campaign;
+pub(crate) mod changed;
+mod failures;
+mod files;
+pub(crate) mod harness;
+pub(crate) mod one_case;
+mod pace;
+pub(crate) mod summary;
+mod threads;
+mod worker;

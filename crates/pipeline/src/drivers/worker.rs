@@ -1,0 +1,196 @@
+//! One thread of a run: its subjects and its counts.
+
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use laneproof_cases::Case;
+use laneproof_findings::{Fingerprint, keep_aside};
+use laneproof_oracle::Verdict;
+
+use super::pace::Pace;
+use crate::{Changed, Error, Event, Harness, Judgement, Phase, Reason, Subject, Summary};
+
+/// A compiler that is at work at the deadline has this long to finish.
+const OVERTIME: Duration = Duration::from_millis(700);
+/// Hits are written to the findings' folders this often.
+const SAVE_EVERY: Duration = Duration::from_secs(30);
+/// About what a stall costs, with the restart of the compiler.
+const STALL_COST: Duration = Duration::from_millis(400);
+/// The same for output that fails the verifier, which names no function.
+const BISECTION_COST: Duration = Duration::from_millis(1500);
+
+/// Where in the folder of findings an emulator's faults are kept, and how many of each worker's.
+const EMULATOR: &str = ".emulator";
+const MOST_EMULATOR_FAULTS: usize = 5;
+
+/// A case's verdict, and the fingerprint of the finding that it counts toward.
+type Judged = (Judgement, Option<Fingerprint>);
+
+/// A case, and the others that were compiled with it.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) batch: &'a [Case<'a>],
+    pub(super) position: usize,
+    pub(super) origin: &'a str,
+}
+
+pub(super) struct Worker<'a> {
+    pub(super) harness: &'a Harness<'a>,
+    pub(super) subjects: Vec<Box<dyn Subject>>,
+    /// One for each subject.
+    paces: Vec<Pace>,
+    pub(super) summary: Summary,
+    pub(super) deadline: Option<Instant>,
+    pub(super) started: Instant,
+    saved: Instant,
+    pub(super) triage_time: Duration,
+    /// About how long the compiler has spent on batches that one case spoilt.
+    pub(super) lost: Duration,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(harness: &'a Harness<'a>, deadline: Option<Instant>) -> Result<Self, Error> {
+        let subjects = harness.specs.iter().map(|spec| spec.start(&harness.settings));
+        Ok(Self {
+            harness,
+            subjects: subjects.collect::<Result<_, _>>()?,
+            paces: harness.specs.iter().map(|spec| Pace::new(spec.appetite().slice_time)).collect(),
+            summary: Summary::default(),
+            deadline,
+            started: Instant::now(),
+            saved: Instant::now(),
+            triage_time: Duration::ZERO,
+            lost: Duration::ZERO,
+        })
+    }
+
+    /// Gives its compiler these flags before its own, and says whether it takes them.
+    pub(super) fn restart_with(&mut self, flags: &[String]) -> Result<bool, Error> {
+        let Harness { specs, settings, variants, .. } = self.harness;
+        let variants = || variants.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = variants().get(flags).cloned();
+        let spec = known.map_or_else(|| specs[0].with_flags(flags, settings), Ok)?;
+        variants().insert(flags.into(), spec.clone());
+        let Some(spec) = spec else { return Ok(false) };
+        self.subjects[0] = spec.start(settings)?;
+        Ok(true)
+    }
+
+    /// Whether the work in hand is to be left undone, which the summary then says.
+    pub(super) fn ends_early(&mut self) -> bool {
+        self.summary.is_cut_short |= self.harness.settings.stop.load(Ordering::Relaxed)
+            || self.harness.has_failed.load(Ordering::Relaxed)
+            || self.binding_deadline().is_some_and(|deadline| Instant::now() > deadline);
+        self.summary.is_cut_short
+    }
+
+    fn binding_deadline(&self) -> Option<Instant> {
+        self.deadline.filter(|_| self.harness.has_begun.load(Ordering::Relaxed))
+    }
+
+    /// Puts the cases through one subject. Each gets its verdict, and a failure its fingerprint,
+    /// unless the run ends before it.
+    pub(super) fn judge(
+        &mut self,
+        subject: usize,
+        cases: &[Case],
+        phase: Phase,
+        origin: &dyn Fn() -> String,
+    ) -> Result<Vec<Judged>, Error> {
+        let is_file = phase == Phase::Confirm && cases.iter().any(|it| it.definition().is_some());
+        let mut rows = Vec::with_capacity(cases.len());
+        while rows.len() < cases.len() && !self.ends_early() {
+            let slice = match is_file && self.harness.specs[subject].appetite().is_compiler {
+                true => &cases[rows.len()..],
+                false => self.paces[subject].slice(&cases[rows.len()..]),
+            };
+            match self.judge_slice(subject, slice, phase, origin, &mut rows) {
+                Err(error) if error.is_stop() => self.summary.is_cut_short = true,
+                result => result?,
+            }
+        }
+        if self.saved.elapsed() > SAVE_EVERY {
+            self.harness.save_hits();
+            self.saved = Instant::now();
+        }
+        Ok(rows)
+    }
+
+    fn keep_emulator_faults(&mut self) {
+        for (emulator, reproducer) in std::mem::take(&mut self.summary.coverage.emulator_faults) {
+            let faults = self.summary.emulator_faults.entry(emulator).or_default();
+            faults.cases += 1;
+            if faults.reproducers.len() < MOST_EMULATOR_FAULTS {
+                match keep_aside(self.harness.ledger().out(), EMULATOR, &reproducer) {
+                    Ok(path) => faults.reproducers.push(path),
+                    Err(error) => (self.harness.tell)(Event::Warning(error.into())),
+                }
+            }
+        }
+    }
+
+    fn judge_slice(
+        &mut self,
+        subject: usize,
+        cases: &[Case],
+        phase: Phase,
+        origin: &dyn Fn() -> String,
+        rows: &mut Vec<Judged>,
+    ) -> Result<(), Error> {
+        let (began, limit) = (Instant::now(), self.binding_deadline().map(|it| it + OVERTIME));
+        self.subjects[subject].stop_at(limit);
+        let judgements = self.subjects[subject].judge(cases, phase, &mut self.summary.coverage);
+        self.subjects[subject].stop_at(None);
+        self.paces[subject].learn(cases, began.elapsed());
+        self.summary.coverage.changed += self.summary.coverage.changed_cases.len() as u64;
+        let room = self.harness.settings.most_changed - self.summary.changed.len();
+        let changed = self.summary.coverage.changed_cases.drain(..).take(room);
+        let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());
+        self.summary.changed.extend(changed.filter_map(describe));
+        self.keep_emulator_faults();
+        let judgements = judgements?;
+        // A function that stops the compiler by itself is no company for another.
+        let is_compiled = |judgement: &Judgement| match judgement {
+            Judgement::Refuted(failure) => failure.verdict.is_miscompile(),
+            Judgement::Unsupported(reason) => reason.has_output(),
+            _ => true,
+        };
+        let compiled = Vec::from_iter(judgements.iter().map(is_compiled));
+        for (at, mut judgement) in judgements.into_iter().enumerate() {
+            let mut finding = None;
+            self.harness.settings.require(&judgement)?;
+            if !self.harness.has_triage {
+                self.summary.untriaged += u64::from(judgement.failure().is_some());
+            } else if let Judgement::Refuted(failure) = judgement {
+                self.lost += match failure.verdict {
+                    Verdict::Hang => STALL_COST,
+                    Verdict::Crash if failure.signature().is_none() => BISECTION_COST,
+                    _ => Duration::ZERO,
+                };
+                let company = || (0..cases.len()).filter(|&other| other == at || compiled[other]);
+                let batch = &Vec::from_iter(company().map(|other| cases[other]));
+                let position = company().take_while(|&other| other < at).count();
+                let began = Instant::now();
+                let hit;
+                (judgement, hit) =
+                    self.triage(subject, Place { batch, position, origin: &origin() }, *failure)?;
+                self.triage_time += began.elapsed();
+                finding = hit.map(|it| it.fingerprint);
+            }
+            self.summary.tally.add(&judgement);
+            if let Judgement::Unsupported(reason) = &judgement {
+                self.summary.reasons.add(&reason.gist(), 1);
+                if let Reason::NotRun(obstacle) = reason {
+                    self.summary.coverage.not_run.add(obstacle.gist(), 1);
+                }
+                self.summary.compiled +=
+                    u64::from(compiled[at] && self.harness.specs[subject].appetite().is_compiler);
+            }
+            rows.push((judgement, finding));
+        }
+        self.harness.has_begun.store(true, Ordering::Relaxed);
+        (self.harness.tell)(Event::Progress(cases.len() as u64));
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! A file of functions.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use laneproof_ir::{Definition, Module};
+
+/// A parsed file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Its path, as it was given.
+    pub name: String,
+    /// Its content.
+    pub module: Arc<Module>,
+    /// The positions of the definitions that are cases.
+    pub cases: Vec<usize>,
+    /// The number of the `RUN` line that it is checked under, and the flags which that adds.
+    pub run_line: Option<(usize, Vec<String>)>,
+    /// The C that the module was made of.
+    c: Option<String>,
+    /// The functions that others call, once that has been asked.
+    called: OnceLock<HashSet<String>>,
+    /// For C, the line at which each name first heads a definition.
+    c_lines: OnceLock<HashMap<String, usize>>,
+}
+
+impl Source {
+    /// A file with this module, which may have been made of some C. All its functions are cases, but
+    /// for the `static` ones of C and its headers. A compiler need not keep those.
+    pub fn new(name: String, module: Module, c: Option<String>) -> Self {
+        let all = module.definitions();
+        let cases = (0..all.len()).filter(|&at| !(c.is_some() && all[at].is_internal())).collect();
+        let (run_line, called, c_lines) = Default::default();
+        Self { name, module: module.into(), cases, run_line, c, called, c_lines }
+    }
+
+    /// Whether it was read from C, whose values are never poison.
+    pub fn is_c(&self) -> bool {
+        self.c.is_some()
+    }
+
+    /// The line of the file at which a function starts. In C that is the first which names it and
+    /// is no declaration, or else the first of all.
+    pub fn line_of(&self, definition: &Definition) -> usize {
+        let Some(c) = &self.c else { return definition.line() };
+        let headed = |(number, line): (usize, &str)| {
+            let openings = line
+                .match_indices('(')
+                .filter(|(at, _)| !line[*at..].split('{').next().unwrap_or_default().contains(';'));
+            let is_word = |it: char| it.is_alphanumeric() || it == '_';
+            let name = |(at, _): (usize, _)| line[..at].trim_end().rsplit(|it| !is_word(it)).next();
+            Vec::from_iter(openings.filter_map(name).map(|name| (name.to_owned(), number + 1)))
+        };
+        let first_lines =
+            || Vec::from_iter(c.lines().enumerate().flat_map(headed)).into_iter().rev().collect();
+        self.c_lines.get_or_init(first_lines).get(definition.name()).copied().unwrap_or(1)
+    }
+
+    /// Whether another function of the file that is within the subset calls this one.
+    pub fn is_called(&self, definition: &Definition) -> bool {
+        let callees = |caller: &Definition| {
+            let nodes = caller.body().into_iter().flat_map(|it| &it.nodes);
+            let callees = nodes.filter_map(|it| it.op.callee()).filter(|it| *it != caller.name());
+            Vec::from_iter(callees.map(String::from))
+        };
+        let called = || self.module.definitions().iter().flat_map(callees).collect();
+        self.called.get_or_init(called).contains(definition.name())
+    }
+}
