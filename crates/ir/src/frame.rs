@@ -94,11 +94,20 @@ impl Frame {
     /// Appends one frame to `memory`, holding these arguments: the lanes of each value, or the bytes
     /// of each buffer. Undef and poison lanes, spare bits and padding are zero.
     pub fn append(&self, arguments: &[Vec<Lane>], memory: &mut Vec<u8>) {
+        let values = arguments.iter().map(|it| it.iter().map(|lane| lane.bits().unwrap_or(0)));
+        self.append_bits(values, memory);
+    }
+
+    /// The same, from the bits of each argument's lanes.
+    pub fn append_bits(
+        &self,
+        arguments: impl Iterator<Item = impl Iterator<Item = u128>>,
+        memory: &mut Vec<u8>,
+    ) {
         let start = memory.len();
         memory.resize(start + self.bytes, 0);
-        for (slot, lanes) in self.params.iter().zip(arguments) {
+        for (slot, values) in self.params.iter().zip(arguments) {
             let place = &mut memory[start + slot.offset..][..slot.bytes];
-            let values = lanes.iter().map(|lane| lane.bits().unwrap_or(0));
             if slot.ty == Type::POINTER {
                 place.iter_mut().zip(values).for_each(|(byte, value)| *byte = value as u8);
             } else {
@@ -128,22 +137,19 @@ fn first_bit(ty: Type, order: ByteOrder, lane: usize) -> usize {
 
 fn pack(ty: Type, order: ByteOrder, lanes: impl Iterator<Item = u128>, place: &mut [u8]) {
     let width = ty.lane_bits() as usize;
+    match width {
+        8 => return pack_whole::<1>(order, lanes, place),
+        16 => return pack_whole::<2>(order, lanes, place),
+        32 => return pack_whole::<4>(order, lanes, place),
+        64 => return pack_whole::<8>(order, lanes, place),
+        _ => {}
+    }
     for (lane, value) in lanes.take(ty.lanes()).enumerate() {
-        let first = first_bit(ty, order, lane);
-        if width.is_multiple_of(8) {
-            let (to, from) = (&mut place[first / 8..], value.to_le_bytes());
-            // A copy of a constant length is one instruction, and any other a call.
-            match width / 8 {
-                1 => to[0] = from[0],
-                2 => to[..2].copy_from_slice(&from[..2]),
-                4 => to[..4].copy_from_slice(&from[..4]),
-                8 => to[..8].copy_from_slice(&from[..8]),
-                bytes => to[..bytes].copy_from_slice(&from[..bytes]),
-            }
-        } else {
-            for (bit, at) in (first..first + width).enumerate() {
-                place[at / 8] |= ((value >> bit) as u8 & 1) << (at % 8);
-            }
+        let (mut at, mut done) = (first_bit(ty, order, lane), 0);
+        while done < width {
+            let count = (8 - at % 8).min(width - done);
+            place[at / 8] |= ((value >> done) as u8 & 0xff >> (8 - count)) << (at % 8);
+            (at, done) = (at + count, done + count);
         }
     }
     if order == ByteOrder::Big {
@@ -151,8 +157,34 @@ fn pack(ty: Type, order: ByteOrder, lanes: impl Iterator<Item = u128>, place: &m
     }
 }
 
+/// The usual widths, for which a lane is one move.
+fn pack_whole<const BYTES: usize>(
+    order: ByteOrder,
+    lanes: impl Iterator<Item = u128>,
+    place: &mut [u8],
+) {
+    for (bytes, value) in place.as_chunks_mut::<BYTES>().0.iter_mut().zip(lanes) {
+        bytes.copy_from_slice(&value.to_le_bytes()[..BYTES]);
+        if order == ByteOrder::Big {
+            bytes.reverse();
+        }
+    }
+}
+
+fn unpack_whole<const BYTES: usize>(place: &[u8]) -> Vec<u128> {
+    let lane = |bytes: &[u8; BYTES]| bytes.iter().rfold(0, |high, &it| high << 8 | u64::from(it));
+    place.as_chunks().0.iter().map(|it| lane(it).into()).collect()
+}
+
 fn unpack(ty: Type, order: ByteOrder, place: &[u8]) -> Vec<u128> {
     let width = ty.lane_bits() as usize;
+    match (width, order) {
+        (8, _) => return unpack_whole::<1>(place),
+        (16, ByteOrder::Little) => return unpack_whole::<2>(place),
+        (32, ByteOrder::Little) => return unpack_whole::<4>(place),
+        (64, ByteOrder::Little) => return unpack_whole::<8>(place),
+        _ => {}
+    }
     let byte = |at: usize| place[if order == ByteOrder::Big { place.len() - 1 - at } else { at }];
     let lane = |first: usize| -> u128 {
         if width.is_multiple_of(8) {

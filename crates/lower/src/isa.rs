@@ -1,5 +1,7 @@
 //! What the lowering needs to know of an instruction set.
 
+use std::mem::discriminant;
+
 use crate::back::code::{Code, Step};
 use crate::dialect::Dialect;
 use crate::effect::Effect;
@@ -26,7 +28,9 @@ pub(crate) struct Isa {
 impl Isa {
     /// The position of the row with this effect.
     pub(crate) fn find(&self, effect: Effect) -> Option<u8> {
-        self.rows.iter().position(|row| row.effect == effect).map(|index| index as u8)
+        let is_it =
+            |row: &Row| discriminant(&row.effect) == discriminant(&effect) && row.effect == effect;
+        self.rows.iter().position(is_it).map(|index| index as u8)
     }
 
     pub(crate) fn row(&self, index: u8) -> &'static Row {

@@ -24,9 +24,9 @@ pub(crate) fn apply(
     use Effect::*;
     let [a, b, c, ..] = operands;
     let (immediate, size) = (usize::from(immediate), effect.lane_bytes());
-    let (count, bits) = (width / size, 8 * size as u64);
+    let (count, bits) = (width >> size.trailing_zeros(), 8 * size as u64);
     // Lane counts are powers of two, so `i & last` is the position of lane `i` in its block.
-    let per_block = width.min(BLOCK) / size;
+    let per_block = width.min(BLOCK) >> size.trailing_zeros();
     let last = per_block.max(1) - 1;
     let two_bits = |field: usize| immediate >> (2 * field) & 3;
     let get = |register: &Register, lane: usize| lane_of(register, size, lane);
@@ -164,7 +164,12 @@ fn lane_of(register: &Register, size: usize, lane: usize) -> u64 {
 #[inline(always)]
 fn bytes(width: usize, byte: impl Fn(usize) -> u8) -> Register {
     let mut result = ZEROS;
-    (0..width.min(MAX_WIDTH)).for_each(|i| result[i] = byte(i));
+    // A loop of a constant length is unrolled, or done by vector instructions.
+    match width {
+        BLOCK => (0..BLOCK).for_each(|i| result[i] = byte(i)),
+        MAX_WIDTH.. => (0..MAX_WIDTH).for_each(|i| result[i] = byte(i)),
+        _ => (0..width).for_each(|i| result[i] = byte(i)),
+    }
     result
 }
 
@@ -175,20 +180,32 @@ fn pick_lanes<'a>(
     size: usize,
     source: impl Fn(usize) -> (&'a Register, usize),
 ) -> Register {
-    let shift = size.trailing_zeros();
-    bytes(width, |i| {
-        let (register, lane) = source(i >> shift);
-        register[(lane << shift) + (i & (size - 1))]
-    })
+    let mut result = ZEROS;
+    for lane in 0..width >> size.trailing_zeros() {
+        let (register, from) = source(lane);
+        set_lane(&mut result[lane * size..], size, &register[from * size..]);
+    }
+    result
 }
 
 /// Fills each lane with the low bytes of a number.
 #[inline(always)]
 fn compute_lanes(width: usize, size: usize, value: impl Fn(usize) -> u64) -> Register {
-    // Each lane overwrites the excess bytes of the one before.
-    let mut spacious = [0; MAX_WIDTH + 8];
+    let mut result = ZEROS;
     for lane in 0..width >> size.trailing_zeros() {
-        spacious[lane * size..][..8].copy_from_slice(&value(lane).to_le_bytes());
+        set_lane(&mut result[lane * size..], size, &value(lane).to_le_bytes());
     }
-    bytes(width, |i| spacious[i])
+    result
+}
+
+/// A copy of a constant length is one instruction, and any other a call.
+#[inline(always)]
+fn set_lane(to: &mut [u8], size: usize, from: &[u8]) {
+    match size {
+        1 => to[0] = from[0],
+        2 => to[..2].copy_from_slice(&from[..2]),
+        4 => to[..4].copy_from_slice(&from[..4]),
+        8 => to[..8].copy_from_slice(&from[..8]),
+        _ => to[..BLOCK].copy_from_slice(&from[..BLOCK]),
+    }
 }

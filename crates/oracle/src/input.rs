@@ -83,8 +83,15 @@ impl Object {
         }
     }
 
+    #[inline]
     pub(crate) fn is_global(&self) -> bool {
         matches!(self.owner, Owner::Global(_))
+    }
+
+    #[inline]
+    pub(crate) fn is_writable(&self, offsets: &Range<i64>) -> bool {
+        let next = self.writable.partition_point(|it| it.end < offsets.end);
+        self.is_dead || self.writable.get(next).is_some_and(|it| it.start <= offsets.start)
     }
 
     /// Puts it into the slot for object `index`: as well aligned as can be, or as badly as is allowed.

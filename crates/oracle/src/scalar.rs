@@ -100,6 +100,11 @@ impl Scalar {
         Self { operation, flags, ..self }
     }
 
+    #[inline]
+    pub(crate) fn is_within_64_bits(self) -> bool {
+        self.width.max(self.result_width) <= 64
+    }
+
     /// Changes no width of 1 to 64 bits, but lets the compiler see that it is one.
     #[inline(always)]
     pub(crate) fn within_64_bits(self) -> Self {

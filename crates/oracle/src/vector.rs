@@ -1,14 +1,15 @@
-//! Integer arithmetic on whole vectors of plain lanes.
+//! Integer arithmetic and bitcasts on whole vectors of plain lanes.
 //!
 //! A kernel is [`Scalar`]'s meaning compiled for one operation on lanes of at most 64 bits.
 
-use laneproof_ir::{BinaryOp, CastOp, Direction, Flags, Predicate};
+use laneproof_ir::{BinaryOp, ByteOrder, CastOp, Direction, Flags, Predicate};
 
+use crate::movement::{Packing, pieces};
 use crate::places::Places;
 use crate::scalar::{Operation, Scalar};
 
 /// One lane in 16 bytes: up to 64 defined bits, or poison, or the number of a boxed cell.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PlainLane {
     pub(crate) bits: u64,
     /// [`POISON`], [`BOXED`], or else the provenance of defined bits.
@@ -65,27 +66,33 @@ impl PlainLane {
 /// Computes all lanes of an instruction, or gives false where one is boxed or may trap.
 pub(crate) type Kernel = fn(Scalar, &Places, &mut [PlainLane]) -> bool;
 
+/// One lane of an operation within 64 bits, unless an operand is boxed or it may trap.
+#[inline(always)]
+pub(crate) fn compute_lane(op: Scalar, [a, b, c]: [PlainLane; 3]) -> Option<PlainLane> {
+    let (op, tags) = (op.within_64_bits(), a.tag | b.tag | c.tag);
+    let bits = [a.bits.into(), b.bits.into(), c.bits.into()];
+    if tags >= POISON || op.traps(bits) {
+        return (tags < BOXED && !op.divides()).then_some(PlainLane::POISON);
+    }
+    Some(if op.is_poison(bits) {
+        PlainLane::POISON
+    } else {
+        PlainLane::defined(op.value(bits) as u64)
+    })
+}
+
 #[inline(always)]
 fn compute(op: Scalar, places: &Places, lanes: &mut [PlainLane]) -> bool {
-    let (op, arity) = (op.within_64_bits(), op.arity());
-    let (starts, mut lane) = (places.starts, 0);
+    let (arity, starts, mut lane) = (op.arity(), places.starts, 0);
     loop {
         let operand = |index: usize| match index < arity {
             true => lanes[starts[index] as usize + lane],
             false => PlainLane::default(),
         };
-        let (a, b, c) = (operand(0), operand(1), operand(2));
-        let (tags, bits) = (a.tag | b.tag | c.tag, [a.bits.into(), b.bits.into(), c.bits.into()]);
-        lanes[places.out as usize + lane] = if tags < POISON && !op.traps(bits) {
-            match op.is_poison(bits) {
-                true => PlainLane::POISON,
-                false => PlainLane::defined(op.value(bits) as u64),
-            }
-        } else if tags < BOXED && !op.divides() {
-            PlainLane::POISON
-        } else {
+        let Some(result) = compute_lane(op, [operand(0), operand(1), operand(2)]) else {
             return false;
         };
+        lanes[places.out as usize + lane] = result;
         lane += 1;
         if lane >= places.count as usize {
             return true;
@@ -98,7 +105,7 @@ pub(crate) fn kernel(op: Scalar) -> Kernel {
     macro_rules! among {
         ($($kind:ident($of:ident: $($variant:ident)*))*) => {
             match op.operation {
-                _ if op.width().max(op.result_width()) > 64 => |_, _, _| false,
+                _ if !op.is_within_64_bits() => |_, _, _| false,
                 $($(Operation::$kind($of::$variant) => {
                     const OWN: Operation = Operation::$kind($of::$variant);
                     match op.flags.is_empty() {
@@ -116,4 +123,33 @@ pub(crate) fn kernel(op: Scalar) -> Kernel {
         Cast(CastOp: Trunc ZExt SExt)
         Funnel(Direction: Left Right)
     }
+}
+
+/// A bitcast, or false if a lane is wider than 64 bits, or is no number and not poison.
+pub(crate) fn regroup(
+    from: &[PlainLane],
+    from_width: u32,
+    to: &mut [PlainLane],
+    to_width: u32,
+    order: ByteOrder,
+) -> bool {
+    if from_width.max(to_width) > 64 || from.iter().any(|it| it.tag & !POISON != 0) {
+        return false;
+    }
+    let (old, new) = (
+        Packing { lanes: from.len(), width: from_width },
+        Packing { lanes: to.len(), width: to_width },
+    );
+    let (mut lane, all) = (PlainLane::default(), u64::MAX >> (64 - to_width));
+    for piece in pieces(old, new, order) {
+        let part = from[piece.from_lane];
+        lane.bits |= part.bits >> piece.from_bit << piece.to_bit;
+        lane.tag |= part.tag;
+        if piece.to_bit + piece.width == to_width {
+            let PlainLane { bits, tag } = std::mem::take(&mut lane);
+            to[piece.to_lane] =
+                if tag == 0 { PlainLane::defined(bits & all) } else { PlainLane::POISON };
+        }
+    }
+    true
 }

@@ -26,6 +26,13 @@ macro_rules! families {
                 }
             }
 
+            /// Each family gets code of its own, with its formula in line.
+            fn holds(self, picks: &Picks) -> bool {
+                match self {
+                    $(Self::$variant => Self::$variant.test(picks),)*
+                }
+            }
+
             /// How often it is drawn.
             pub(crate) const fn weight(self) -> u8 {
                 match self {
@@ -116,70 +123,80 @@ impl MaskFamily {
         self.holds(&Picks::of(mask))
     }
 
-    fn holds(self, picks: &Picks) -> bool {
+    #[inline(always)]
+    fn test(self, picks: &Picks) -> bool {
         let Picks { source, lanes, .. } = *picks;
-        let mut groups = self.groups(source, lanes).into_iter();
         let within = |group: usize| picks.all(|lane, pick| pick % source / group == lane / group);
-        let has_member = |group: usize| {
-            let pattern = Pattern { family: self, source, lanes, group };
-            (0..pattern.steps()).any(|step| picks.follow(|lane| pattern.pick(step, lane)))
-        };
         match self {
-            Self::Blend => source == lanes && within(1),
-            Self::InBlock => groups.any(within),
-            Self::Repeated => groups.any(|group| {
-                let place = |pick| (pick >= source, pick % group);
-                within(group) && picks.agree(group, |lane, pick| (lane % group, place(pick)))
-            }),
-            Self::Coarse => groups.any(|group| {
-                picks.all(|lane, pick| lane % group == pick % group)
-                    && picks.agree(lanes / group, |lane, pick| (lane / group, pick / group))
-            }),
-            Self::Permute => picks.single_source,
-            Self::Random => true,
-            // It has too many members to try them all, and each moves the lanes of one group.
-            Self::Insert => {
-                let moved = picks.defined.iter().filter(|&&(lane, pick)| pick % source != lane);
-                let moved = moved.count();
-                groups.any(|group| moved <= group && has_member(group))
-            }
-            _ => groups.any(has_member),
+            Self::Blend => return source == lanes && within(1),
+            Self::Permute => return picks.single_source,
+            Self::Random => return true,
+            _ => {}
         }
+        for group in sizes_of_groups(lanes) {
+            let place = |pick| (pick >= source, pick % group);
+            let holds = match self {
+                _ if !self.has_group(source, lanes, group) => false,
+                Self::InBlock => within(group),
+                Self::Repeated => {
+                    within(group) && picks.agree(group, |lane, pick| (lane % group, place(pick)))
+                }
+                Self::Coarse => {
+                    picks.all(|lane, pick| lane % group == pick % group)
+                        && picks.agree(lanes / group, |lane, pick| (lane / group, pick / group))
+                }
+                // It has too many members to try them all, and each moves the lanes of one group.
+                Self::Insert if picks.moved > group => false,
+                _ => picks.are_among(Pattern { family: self, source, lanes, group }),
+            };
+            if holds {
+                return true;
+            }
+        }
+        false
     }
 
     /// The sizes of group with which the family exists at these lengths; none if it does not.
     pub(crate) fn groups(self, source: usize, lanes: usize) -> SmallVec<[usize; 8]> {
-        let same = source == lanes;
-        let fits = |group: usize| {
-            let whole = group == lanes;
-            let part = || group > 1 && group < lanes && lanes.is_multiple_of(group);
-            let block = || whole || same && part();
-            match self {
-                Self::Identity => whole && lanes >= source,
-                Self::Concat => whole && lanes == 2 * source,
-                Self::Extract => whole && lanes < source,
-                Self::Broadcast | Self::Permute | Self::Random => whole,
-                Self::Blend => whole && same,
-                Self::Transpose => whole && same && lanes.is_multiple_of(2),
-                Self::Butterfly => whole && same && lanes > 1 && lanes.is_power_of_two(),
-                Self::Reverse => lanes > 1 && lanes <= 2 * source && (whole || part()),
-                Self::Rotate | Self::Shift | Self::Slide => same && lanes > 1 && block(),
-                Self::Zip => group.is_multiple_of(2) && lanes <= 2 * source && block(),
-                Self::Unzip => lanes <= source && block(),
-                Self::ZeroFill | Self::Replicate => {
-                    group > 1 && group <= lanes.min(8) && lanes.div_ceil(group) <= source
-                }
-                Self::Interleave => lanes <= 2 * source && group <= 8 && part(),
-                Self::Duplicate | Self::Repeated => same && part(),
-                Self::InBlock => same && part() && (lanes / group).is_multiple_of(2),
-                Self::Tile => group <= source && part(),
-                Self::Coarse => source.is_multiple_of(group) && part(),
-                Self::Insert => same && (group == 1 && lanes > 1 || part()),
-            }
-        };
-        let sizes = [1, 2, 3, 4, 8, 16, 32].into_iter().filter(|&group| group < lanes);
-        [lanes].into_iter().chain(sizes).filter(|&group| fits(group)).collect()
+        sizes_of_groups(lanes).filter(|&group| self.has_group(source, lanes, group)).collect()
     }
+
+    #[inline(always)]
+    fn has_group(self, source: usize, lanes: usize, group: usize) -> bool {
+        let same = source == lanes;
+        let whole = group == lanes;
+        let part = || group > 1 && group < lanes && lanes.is_multiple_of(group);
+        let block = || whole || same && part();
+        match self {
+            Self::Identity => whole && lanes >= source,
+            Self::Concat => whole && lanes == 2 * source,
+            Self::Extract => whole && lanes < source,
+            Self::Broadcast | Self::Permute | Self::Random => whole,
+            Self::Blend => whole && same,
+            Self::Transpose => whole && same && lanes.is_multiple_of(2),
+            Self::Butterfly => whole && same && lanes > 1 && lanes.is_power_of_two(),
+            Self::Reverse => lanes > 1 && lanes <= 2 * source && (whole || part()),
+            Self::Rotate | Self::Shift | Self::Slide => same && lanes > 1 && block(),
+            Self::Zip => group.is_multiple_of(2) && lanes <= 2 * source && block(),
+            Self::Unzip => lanes <= source && block(),
+            Self::ZeroFill | Self::Replicate => {
+                group > 1 && group <= lanes.min(8) && lanes.div_ceil(group) <= source
+            }
+            Self::Interleave => lanes <= 2 * source && group <= 8 && part(),
+            Self::Duplicate | Self::Repeated => same && part(),
+            Self::InBlock => same && part() && (lanes / group).is_multiple_of(2),
+            Self::Tile => group <= source && part(),
+            Self::Coarse => source.is_multiple_of(group) && part(),
+            Self::Insert => same && (group == 1 && lanes > 1 || part()),
+        }
+    }
+}
+
+/// The whole vector, and then the usual parts of it.
+#[inline(always)]
+fn sizes_of_groups(lanes: usize) -> impl Iterator<Item = usize> {
+    let sizes = [lanes, 1, 2, 3, 4, 8, 16, 32];
+    (0..sizes.len()).take_while(move |&at| at == 0 || sizes[at] < lanes).map(move |at| sizes[at])
 }
 
 /// A family that follows a formula, at fixed sizes. A step picks one of its members.
@@ -197,6 +214,7 @@ const STRIDES: [(usize, usize); 11] =
 
 impl Pattern {
     /// The number of members.
+    #[inline(always)]
     pub(super) fn steps(self) -> usize {
         use MaskFamily::*;
         let Self { family, source, lanes, group } = self;
@@ -221,7 +239,7 @@ impl Pattern {
     }
 
     /// What `lane` picks in the member `step`. Past both operands it is poison.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick(self, step: usize, lane: usize) -> usize {
         use MaskFamily::*;
         let Self { family, source, lanes, group } = self;
@@ -270,6 +288,8 @@ struct Picks {
     lanes: usize,
     defined: SmallVec<[(usize, usize); 32]>,
     single_source: bool,
+    /// How many of them leave their place.
+    moved: usize,
 }
 
 impl Picks {
@@ -280,16 +300,19 @@ impl Picks {
             mask.picks().iter().enumerate().filter_map(defined).collect();
         let other_operand =
             defined.iter().position(|&(_, pick)| (pick < source) != (defined[0].1 < source));
-        let moved = defined.iter().position(|&(lane, pick)| pick % source != lane);
+        let moves = |&(lane, pick): &(usize, usize)| {
+            pick != lane && pick != lane + source || lane >= source
+        };
+        let moved = defined.iter().filter(|it| moves(it)).count();
         // Shifts and inserts have members for each lane, which leave long runs in place. With the
         // first lane, these refute all but a few at once; in order, each would cost a whole run.
-        let telling = [moved, other_operand, defined.len().checked_sub(1)];
+        let telling = [defined.iter().position(moves), other_operand, defined.len().checked_sub(1)];
         let mut telling: SmallVec<[_; 3]> = telling.into_iter().flatten().collect();
         telling.retain(|&mut at| at > 0);
         telling.sort_unstable();
         telling.dedup();
         (1..).zip(telling).for_each(|(front, at)| defined.swap(front, at));
-        Self { source, lanes: mask.lanes(), defined, single_source: other_operand.is_none() }
+        Self { source, lanes: mask.lanes(), defined, single_source: other_operand.is_none(), moved }
     }
 
     fn all(&self, holds: impl Fn(usize, usize) -> bool) -> bool {
@@ -303,16 +326,33 @@ impl Picks {
         entries.all(|(key, value)| *seen[key].get_or_insert(value) == value)
     }
 
+    #[inline(always)]
+    fn are_among(&self, pattern: Pattern) -> bool {
+        for step in 0..pattern.steps() {
+            if self.follow(
+                #[inline(always)]
+                |lane| pattern.pick(step, lane),
+            ) {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Whether the picks are those of `formula`, on its operands in either order or on one twice.
+    #[inline(always)]
     fn follow(&self, formula: impl Fn(usize) -> usize) -> bool {
         let (mut straight, mut swapped) = (true, true);
-        self.defined.iter().all(|&(lane, pick)| {
+        for &(lane, pick) in &self.defined {
             let wanted = formula(lane);
             let other_side = wanted < 2 * self.source && wanted.abs_diff(pick) == self.source;
             straight &= wanted == pick;
             swapped &= other_side;
-            straight || swapped || self.single_source && (wanted == pick || other_side)
-        })
+            if !(straight || swapped || self.single_source && (wanted == pick || other_side)) {
+                return false;
+            }
+        }
+        true
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Coverage, Error, Kind, Verdict, panics};
 /// In a campaign, one case in this many gets the full search, which costs as much as the others.
 const FULL_SEARCH_EVERY: usize = 64;
 /// The trials of this many cases stay in the processor's cache while their code runs.
-const RUNS_AT_ONCE: usize = 32;
+const RUNS_AT_ONCE: usize = 64;
 
 pub(super) struct Lowering {
     target: Target,

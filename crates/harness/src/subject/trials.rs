@@ -41,10 +41,9 @@ impl<'a> Trials<'a> {
         frame: Frame,
         global: impl Fn(&str) -> Option<Range<u64>>,
     ) -> Result<Self, String> {
-        let count = oracle.trials_needed(function);
-        let trials = oracle.trials(function, count)?;
+        let trials = oracle.all_trials(function)?;
         let mut frames = Vec::with_capacity(frame.bytes() * trials.len());
-        trials.iter().for_each(|trial| frame.append(trial.arguments(), &mut frames));
+        trials.iter().for_each(|trial| frame.append_bits(trial.bits(), &mut frames));
         let segment = |Region { owner, address, bytes, .. }: &Region| {
             let address = match owner {
                 Owner::Global(name) => {
@@ -214,8 +213,7 @@ pub(super) fn check_model(
     (case, function): (Case, &Function),
     mut run: impl FnMut(&[Vec<Lane>]) -> Result<Observed, Verdict>,
 ) -> Verdict {
-    let count = oracle.trials_needed(function);
-    let trials = match oracle.trials(function, count) {
+    let trials = match oracle.all_trials(function) {
         Ok(trials) => trials,
         Err(reason) => return Verdict::Unsupported(reason),
     };

@@ -19,11 +19,13 @@ pub(crate) struct Simulator<'a> {
 }
 
 impl<'a> Simulator<'a> {
+    #[inline]
     pub(crate) fn new(isa: &'static Isa, constants: &'a [u8], frame: &'a mut [u8]) -> Self {
         let (vectors, scalars) = ([[0; MAX_WIDTH]; 32], [[0; MAX_WIDTH]; 16]);
         Self { isa, vectors, scalars, constants, frame, result: 0, stack: Vec::new() }
     }
 
+    #[inline(always)]
     pub(crate) fn run(&mut self, step: &Step) {
         let at = usize::from;
         match *step {
@@ -53,9 +55,11 @@ impl<'a> Simulator<'a> {
         }
     }
 
+    #[inline(never)]
     fn operate(&mut self, operation: &Operation) {
         let (effect, wide) = (operation.row.effect, operation.wide);
-        let mut operands = operation.operands.map(|register| &self.vectors[usize::from(register)]);
+        let mut operands =
+            std::array::from_fn(|at| &self.vectors[usize::from(operation.operands[at])]);
         for index in (0..2).filter(|&index| effect.reads_scalar(index)) {
             operands[index] = &self.scalars[usize::from(operation.operands[index])];
         }
@@ -71,6 +75,7 @@ impl<'a> Simulator<'a> {
         file[usize::from(operation.result)] = value;
     }
 
+    #[inline]
     fn load(&self, address: Address, bytes: u8) -> Register {
         let memory = match address.base {
             Base::Constants => self.constants,
@@ -79,10 +84,11 @@ impl<'a> Simulator<'a> {
             Base::Result => &self.frame[self.result..],
         };
         let (mut value, bytes) = ([0; MAX_WIDTH], usize::from(bytes));
-        value[..bytes].copy_from_slice(&memory[address.offset as usize..][..bytes]);
+        copy(&mut value, &memory[address.offset as usize..], bytes);
         value
     }
 
+    #[inline]
     fn store(&mut self, address: Address, bytes: u8, value: Register) {
         let memory = match address.base {
             Base::Constants => unreachable!("constants are never stored to"),
@@ -90,7 +96,16 @@ impl<'a> Simulator<'a> {
             Base::Frame => &mut *self.frame,
             Base::Result => &mut self.frame[self.result..],
         };
-        let bytes = usize::from(bytes);
-        memory[address.offset as usize..][..bytes].copy_from_slice(&value[..bytes]);
+        copy(&mut memory[address.offset as usize..], &value, bytes.into());
+    }
+}
+
+/// Whole registers are copied without a call.
+#[inline(always)]
+fn copy(to: &mut [u8], from: &[u8], bytes: usize) {
+    match bytes {
+        BLOCK => to[..BLOCK].copy_from_slice(&from[..BLOCK]),
+        MAX_WIDTH => to[..MAX_WIDTH].copy_from_slice(&from[..MAX_WIDTH]),
+        _ => to[..bytes].copy_from_slice(&from[..bytes]),
     }
 }

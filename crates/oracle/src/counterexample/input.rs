@@ -35,7 +35,7 @@ pub struct Region {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct InputView {
     pub(crate) input: Input,
-    types: Vec<Type>,
+    pub(crate) types: Vec<Type>,
     order: ByteOrder,
     pointer_bits: u32,
     /// The label of each loop's header that the source entered, and how often.
@@ -44,7 +44,7 @@ pub(crate) struct InputView {
 
 impl InputView {
     /// `visits` says how often the source entered each block.
-    pub(crate) fn new(source: Program<'_>, input: &Input, visits: &[u32]) -> Self {
+    pub(crate) fn new(source: Program<'_>, input: Input, visits: &[u32]) -> Self {
         let function = source.function;
         let mut headers: Vec<usize> = (function.blocks.iter().enumerate())
             .flat_map(|(index, block)| {
@@ -60,12 +60,38 @@ impl InputView {
             ))
         };
         Self {
-            input: input.clone(),
+            input,
             types: function.params().iter().map(|it| it.ty).collect(),
             order: function.byte_order,
             pointer_bits: source.interface.pointer_bits,
             loops: headers.into_iter().filter_map(trips).collect(),
         }
+    }
+
+    /// The same without the lanes of the parameters that are no pointers.
+    pub(crate) fn without_numbers(source: Program<'_>, input: &Input, visits: &[u32]) -> Self {
+        let pointers = source.interface.params.iter().filter(|it| it.ty.holds_pointers());
+        let kept = pointers
+            .flat_map(|it| &input.lanes[it.span()])
+            .chain(&input.lanes[input.param_lanes()..]);
+        let (data, objects) = (input.data.clone(), input.objects.clone());
+        Self::new(
+            source,
+            Input { lanes: kept.copied().collect(), data, objects, seed: input.seed },
+            visits,
+        )
+    }
+
+    /// The whole of one that is [without its numbers](Self::without_numbers).
+    pub(crate) fn with_numbers(&self, arguments: &[Vec<Lane>]) -> Self {
+        let (mut kept, mut whole) = (&self.input.lanes[..], self.clone());
+        whole.input.lanes.clear();
+        for (ty, lanes) in self.types.iter().zip(arguments) {
+            let pointers = ty.holds_pointers().then(|| kept.split_off(..lanes.len())).flatten();
+            whole.input.lanes.extend_from_slice(pointers.unwrap_or(lanes));
+        }
+        whole.input.lanes.extend_from_slice(kept);
+        whole
     }
 
     fn params(&self) -> impl Iterator<Item = (Type, &[Lane])> {

@@ -124,7 +124,7 @@ impl Counterexample {
         run: &Interpreter,
         remark: Option<String>,
     ) -> Self {
-        let view = InputView::new(source, input, &run.visits);
+        let view = InputView::new(source, input.clone(), &run.visits);
         Self {
             flaw,
             arguments: view.arguments(),

@@ -129,11 +129,14 @@ impl Cell {
     /// The plain lane that says all that it does, if there is one.
     #[inline]
     pub(super) fn plain(&self) -> Option<PlainLane> {
-        let lane = match self.poison {
-            true => PlainLane::POISON,
-            false => PlainLane::based_on(self.provenance.0, self.known.bits as u64),
-        };
-        (Self::of_plain(lane) == *self).then_some(lane)
+        let is_bare = !(self.undef || self.opaque || self.is_listed() || self.is_nan())
+            && self.known.unknown == 0
+            && self.origin == 0;
+        let bits = u64::try_from(self.known.bits).ok().filter(|_| is_bare)?;
+        match self.poison {
+            true => (bits == 0 && self.provenance == Provenance::NONE).then_some(PlainLane::POISON),
+            false => Some(PlainLane::based_on(self.provenance.0, bits)),
+        }
     }
 
     /// Whether it holds one value and nothing else.

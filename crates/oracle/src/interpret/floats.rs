@@ -1,8 +1,9 @@
 //! The rules for one lane of float arithmetic, with all the freedom that LLVM grants it.
 
 use laneproof_ir::{Element, Flags, FloatClasses, FloatOp};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
+use super::lanes::Values;
 use super::{Cell, Lanes};
 use crate::environment::REWRITE_FLAGS;
 use crate::float::{self, Allowed, FloatKind, FloatScalar};
@@ -11,8 +12,6 @@ use crate::scalar::{ones, sign_bit};
 
 /// The most values of one operand that are tried one by one.
 const MAX_CANDIDATES: usize = 6;
-
-type Values = SmallVec<[u128; 8]>;
 
 const NAN: FloatClasses = FloatClasses::SNAN.union(FloatClasses::QNAN);
 const SUBNORMAL: FloatClasses = FloatClasses::NSUB.union(FloatClasses::PSUB);
@@ -54,7 +53,7 @@ impl Lanes {
         if cell.opaque {
             return None;
         } else if self.count(cell) <= MAX_CANDIDATES {
-            return self.values(cell).map(Values::from_vec);
+            return self.values(cell);
         }
         let (infinity, sign) = (float::infinity(element), sign_bit(element.bits()));
         if !element.is_float() || cell.known.bits & infinity != infinity {
@@ -104,7 +103,7 @@ impl Lanes {
             *list = values;
         }
 
-        let (mut results, mut is_nan) = (Vec::new(), false);
+        let (mut results, mut is_nan) = (Values::new(), false);
         let has_stand_ins = operands.iter().any(|it| self.count(it) > MAX_CANDIDATES);
         let [firsts, seconds, thirds] = &lists;
         for all in firsts.iter().flat_map(|&a| {

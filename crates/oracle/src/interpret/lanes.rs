@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use laneproof_ir::{Attributes, BinaryOp, Element, Flags, FloatClasses};
+use smallvec::SmallVec;
 
 use super::cell::{Cell, List};
 use crate::float;
@@ -14,6 +15,9 @@ use crate::walk::Trap;
 const MAX_LISTED: usize = 128;
 /// The most listed values of one run.
 const MAX_POOL: usize = 1 << 18;
+
+/// A few values of a lane.
+pub(super) type Values = SmallVec<[u128; 8]>;
 
 /// How a run settles undef, freeze and the freedom of floats.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +87,14 @@ impl Lanes {
         cell.is_listed().then(|| &self.pool[cell.list.start as usize..][..cell.list.len as usize])
     }
 
+    /// Known bits that admit only values of a cell, though perhaps not all.
+    #[inline]
+    pub(crate) fn some_values(&self, cell: &Cell) -> Known {
+        let quiet = if cell.is_nan() { sign_bit(cell.nan_fraction.into()) } else { 0 };
+        let known = Known { bits: cell.known.bits | quiet, unknown: cell.known.unknown & !quiet };
+        self.listed(cell).map_or(known, |list| Known::exactly(list[0]))
+    }
+
     pub(crate) fn admits(&self, cell: &Cell, value: u128) -> bool {
         cell.may_be(value) && self.listed(cell).is_none_or(|list| list.contains(&value))
     }
@@ -93,14 +105,14 @@ impl Lanes {
     }
 
     /// The values of a cell, if they are few.
-    pub(super) fn values(&self, cell: &Cell) -> Option<Vec<u128>> {
+    pub(super) fn values(&self, cell: &Cell) -> Option<Values> {
         let all =
-            || self.listed(cell).map_or_else(|| cell.known.members().collect(), <[u128]>::to_vec);
+            || self.listed(cell).map_or_else(|| cell.known.members().collect(), Values::from_slice);
         (self.count(cell) <= MAX_LISTED).then(all)
     }
 
     /// The cell that holds exactly these values.
-    pub(super) fn holding(&mut self, mut values: Vec<u128>) -> Cell {
+    pub(super) fn holding(&mut self, mut values: Values) -> Cell {
         self.extra_work += values.len() + 8;
         values.sort_unstable();
         values.dedup();
@@ -113,7 +125,7 @@ impl Lanes {
         let mut cell = Cell::fixed(known);
         if !is_all && values.len() <= MAX_LISTED && self.pool.len() < MAX_POOL {
             cell.list = List { start: self.pool.len() as u32, len: values.len() as u16 };
-            self.pool.append(&mut values);
+            self.pool.extend_from_slice(&values);
         }
         cell
     }
@@ -231,7 +243,7 @@ impl Lanes {
         if firsts.len() * seconds.len() * thirds.len() > MAX_LISTED {
             return None;
         }
-        let mut results = Vec::new();
+        let mut results = Values::with_capacity(firsts.len() * seconds.len() * thirds.len());
         for &a in &firsts {
             for &b in &seconds {
                 for &c in &thirds {
@@ -291,7 +303,7 @@ impl Lanes {
         }
         let listed: Option<Vec<_>> = cells.iter().map(|it| self.values(it)).collect();
         let cell = match listed {
-            Some(values) => self.holding(values.concat()),
+            Some(values) => self.holding(values.into_iter().flatten().collect()),
             None => Cell::fixed(
                 cells.iter().map(|it| it.known).reduce(Known::union).unwrap_or_default(),
             ),

@@ -20,7 +20,7 @@ pub mod threads;
 
 use std::ops::Range;
 
-use laneproof_ir::{Element, Function, Value};
+use laneproof_ir::{Element, Function, Lane, Value};
 
 use self::cell::ZERO;
 pub(crate) use self::cell::{Cell, regroup};
@@ -234,6 +234,12 @@ impl Interpreter {
         Ok(())
     }
 
+    /// Adds the memory that an open run has written to its outputs, as a closed run does.
+    pub(crate) fn give_out_memory(&mut self, program: Program<'_>) -> Step {
+        (0..self.memory.objects.len())
+            .try_for_each(|object| self.outputs.add_memory(program, &mut self.memory, object, None))
+    }
+
     /// What a lane of the outermost function last held, unless its storage has been reused.
     pub(crate) fn last_value(&self, program: Program<'_>, value: Value, lane: usize) -> Cell {
         let at = program.layout.slots.start(value) + lane;
@@ -246,9 +252,9 @@ impl Interpreter {
 }
 
 impl<'a> Concrete<'a, '_> {
-    /// The lane of a parameter at a position of the input.
-    fn argument(&mut self, input: &Input, param: usize, position: usize) -> Cell {
-        let (program, given) = (self.program, input.lanes[position]);
+    /// A lane that the input gives to a parameter.
+    fn argument(&mut self, param: usize, given: Lane) -> Cell {
+        let program = self.program;
         let element = program.interface.params[param].ty.element();
         if element != Element::Pointer {
             return Cell::of(given, element.bits());
@@ -267,7 +273,10 @@ impl<'a> Concrete<'a, '_> {
         steps: &mut usize,
     ) -> Step<bool> {
         let (program, input) = (self.program, config.input);
-        let argument = |run: &mut Self, param, position| run.argument(input, param, position);
+        let argument = |run: &mut Self, param: usize, cells: &mut [Cell]| {
+            let given = &input.lanes[program.interface.params[param].span()];
+            cells.iter_mut().zip(given).for_each(|(cell, &it)| *cell = run.argument(param, it))
+        };
         let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
         let has_returned = loop {
             let pause = walker.run(self);
@@ -307,20 +316,26 @@ impl<'a> Plain<'a, '_> {
         steps: &mut usize,
     ) -> Step {
         let (program, input) = (self.definition.program, config.input);
-        let argument =
-            |run: &mut Self, param: usize, position: usize| match program.interface.params[param]
-                .ty
-                .element()
-            {
-                Element::Pointer => run.boxes.lane(run.definition.argument(input, param, position)),
-                element => run.constant(input.lanes[position], element.bits()),
-            };
+        let argument = |run: &mut Self, index: usize, lanes: &mut [PlainLane]| {
+            let param = program.interface.params[index];
+            let pairs = lanes.iter_mut().zip(&input.lanes[param.span()]);
+            match param.ty.lane_bits() {
+                0 => pairs.for_each(|(lane, &it)| {
+                    *lane = run.boxes.lane(run.definition.argument(index, it))
+                }),
+                width => pairs.for_each(|(lane, &it)| *lane = run.constant(it, width)),
+            }
+        };
         let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
         let pause = walker.run(self);
         *steps = walker.steps;
         pause?;
         let results = walker.result_lanes(self)?;
-        outputs.cells.extend(results.iter().map(|&it| self.boxes.cell(it)));
+        outputs.cells.extend(results.iter().map(|&it| Cell::of_plain(it)));
+        // Apart, so that the usual cell is built in its place.
+        let boxed =
+            outputs.cells.iter_mut().zip(results).filter(|(_, it)| it.box_number().is_some());
+        boxed.for_each(|(cell, &it)| *cell = self.boxes.cell(it));
         outputs.result_lanes = outputs.cells.len();
         Ok(())
     }

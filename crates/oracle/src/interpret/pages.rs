@@ -50,7 +50,7 @@ impl Page {
         })
     }
 
-    /// Packs and settles a lane that is a number or poison, if it ends in this page. Gives its marks.
+    /// Packs a lane that is a number or poison, if it ends in this page. Gives its marks.
     #[inline(always)]
     pub(super) fn set_lane(
         &mut self,
@@ -70,7 +70,7 @@ impl Page {
         }
         let marks = marks(&(address..address + size as u64));
         self.packed |= marks;
-        self.settled |= marks;
+
         self.poison = if lane.is_poison() { self.poison | marks } else { self.poison & !marks };
         Some(marks)
     }
@@ -95,14 +95,15 @@ pub(super) struct Pages {
     /// Guesses at `by_address`, which may be of an earlier run.
     recent: [u32; 256],
     grains_per_byte: usize,
+    order: ByteOrder,
     /// Whether bytes may be packed.
     pub(super) packs: bool,
 }
 
 impl Default for Pages {
     fn default() -> Self {
-        let (pages, cells, by_address) = Default::default();
-        Self { pages, cells, by_address, recent: [0; 256], grains_per_byte: 1, packs: false }
+        let (pages, cells, by_address, order) = Default::default();
+        Self { pages, cells, by_address, recent: [0; 256], grains_per_byte: 1, order, packs: false }
     }
 }
 
@@ -113,12 +114,12 @@ fn guess_for(address: u64) -> usize {
 }
 
 impl Pages {
-    pub(super) fn clear(&mut self, grains_per_byte: usize, packs: bool) {
+    pub(super) fn clear(&mut self, grains_per_byte: usize, order: ByteOrder, packs: bool) {
         self.pages.clear();
         self.cells.clear();
         self.by_address.clear();
         self.by_address.shrink_to(1 << 10);
-        (self.grains_per_byte, self.packs) = (grains_per_byte, packs && grains_per_byte == 1);
+        (self.grains_per_byte, self.order, self.packs) = (grains_per_byte, order, packs);
     }
 
     /// The page at this address, if it has been touched.
@@ -170,38 +171,54 @@ impl Pages {
         page: usize,
         bytes: &Range<u64>,
     ) -> impl ExactSizeIterator<Item = Cell> {
-        let page = &self.pages[page];
-        let is_among = |marks: u64, at: usize| marks >> (at % PAGE as usize) & 1 == 1;
-        self.grains(bytes).map(move |at| match page.cells {
-            Some(start) if !is_among(page.packed, at) => self.cells[start + at],
-            _ if is_among(page.poison, at) => Cell::POISON,
-            _ => Cell::defined(page.bytes[at % PAGE as usize].into()),
+        let (page, shift) = (&self.pages[page], self.grains_per_byte.trailing_zeros());
+        self.grains(bytes).map(move |at| {
+            let byte = (at >> shift) % PAGE as usize;
+            match page.cells {
+                Some(start) if page.packed >> byte & 1 == 0 => self.cells[start + at],
+                _ if page.poison >> byte & 1 == 1 => Cell::POISON,
+                _ => Cell::defined(
+                    (page.bytes[byte] >> self.first_bit(at) & 0xff >> (8 - (8 >> shift))).into(),
+                ),
+            }
         })
     }
 
-    /// Sets the grains of some bytes of one page.
+    /// Where in its byte a grain starts.
     #[inline]
-    pub(super) fn write(
-        &mut self,
-        page: usize,
-        bytes: &Range<u64>,
-        cells: impl Iterator<Item = Cell>,
-    ) {
-        let (grains, page) = (self.grains(bytes), &mut self.pages[page]);
-        let settled = page.settled;
-        page.packed &= !marks(bytes);
-        for (at, cell) in grains.zip(cells) {
-            let lane = self.packs.then(|| cell.plain()).flatten();
-            if lane.and_then(|it| page.set_lane(at as u64, 1, ByteOrder::Little, it)).is_none() {
-                let start = *page.cells.get_or_insert_with(|| {
-                    let start = self.cells.len();
-                    self.cells.resize(start + PAGE as usize * self.grains_per_byte, Cell::POISON);
-                    start
-                });
-                self.cells[start + at] = cell;
-            }
+    fn first_bit(&self, grain: usize) -> usize {
+        let rank = if self.order == ByteOrder::Big { !grain } else { grain };
+        ((rank & (self.grains_per_byte - 1)) * 8) >> self.grains_per_byte.trailing_zeros()
+    }
+
+    /// The byte that these grains make, if all are numbers or all are poison.
+    #[inline]
+    fn packed(&self, grains: &[Cell]) -> Option<PlainLane> {
+        if grains[0].poison {
+            return grains.iter().all(|it| *it == Cell::POISON).then_some(PlainLane::POISON);
         }
-        page.settled = settled;
+        let bits = grains.iter().enumerate().try_fold(0, |bits, (at, cell)| {
+            Some(bits | cell.plain().filter(|it| it.is_number())?.bits << self.first_bit(at))
+        });
+        bits.map(PlainLane::defined)
+    }
+
+    /// Sets the grains of a byte of a page, without settling it.
+    #[inline]
+    pub(super) fn write(&mut self, page: usize, address: u64, grains: &[Cell]) {
+        let packed = self.packs.then(|| self.packed(grains)).flatten();
+        let (at, page) = (self.grains(&(address..address + 1)), &mut self.pages[page]);
+        if let Some(lane) = packed {
+            page.set_lane(address, 1, ByteOrder::Little, lane);
+            return;
+        }
+        page.packed &= !marks(&(address..address + 1));
+        let start = *page.cells.get_or_insert_with(|| {
+            let start = self.cells.len();
+            self.cells.resize(start + PAGE as usize * self.grains_per_byte, Cell::POISON);
+            start
+        });
+        self.cells[start..][at].iter_mut().zip(grains).for_each(|(cell, grain)| *cell = *grain);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::float::FloatScalar;
 use crate::places::Places;
 use crate::program::{Integer, Stride, Transfer};
 use crate::scalar::{Scalar, ones};
-use crate::vector::PlainLane;
+use crate::vector::{PlainLane, compute_lane, regroup};
 use crate::walk::{Domain, Step};
 
 /// The boxes beyond two for each lane after which those that no lane holds are dropped.
@@ -147,7 +147,12 @@ impl Domain for Plain<'_, '_> {
         [a, b, c]: [&PlainLane; 3],
         are_same: bool,
     ) -> Step<PlainLane> {
-        self.hand_over([*a, *b, *c], |it, cells| it.integer(op, cells.each_ref(), are_same))
+        match op.is_within_64_bits().then(|| compute_lane(op, [*a, *b, *c])).flatten() {
+            Some(lane) => Ok(lane),
+            None => {
+                self.hand_over([*a, *b, *c], |it, cells| it.integer(op, cells.each_ref(), are_same))
+            }
+        }
     }
 
     #[inline(always)]
@@ -166,8 +171,10 @@ impl Domain for Plain<'_, '_> {
     }
 
     fn reduce(&mut self, op: BinaryOp, width: u32, lanes: &[PlainLane]) -> Step<PlainLane> {
-        let cell = self.lend(lanes, &mut [], |it, cells, _| it.reduce(op, width, cells))?;
-        Ok(self.boxes.lane(cell))
+        let (op, absent) = (Scalar::binary(op, width), PlainLane::default());
+        lanes[1..]
+            .iter()
+            .try_fold(lanes[0], |total, lane| self.integer(op, [&total, lane, &absent], false))
     }
 
     fn freeze(&mut self, lane: PlainLane, width: u32) -> PlainLane {
@@ -193,6 +200,9 @@ impl Domain for Plain<'_, '_> {
         promises: &Attributes,
         element: Element,
     ) -> Step<PlainLane> {
+        if lane.is_defined() && element.is_int() && promises.range.is_none() {
+            return Ok(lane);
+        }
         self.hand_over([lane], |it, [a]| it.promised(a, promises, element))
     }
 
@@ -253,7 +263,9 @@ impl Domain for Plain<'_, '_> {
         if from_width == to_width && from.len() == to.len() {
             return to.copy_from_slice(from);
         }
-        self.lend(from, to, |it, from, to| it.regroup(from, from_width, to, to_width))
+        if !regroup(from, from_width, to, to_width, self.definition.program.function.byte_order) {
+            self.lend(from, to, |it, from, to| it.regroup(from, from_width, to, to_width))
+        }
     }
 
     #[inline(always)]
@@ -371,6 +383,9 @@ impl Domain for Plain<'_, '_> {
     }
 
     fn badly_padded(&mut self, spare: &[PlainLane], width: u32) -> Step<Option<PlainLane>> {
+        if spare.is_empty() {
+            return Ok(None);
+        }
         let cell = self.lend(spare, &mut [], |it, spare, _| it.badly_padded(spare, width))?;
         Ok(cell.map(|it| self.boxes.lane(it)))
     }

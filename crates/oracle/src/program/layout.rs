@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use laneproof_ir::{
-    Attributes, Callee, Function, FunctionFlags, Intrinsic, Node, Op, Traits, Type,
+    Attributes, Callee, Flags, Function, FunctionFlags, Intrinsic, Node, Op, Traits, Type,
 };
 
 use super::instruction::restricts;
@@ -38,6 +38,8 @@ bitflags::bitflags! {
         const PARALLEL_STORES = 1 << 11;
         /// One pass over it computes very many lanes.
         const MANY_LANES = 1 << 12;
+        /// It loads, stores or returns pointers, or asks whether a step out of bounds wraps.
+        const PLACES = 1 << 13;
     }
 }
 
@@ -92,6 +94,13 @@ impl Layout {
         Ok(())
     }
 
+    /// Whether it can be run, and some input may make it undefined. The layout is then of no use.
+    pub(crate) fn may_trap(&mut self, function: &Function) -> bool {
+        // A call of a defined function counts as a trap, so callees need no look.
+        self.uses = Uses::empty();
+        self.scan(function, function).is_ok() && self.uses.contains(Uses::TRAPS)
+    }
+
     fn scan(&mut self, function: &Function, root: &Function) -> Result<(), String> {
         if !function.blocks.is_empty() {
             self.uses |= Uses::BLOCKS | Uses::TRAPS;
@@ -99,6 +108,9 @@ impl Layout {
         }
         if restricts(&function.result_attributes) || function.header.is_some() {
             self.uses |= Uses::TRAPS;
+        }
+        if function.result_types().any(Type::holds_pointers) {
+            self.uses |= Uses::PLACES;
         }
         for node in &function.nodes {
             let first = || function[node.operands[0]].ty;
@@ -127,6 +139,22 @@ impl Layout {
             };
             if node.ty.holds_pointers() {
                 self.uses |= Uses::POINTERS | Uses::TRAPS;
+            }
+            let shows_places = match node.op {
+                Op::Load(_) => node.ty.holds_pointers(),
+                Op::Address { .. } => {
+                    !node.flags.is_empty() && !node.flags.contains(Flags::INBOUNDS)
+                }
+                _ if node.op.is(Traits::MASKED) && node.ty != Type::VOID => {
+                    node.ty.holds_pointers()
+                }
+                _ => {
+                    (matches!(node.op, Op::Store(_)) || node.op.is(Traits::MASKED))
+                        && first().holds_pointers()
+                }
+            };
+            if shows_places {
+                self.uses |= Uses::PLACES;
             }
             if node.flags.intersects(REWRITE_FLAGS) {
                 self.uses |= Uses::FAST_MATH;

@@ -93,8 +93,12 @@ pub(super) struct Tracer<'a> {
 impl Tracer<'_> {
     fn run(&mut self, storage: &mut Storage<SymLane>) -> Step {
         let program = self.program;
+        let argument = |tracer: &mut Self, param: usize, lanes: &mut [SymLane]| {
+            let positions = program.interface.params[param].span();
+            lanes.iter_mut().zip(positions).for_each(|(it, at)| *it = tracer.argument(param, at))
+        };
         let mut walker =
-            Walker::start(program, storage, program.work() + EXTRA_STEPS, self, Self::argument)?;
+            Walker::start(program, storage, program.work() + EXTRA_STEPS, self, argument)?;
         let mut outputs = std::mem::take(&mut self.trace.outputs);
         while let Pause::Call(name, call) = walker.run(self)? {
             // A callee that returns something or never, or has memory to reach, is left to the tester.

@@ -4,7 +4,7 @@ use laneproof_ir::{Element, Lane};
 
 use super::Tester;
 use crate::input::{Hull, Object, Owner};
-use crate::interpret::{Choices, MAX_STEPS, MOVED, RunConfig};
+use crate::interpret::{Choices, MAX_STEPS, MOVED, Pace, RunConfig};
 use crate::program::{Program, Uses};
 use crate::walk::{Step, Stop};
 
@@ -75,6 +75,11 @@ impl Tester {
             is_loose.then_some((true, is_well_aligned)),
             looks_at_addresses.then_some((true, true)),
         ];
+        // Unless the source can tell where its objects lie, a closed run would repeat the open one.
+        let repeats = self.pace == Pace::Fast
+            && !is_loose
+            && !source.layout.uses.intersects(Uses::ADDRESSES | Uses::PLACES | Uses::UNKNOWN_CALLS)
+            && !self.source.memory.has_looked_at_places.get();
         let mut outcome = Ok(());
         for (holds_ends, is_well_aligned) in attempts.into_iter().flatten() {
             self.input.objects.clone_from(&objects);
@@ -93,6 +98,10 @@ impl Tester {
                     index,
                     is_well_aligned,
                 );
+            }
+            if repeats {
+                self.spent += self.source.steps + self.source.lanes.extra_work;
+                return self.source.give_out_memory(source);
             }
             outcome = self.run_source(source);
             if outcome.is_ok() {

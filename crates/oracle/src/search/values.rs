@@ -4,25 +4,32 @@ use super::Sampler;
 use crate::scalar::{ones, sign_bit, signed};
 
 impl Sampler {
+    #[inline]
     pub(super) fn random(&mut self, width: u32) -> u128 {
         if width <= 64 { self.rng.u64(..).into() } else { self.rng.u128(..) }
     }
 
+    #[inline]
     pub(super) fn edge(&mut self, width: u32) -> u128 {
-        let bit = 1 << self.rng.u32(..width);
-        match self.rng.u8(..14) {
-            0 | 1 => 0,
-            2 => 1,
-            3 | 4 => u128::MAX,
-            5 | 6 => sign_bit(width),
-            7 => sign_bit(width) - 1,
-            8 => sign_bit(width) + 1,
-            9 => u128::MAX - 1,
-            10 => bit,
-            11 => !bit,
-            12 => bit - 1,
-            _ => bit.wrapping_neg(),
-        }
+        // A table, since no branch on a random number is predicted.
+        let (bit, sign, all) = (1_u128 << self.rng.u32(..width), sign_bit(width), u128::MAX);
+        let edges = [
+            0,
+            0,
+            1,
+            all,
+            all,
+            sign,
+            sign,
+            sign - 1,
+            sign + 1,
+            all - 1,
+            bit,
+            !bit,
+            bit - 1,
+            bit.wrapping_neg(),
+        ];
+        edges[usize::from(self.rng.u8(..14))]
     }
 
     /// A constant, or what undoes one step of arithmetic between the input and that constant.

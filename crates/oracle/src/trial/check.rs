@@ -2,16 +2,15 @@
 
 use laneproof_ir::{FloatClasses, Function, Lane, Observed};
 
-use super::Trial;
+use super::{SEARCHED_TRIALS, Trial};
 use crate::input::Input;
 use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Pace, RunConfig, Site, regroup};
 use crate::program::Program;
 use crate::search::{skip_reason, unexplained};
 use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
 
-/// The steps that a search of frozen values may take, and the trials that get one.
+/// The steps that a search of frozen values may take.
 const FREEZE_BUDGET: usize = 1 << 12;
-const SEARCHED_TRIALS: usize = 2;
 
 impl Oracle {
     /// Compares what machine code left behind after `trial` with what `function` allows. The buffers
@@ -40,22 +39,19 @@ impl Oracle {
         observed: &Observed,
         pace: Pace,
     ) -> Result<Option<Counterexample>, String> {
+        let sizes = trial.regions.iter().map(|it| it.bytes.len());
+        if trial.expected.as_ref().is_some_and(|it| it.allows(observed))
+            && sizes.eq(observed.buffers.iter().map(Vec::len))
+            && stray_store(trial, observed).is_none()
+        {
+            return Ok(None);
+        }
         self.lay_out(function, None, true)?;
-        let (input, tester) = (&trial.view.input, &mut self.tester);
+        let (input, tester) = (&trial.view().input, &mut self.tester);
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         let misfit = || "what the run left behind does not fit the function".to_owned();
         (input.param_lanes() == source.interface.param_lanes).then_some(()).ok_or_else(misfit)?;
-        // Most runs give just what the source gave, which then need not be run again.
-        if let Some(expected) = &trial.expected {
-            let actual = &mut tester.target.outputs.cells;
-            let agrees = |(ours, theirs): (&Cell, &Cell)| ours.poison || ours.known == theirs.known;
-            if read_outputs(source, input, observed, expected, actual).is_some()
-                && expected.cells.iter().zip(&*actual).all(agrees)
-                && stray_store(trial, observed).is_none()
-            {
-                return Ok(None);
-            }
-        }
+
         let config = RunConfig {
             input,
             source: function,
@@ -93,7 +89,7 @@ impl Oracle {
         self.lay_out(function, None, true).ok()?;
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         let config = RunConfig {
-            input: &trial.view.input,
+            input: &trial.view().input,
             source: function,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
@@ -162,7 +158,7 @@ fn read_outputs(
 
 /// Says which byte the code has changed that the source does not write, if there is one.
 fn stray_store(trial: &Trial, observed: &Observed) -> Option<String> {
-    let objects = trial.view.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
+    let objects = trial.setting.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
     objects.filter(|((object, _), _)| !object.is_dead).find_map(|((object, region), after)| {
         let changed = object.extent.clone().zip(region.bytes.iter().zip(after)).filter(|(_, (old, new))| old != new);
         let is_written = |offset: &i64| object.writable.get(object.writable.partition_point(|it| it.end <= *offset)).is_some_and(|it| it.contains(offset));

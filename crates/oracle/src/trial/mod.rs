@@ -1,13 +1,17 @@
 //! Inputs for machine code, which the caller executes.
 
 mod check;
+mod expected;
+
+use std::sync::{Arc, OnceLock};
 
 use laneproof_ir::{FloatClasses, Function, Lane};
 
+use self::expected::Expected;
 use crate::arena::{Arena, MAX_OBJECT_BYTES};
 use crate::counterexample::{InputView, Region};
 use crate::input::Input;
-use crate::interpret::{MAX_STEPS, Outputs};
+use crate::interpret::MAX_STEPS;
 use crate::program::{Program, Uses};
 use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
 use crate::walk::{Step, Stop, Trap};
@@ -24,38 +28,85 @@ const ENOUGH_BYTES: usize = 1 << 21;
 /// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
 /// anyway: the first trip counts, which include the edges of the longest vector loop.
 const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
-/// The most lanes of outputs that a trial keeps.
-const MOST_KEPT_LANES: usize = 1 << 9;
+/// The trials on which the frozen values of all lanes are searched together.
+const SEARCHED_TRIALS: usize = 2;
 
 /// A fully defined input on which a function has no undefined behaviour.
+///
+/// A campaign holds many thousands, so it keeps its lanes in little room.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    view: InputView,
-    arguments: Vec<Vec<Lane>>,
+    /// The input, without the parameters that are no pointers. Trials that differ in nothing else
+    /// share it.
+    setting: Arc<InputView>,
+    /// The lanes of all arguments, in one word each, or in two where they are wider.
+    words: Vec<u64>,
+    arguments: OnceLock<Vec<Vec<Lane>>>,
     regions: Vec<Region>,
     /// How many trials came before it.
     ordinal: usize,
-    /// What the source gave, if it had to be run to find the input.
-    expected: Option<Outputs>,
+    expected: Option<Expected>,
 }
 
 impl PartialEq for Trial {
     fn eq(&self, other: &Self) -> bool {
-        (&self.view, self.ordinal) == (&other.view, other.ordinal)
+        (&self.setting, &self.words, self.ordinal) == (&other.setting, &other.words, other.ordinal)
     }
 }
 
 impl Eq for Trial {}
 
 impl Trial {
-    /// The lanes of each argument. Those of a pointer are addresses.
+    /// The tester's present input, which follows `earlier` trials. With `has_run`, the tester holds
+    /// the source's run on it.
+    fn new(source: Program<'_>, tester: &Tester, has_run: bool, earlier: &[Self]) -> Self {
+        let (input, mut words) = (&tester.input, Vec::with_capacity(source.interface.param_lanes));
+        let bits = |lane: Lane| lane.bits().unwrap_or(0);
+        for param in &source.interface.params {
+            let lanes = input.lanes[param.span()].iter().copied();
+            match param.ty.lane_bits() {
+                0 => words.extend(lanes.map(|it| bits(input.address(it)) as u64)),
+                ..=64 => words.extend(lanes.map(|it| bits(it) as u64)),
+                _ => words.extend(lanes.flat_map(|it| [bits(it) as u64, (bits(it) >> 64) as u64])),
+            }
+        }
+        let setting = match earlier.last().filter(|_| !source.uses(Uses::POINTERS | Uses::LOOPS)) {
+            Some(last) => Arc::clone(&last.setting),
+            None => Arc::new(InputView::without_numbers(source, input, &tester.source.visits)),
+        };
+        let (regions, ordinal) = (setting.regions(source), earlier.len());
+        let expected = has_run
+            .then(|| Expected::of(source, input, &tester.source, ordinal < SEARCHED_TRIALS))
+            .flatten();
+        Self { setting, words, arguments: OnceLock::new(), regions, ordinal, expected }
+    }
+
+    fn view(&self) -> InputView {
+        self.setting.with_numbers(self.arguments())
+    }
+
+    /// The bits of each argument's lanes. Those of a pointer are addresses.
+    #[inline]
+    pub fn bits(&self) -> impl Iterator<Item = impl Iterator<Item = u128>> {
+        let mut words = &self.words[..];
+        self.setting.types.iter().map(move |ty| {
+            let is_wide = ty.lane_bits() > 64;
+            let own = words.split_off(..ty.lanes() << u8::from(is_wide)).unwrap_or_default();
+            (0..ty.lanes()).map(move |lane| match is_wide {
+                true => u128::from(own[2 * lane]) | u128::from(own[2 * lane + 1]) << 64,
+                false => own[lane].into(),
+            })
+        })
+    }
+
+    /// The same as lanes.
     pub fn arguments(&self) -> &[Vec<Lane>] {
-        &self.arguments
+        self.arguments.get_or_init(|| self.bits().map(|it| it.map(Lane::Bits).collect()).collect())
     }
 
     /// The same, but with the bytes from each pointer to the end of its object.
     pub fn arguments_with_buffers(&self) -> Vec<Vec<Lane>> {
-        self.view.arguments()
+        self.view().arguments()
     }
 
     /// All the memory that the function may touch, beside its own stack and constants.
@@ -65,7 +116,7 @@ impl Trial {
 
     /// One line for each argument, object and loop. Parameters past the end of `names` get the printer's.
     pub fn describe(&self, names: &[&str]) -> String {
-        self.view.describe(names)
+        self.view().describe(names)
     }
 }
 
@@ -77,13 +128,26 @@ impl Oracle {
         }
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         self.tester.prepare(source, None);
-        if has_one_input(source) { 1 } else { self.tester.sampler.rounds_needed(source.work()) }
+        self.tester.trials_needed(source)
     }
 
     /// Up to `count` inputs for machine code compiled from `function`, which is not scalable: the best
     /// first and always the same. The error says why there is none: the function is too large, calls
     /// an unknown one, gives a lane that cannot be compared, or may be undefined on every input tried.
     pub fn trials(&mut self, function: &Function, count: usize) -> Result<Vec<Trial>, String> {
+        self.draw_trials(function, Some(count))
+    }
+
+    /// As many [trials](Self::trials) as it [deserves](Self::trials_needed).
+    pub fn all_trials(&mut self, function: &Function) -> Result<Vec<Trial>, String> {
+        self.draw_trials(function, None)
+    }
+
+    fn draw_trials(
+        &mut self,
+        function: &Function,
+        count: Option<usize>,
+    ) -> Result<Vec<Trial>, String> {
         if function.is_scalable() {
             return Err("a scalable vector".into());
         }
@@ -93,8 +157,10 @@ impl Oracle {
             let callee = function.reachable().unknown.pop_first().unwrap_or_default();
             return Err(format!("a call of @{callee}, whose arguments a run does not show"));
         }
+        self.tester.prepare(source, None);
+        let count = count.unwrap_or_else(|| self.tester.trials_needed(source));
         let (options, mut trials, mut coverage, mut bytes) =
-            (self.options, Vec::new(), Coverage::default(), 0);
+            (self.options, Vec::with_capacity(count.min(256)), Coverage::default(), 0);
         let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
         let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
         let count = if has_one_input(source) { count.min(1) } else { count };
@@ -106,19 +172,10 @@ impl Oracle {
                     source.interface.grains_per_byte(),
                 );
             }
-            let view = InputView::new(source, &tester.input, &tester.source.visits);
-            let regions = view.regions(source);
-            let outputs = &tester.source.outputs;
-            let expected = (is_run_first(source) && outputs.cells.len() <= MOST_KEPT_LANES)
-                .then(|| outputs.clone());
-            bytes += regions.iter().map(|it| it.bytes.len()).sum::<usize>();
-            trials.push(Trial {
-                arguments: view.values(),
-                regions,
-                view,
-                ordinal: trials.len(),
-                expected,
-            });
+            let has_run = is_run_first(source) || tester.run_source(source).is_ok();
+            let trial = Trial::new(source, tester, has_run, &trials);
+            bytes += trial.regions.iter().map(|it| it.bytes.len()).sum::<usize>();
+            trials.push(trial);
             let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
             bytes < ENOUGH_BYTES && !is_spent
         })?;
@@ -143,11 +200,15 @@ impl Oracle {
         Ok(tester.input.lanes.clone())
     }
 
-    /// The trial whose parameters have these lanes, if `function` has no pointers and is defined there.
+    /// The trial whose parameters have these defined lanes, if `function` has no pointers and is defined there.
     pub fn trial_on(&mut self, function: &Function, lanes: &[Lane]) -> Option<Trial> {
         self.lay_out(function, None, true).ok()?;
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
-        if source.uses(Uses::POINTERS) || lanes.len() != source.interface.param_lanes {
+        let are_defined = lanes.iter().all(|it| it.bits().is_some());
+        if source.uses(Uses::POINTERS)
+            || lanes.len() != source.interface.param_lanes
+            || !are_defined
+        {
             return None;
         }
         let tester = &mut self.tester;
@@ -155,39 +216,34 @@ impl Oracle {
         tester.input = Input { lanes: lanes.into(), ..Input::default() };
         tester.extra_steps = MAX_STEPS;
         tester.run_source(source).ok()?;
-        let view = InputView::new(source, &tester.input, &tester.source.visits);
-        Some(Trial {
-            arguments: view.values(),
-            regions: Vec::new(),
-            view,
-            ordinal: 0,
-            expected: None,
-        })
+        Some(Trial::new(source, tester, true, &[]))
     }
 
     /// Fails if `function` may be undefined on every input tried.
     pub(crate) fn find_defined_input(&mut self, function: &Function) -> Result<(), String> {
-        if self.lay_out(function, None, false).is_err()
-            || !self.interface.uses.contains(Uses::TRAPS)
-        {
+        if !self.source_layout.may_trap(function) || self.lay_out(function, None, false).is_err() {
             return Ok(());
         }
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
+        self.tester.prepare(source, None);
         self.tester.each_defined_input(source, self.options, 1, |_| false)
     }
 }
 
 impl Tester {
-    /// Shows `keep` up to `count` inputs on which the source is defined, until it returns false. The
+    fn trials_needed(&self, source: Program<'_>) -> usize {
+        if has_one_input(source) { 1 } else { self.sampler.rounds_needed(source.work()) }
+    }
+
+    /// Once it is prepared, shows `keep` up to `count` inputs on which the source is defined, until it returns false. The
     /// error says why there is none.
     fn each_defined_input(
         &mut self,
         source: Program<'_>,
         options: Options,
         count: usize,
-        mut keep: impl FnMut(&Self) -> bool,
+        mut keep: impl FnMut(&mut Self) -> bool,
     ) -> Result<(), String> {
-        self.prepare(source, None);
         let must_run = is_run_first(source);
         let compares = source.function.nodes.iter().any(crate::search::is_comparison);
         let (mut found, mut failed_rounds, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));

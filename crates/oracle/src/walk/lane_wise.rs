@@ -36,7 +36,14 @@ impl<D: Domain> Walker<'_, D> {
         places: &Places,
         lanes: &mut [D::Lane],
     ) -> Step {
-        places.each(lanes, |[pointer, index, _]| domain.address(*pointer, *index, stride))
+        if places.count > 1 {
+            return places
+                .each(lanes, |[pointer, index, _]| domain.address(*pointer, *index, stride));
+        }
+        let [pointer, index, _] = places.starts;
+        lanes[places.out as usize] =
+            domain.address(lanes[pointer as usize], lanes[index as usize], stride)?;
+        Ok(())
     }
 
     #[inline(always)]

@@ -95,15 +95,14 @@ pub(crate) struct Walker<'a, D: Domain> {
 }
 
 impl<'a, D: Domain> Walker<'a, D> {
-    /// Enters `program`. `argument` gives each lane of its parameters, by parameter and position
-    /// among all their lanes.
+    /// Enters `program`. `argument` sets the lanes of each parameter.
     #[inline]
     pub(crate) fn start(
         program: Program<'a>,
         storage: &'a mut Storage<D::Lane>,
         limit: usize,
         domain: &mut D,
-        mut argument: impl FnMut(&mut D, usize, usize) -> D::Lane,
+        mut argument: impl FnMut(&mut D, usize, &mut [D::Lane]),
     ) -> Step<Self> {
         let (function, slots, interface) =
             (program.function, &program.layout.slots, program.interface);
@@ -117,7 +116,7 @@ impl<'a, D: Domain> Walker<'a, D> {
         }
         // The parameters' lanes come first, in order.
         for (index, param) in interface.params.iter().enumerate() {
-            param.span().for_each(|position| lanes[position] = argument(domain, index, position));
+            argument(domain, index, &mut lanes[param.span()]);
         }
         let frame =
             Frame { function, slots, base: 0, block: BlockId(0), next: 0, end: 0, allocations: 0 };

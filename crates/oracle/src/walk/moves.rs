@@ -17,10 +17,12 @@ impl<D: Domain> Walker<'_, D> {
         let unchosen = if self.interface.undef_mask_lanes { Lane::Undef } else { Lane::Poison };
         let unchosen = domain.constant(unchosen, self.interface.width(node.ty.element()));
         let (first, second) = (self.operand(node, 0), self.operand(node, 1).start);
+        let (lanes, starts) =
+            (&mut self.lanes[..], [first.start, second.wrapping_sub(first.len())]);
         for (at, pick) in out.zip(mask.picks()) {
-            self.lanes[at] = match pick.index() {
-                Some(index) if index < first.len() => self.lanes[first.start + index],
-                Some(index) => self.lanes[second + index - first.len()],
+            // No branch on the operand would be predicted.
+            lanes[at] = match pick.index() {
+                Some(index) => lanes[starts[usize::from(index >= first.len())].wrapping_add(index)],
                 None => unchosen,
             };
         }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 impl Memory {
     /// The offsets of some bytes within their object.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offsets(
         &self,
         program: Program<'_>,
@@ -64,10 +64,9 @@ impl Memory {
         from: Pointer,
         to: u64,
     ) -> bool {
-        self.pointee(from).is_some_and(|pointee| {
-            self.holds(program, pointee, (from.address, 0), |it| &mut it.starts)
-                && self.holds(program, pointee, (to, 0), |it| &mut it.ends)
-        })
+        let Some(pointee) = self.pointee(from) else { return false };
+        self.holds(program, pointee, (from.address, 0), |it| &mut it.starts)
+            && self.holds(program, pointee, (to, 0), |it| &mut it.ends)
     }
 
     /// Whether an address is aligned. An open object is moved so that it is, if it can be.
@@ -88,10 +87,12 @@ impl Memory {
         if align > object.align
             && !object.is_global()
             && address.is_multiple_of(object.align.into())
-            && offset.abs() < WINDOW
+            && offset.unsigned_abs() < WINDOW as u64
         {
             (object.anchor, object.align) = (offset, align);
             return if is_aligned { Ok(true) } else { Err(MOVED) };
+        } else if offset.unsigned_abs() >= WINDOW as u64 {
+            self.has_looked_at_places.set(true);
         }
         Ok(is_aligned)
     }
@@ -145,13 +146,7 @@ impl Memory {
         let (offsets, object) =
             (self.offsets(program, index, address, bytes), &mut self.objects[index]);
         let is_constant = self.constants.iter().any(|&it| it == index);
-        let is_writable = || {
-            let next = object.writable.partition_point(|it| it.end < offsets.end);
-            self.is_open
-                || object.is_dead
-                || object.writable.get(next).is_some_and(|it| it.start <= offsets.start)
-        };
-        if is_store && (is_constant || !is_writable()) {
+        if is_store && (is_constant || !(self.is_open || object.is_writable(&offsets))) {
             return Err(Trap::ReadOnly.into());
         } else if is_store {
             object.stored.get_or_insert(transfer.element);

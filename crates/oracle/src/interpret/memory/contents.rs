@@ -68,12 +68,15 @@ impl Memory {
         grains: &[Cell],
         is_store: bool,
     ) -> Step {
-        let mut cells = grains.iter().copied();
+        let mut each_byte = grains.chunks_exact(program.interface.grains_per_byte());
         for bytes in
             by_page(address..address + (grains.len() / program.interface.grains_per_byte()) as u64)
         {
             let page = self.page(program, pointee, bytes.start)?;
-            self.pages.write(page, &bytes, &mut cells);
+            bytes
+                .clone()
+                .zip(&mut each_byte)
+                .for_each(|(at, byte)| self.pages.write(page, at, byte));
             let page = &mut self.pages.pages[page];
             page.settled |= marks(&bytes);
             page.written |= if is_store { marks(&bytes) } else { 0 };
@@ -272,7 +275,7 @@ impl Memory {
                 (None, None) => Lane::Undef,
             };
             regroup(&[Cell::of(content, 8)], 8, grains, interface.grain, function.byte_order);
-            self.pages.write(index, &(at..at + 1), grains.iter().copied());
+            self.pages.write(index, at, grains);
         }
         self.pages.pages[index].settled = if global.is_some() { u64::MAX } else { 0 };
         Ok(index)

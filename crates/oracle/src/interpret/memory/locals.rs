@@ -46,7 +46,8 @@ impl Memory {
     pub(super) fn forget(&mut self, span: Range<u64>, grain: u32) {
         for bytes in by_page(span) {
             if let Some(page) = self.pages.find(bytes.start) {
-                self.pages.write(page, &bytes, std::iter::repeat(Cell::undef(grain)));
+                let byte = &[Cell::undef(grain); 8][..8 / grain as usize];
+                bytes.for_each(|address| self.pages.write(page, address, byte));
             }
         }
     }

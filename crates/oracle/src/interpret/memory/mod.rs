@@ -105,6 +105,8 @@ pub(crate) struct Memory {
     /// What an open run has drawn.
     pub(crate) drawn: Vec<(Datum, Lane)>,
     is_open: bool,
+    /// Whether the run has depended on where its objects lie, in a way that no scan foresees.
+    pub(crate) has_looked_at_places: std::cell::Cell<bool>,
     /// For each parameter and then for any other pointer, [`Program::permissions`].
     permissions: Vec<[bool; 2]>,
     /// The objects that are constant variables.
@@ -140,7 +142,8 @@ impl Memory {
         self.roots.clear();
         self.locals.clear();
         self.stack.clear();
-        self.pages.clear(program.interface.grains_per_byte(), packs);
+        self.pages.clear(program.interface.grains_per_byte(), program.function.byte_order, packs);
+        self.has_looked_at_places.set(false);
         (self.is_open, self.tables_end) = (is_open, TABLES.start);
         if is_open {
             self.footprints.resize(self.objects.len(), Footprint::default());
@@ -233,11 +236,15 @@ impl Memory {
     #[inline(always)]
     pub(super) fn pointee(&self, pointer: impl Into<Pointer>) -> Option<Pointee> {
         let pointer = pointer.into();
-        self.root_of(pointer).map(|it| it.pointee).or_else(|| self.pointee_at(pointer.address))
+        match self.root_of(pointer) {
+            Some(root) => Some(root.pointee),
+            None => self.pointee_at(pointer.address),
+        }
     }
 
     #[inline(never)]
     fn pointee_at(&self, address: u64) -> Option<Pointee> {
+        self.has_looked_at_places.set(self.has_looked_at_places.get() || address != 0);
         let is_near = |it: &Object| match self.is_open && !it.is_global() {
             true => address.abs_diff(it.base) < WINDOW as u64,
             false => {

@@ -72,7 +72,7 @@ impl Memory {
             let page = self.page(program, pointee, address)?;
             let page = &mut self.pages.pages[page];
             let Some(marks) = page.set_lane(address, size, order, lane) else { return Ok(false) };
-            page.written |= marks;
+            (page.written, page.settled) = (page.written | marks, page.settled | marks);
             address += size as u64;
         }
         Ok(true)
@@ -91,8 +91,9 @@ impl Memory {
         let Some(lane) = cell.plain().filter(|_| is_packable) else { return Ok(false) };
         let address = self.objects[datum.object].base.wrapping_add_signed(datum.offset);
         let page = self.page(program, Pointee::Object(datum.object), address)?;
-        Ok(self.pages.pages[page]
-            .set_lane(address, size, program.function.byte_order, lane)
-            .is_some())
+        let page = &mut self.pages.pages[page];
+        let marks = page.set_lane(address, size, program.function.byte_order, lane);
+        page.settled |= marks.unwrap_or(0);
+        Ok(marks.is_some())
     }
 }

@@ -159,7 +159,7 @@ impl<'a> Threads<'a> {
             (Concrete { program, lanes, memory, visits, supply: None }, Origins::default());
         let mut threads = Vec::new();
         for (storage, lanes) in storage.iter_mut().zip(arguments) {
-            let argument = |run: &mut Concrete<'a, 'static>, param: usize, position: usize| match (
+            let mut lane = |run: &mut Concrete<'a, 'static>, param: usize, position: usize| match (
                 buffers.binary_search(&param),
                 interface.params[param].ty.element(),
             ) {
@@ -169,6 +169,10 @@ impl<'a> Threads<'a> {
                 (_, element) => {
                     origins.mark(Cell::of(lanes[position], element.bits()), Origin::Argument(param))
                 }
+            };
+            let argument = |run: &mut Concrete<'a, 'static>, param: usize, cells: &mut [Cell]| {
+                let positions = interface.params[param].span();
+                cells.iter_mut().zip(positions).for_each(|(it, at)| *it = lane(run, param, at))
             };
             let mut walker =
                 Walker::start(program, storage, MAX_STEPS, &mut run, argument).map_err(reason)?;

@@ -92,7 +92,16 @@ impl Sampler {
 
     /// What `draw` gives with one of `count` seeds, which all lanes of the round share.
     fn shared(&mut self, count: u64, draw: impl FnOnce(&mut Self) -> u128) -> u128 {
-        let shared = Rng::with_seed(self.round.shared.wrapping_add(self.rng.u64(..count) << 32));
+        let seed = self.rng.u64(..count);
+        self.with_shared_seed(seed, draw)
+    }
+
+    pub(super) fn with_shared_seed(
+        &mut self,
+        seed: u64,
+        draw: impl FnOnce(&mut Self) -> u128,
+    ) -> u128 {
+        let shared = Rng::with_seed(self.round.shared.wrapping_add(seed << 32));
         let own = std::mem::replace(&mut self.rng, shared);
         let value = draw(self);
         self.rng = own;

@@ -6,7 +6,7 @@ mod lanes;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use laneproof_ir::{Element, Function, Lane, Node, Op, PointerFlags};
+use laneproof_ir::{Function, Lane, Node, Op, PointerFlags};
 use rustc_hash::FxHashMap;
 
 use super::roles::{Role, RoleAnalysis};
@@ -371,17 +371,30 @@ impl Sampler {
     /// A pointer's lanes are left null, to be placed.
     fn fill(&mut self, param: Param, role: Role, style: Style, lanes: &mut Vec<Lane>) {
         let role = Role { divides: role.divides && self.rng.u8(..8) > 0, ..role };
-        let (element, is_plain) = (param.ty.element(), !self.has_floats && !role.divides);
+        let (element, is_plain) =
+            (param.ty.element(), param.ty.element().is_int() && !self.has_floats && !role.divides);
         let all = ones(element.bits());
-        lanes.extend((0..param.ty.lanes()).map(|lane| {
-            Lane::Bits(match element {
-                Element::Int(width) if is_plain => {
-                    self.value(style, role, lane, width.into()) & all
-                }
-                _ if element.bits() == 0 => 0,
-                _ => self.lane(style, role, lane, element),
-            })
-        }));
+        let (width, each) = (element.bits(), 0..param.ty.lanes());
+        // The commonest styles get loops of their own.
+        match style {
+            _ if width == 0 => lanes.extend(each.map(|_| Lane::Bits(0))),
+            _ if !is_plain => {
+                lanes.extend(each.map(|it| Lane::Bits(self.lane(style, role, it, element))))
+            }
+            Style::Random => lanes.extend(each.map(|_| Lane::Bits(self.random(width) & all))),
+            Style::Edges => lanes.extend(each.map(|_| Lane::Bits(self.edge(width) & all))),
+            // Each lane is one of a few values, which are drawn once.
+            Style::Shared(count @ ..=3) => {
+                let few = [0, 1, 2].map(|seed| match seed < count {
+                    true => self.with_shared_seed(seed, |it| {
+                        it.value(Style::Mixed, Role::default(), 0, width)
+                    }),
+                    false => 0,
+                });
+                lanes.extend(each.map(|_| Lane::Bits(few[self.rng.u64(..count) as usize] & all)))
+            }
+            _ => lanes.extend(each.map(|it| Lane::Bits(self.value(style, role, it, width) & all))),
+        }
         if let Some(Floats::OpposedZeros { is_negative }) = &mut self.round.floats {
             *is_negative ^= element.is_float();
         }
