@@ -65,7 +65,7 @@ impl Function {
     /// Keeps the marked nodes, which use no others, with the parameters first.
     pub(crate) fn retain(&mut self, kept: &[bool]) {
         let params = self.nodes.iter().filter(|node| is_param(node)).count();
-        if !kept.contains(&false) && self.params().len() == params {
+        if self.blocks.is_empty() && !kept.contains(&false) && self.params().len() == params {
             return;
         }
         let (mut next_param, mut next_other) = (0, params);

@@ -61,23 +61,43 @@ fn check(function: &Function, rounds: usize) -> usize {
     (0..rounds).filter(ends).count()
 }
 
-#[test]
-fn both_domains_give_the_same_on_generated_functions() {
+/// Seeded functions of the whole IR, in both byte orders.
+pub(crate) fn generated() -> Vec<Function> {
     let (mut random, mut bytes) = (fastrand::Rng::with_seed(1), [0; Generator::ENOUGH_BYTES]);
+    let mut functions = Vec::new();
     for profile in [Profile::Optimizer, Profile::Backend] {
         for byte_order in [ByteOrder::Little, ByteOrder::Big] {
             let mut aim = Aim::default();
             (aim.general, aim.explicit_lengths, aim.byte_order) = (true, true, byte_order);
             (aim.loop_share, aim.slp_share, aim.features) = (10, 10, vec!["ssse3".into()]);
-            let (whole, mut ended) = (Generator::new(profile, &aim).unwrap(), 0);
+            let whole = Generator::new(profile, &aim).unwrap();
             for generator in (0..40).map(|batch| whole.varied(batch)) {
-                for _ in 0..25 {
+                functions.extend((0..25).map(|_| {
                     random.fill(&mut bytes);
-                    ended += check(&generator.function(&mut Unstructured::new(&bytes)), 18);
-                }
+                    generator.function(&mut Unstructured::new(&bytes))
+                }));
             }
-            assert!(ended > 10_000, "{ended} runs came to their end");
         }
+    }
+    functions
+}
+
+#[test]
+fn both_domains_give_the_same_on_generated_functions() {
+    let ended: usize = generated().iter().map(|it| check(it, 18)).sum();
+    assert!(ended > 40_000, "{ended} runs came to their end");
+}
+
+/// What these give depends on where their objects lie, so an open run cannot stand for a closed one.
+#[test]
+fn both_domains_give_the_same_where_addresses_show() {
+    for body in [
+        "store ptr %p, ptr %p, align 1\n %r = load i64, ptr %p, align 1",
+        "store i8 1, ptr %p\n %r = ptrtoint ptr %p to i64",
+        "%q = getelementptr inbounds i64, ptr %p, i64 9\n %f = freeze ptr %q\n %r = load i64, ptr %p",
+    ] {
+        let text = format!("define i64 @f(ptr %p) {{\n {body}\n ret i64 %r\n}}");
+        assert!(check(&Function::parse(&text).unwrap(), 6) > 0, "{text}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The tester: runs both functions on chosen inputs, and shrinks the first one that shows a flaw.
 
 #[cfg(test)]
-mod agreement;
+pub(crate) mod agreement;
 mod coverage;
 mod explain;
 mod floats;

@@ -103,3 +103,47 @@ impl Expected {
             && self.stretches.iter().all(fits_stretch)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::agreement::generated;
+    use crate::trial::Trial;
+    use crate::{Judgement, Oracle};
+
+    /// Every bit that the patterns leave free is drawn, and a run of the source must allow the outcome.
+    #[test]
+    fn what_a_pattern_allows_the_source_allows() {
+        let (mut oracle, mut random, mut checked) =
+            (Oracle::default(), fastrand::Rng::with_seed(1), 0);
+        for function in generated() {
+            for trial in oracle.trials(&function, 4).unwrap_or_default() {
+                let Some(expected) = &trial.expected else { continue };
+                let mut lanes =
+                    expected.results.iter().map(|it| it.bits | random.u64(..) & !it.fixed);
+                let results = function
+                    .result_types()
+                    .map(|ty| lanes.by_ref().take(ty.lanes()).map(u128::from).collect())
+                    .collect();
+                let mut buffers = Vec::from_iter(trial.regions.iter().map(|it| it.bytes.clone()));
+                let places = expected
+                    .stretches
+                    .iter()
+                    .flat_map(|(object, span)| span.clone().map(|at| (*object, at)));
+                for ((object, at), it) in places.zip(&expected.bytes) {
+                    buffers[object][at] = it.bits | random.u8(..) & !it.fixed;
+                }
+                let observed = Observed { results, buffers };
+                assert!(expected.allows(&observed), "{function}");
+                let bare = Trial { expected: None, ..trial.clone() };
+                assert_eq!(
+                    oracle.check_run(&function, &bare, &observed),
+                    Judgement::Tested,
+                    "{function}"
+                );
+                checked += 1;
+            }
+        }
+        assert!(checked > 10_000, "{checked} trials had patterns");
+    }
+}

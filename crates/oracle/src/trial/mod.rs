@@ -66,7 +66,7 @@ impl Trial {
             let lanes = input.lanes[param.span()].iter().copied();
             match param.ty.lane_bits() {
                 0 => words.extend(lanes.map(|it| bits(input.address(it)) as u64)),
-                ..=64 => words.extend(lanes.map(|it| bits(it) as u64)),
+                1..=64 => words.extend(lanes.map(|it| bits(it) as u64)),
                 _ => words.extend(lanes.flat_map(|it| [bits(it) as u64, (bits(it) >> 64) as u64])),
             }
         }

@@ -91,7 +91,7 @@ impl<D: Domain> Walker<'_, D> {
             _ => return Err(Stop::Undecided("a copy of over 2^20 bytes")),
         };
         self.spend(bytes)?;
-        domain.tidy(self.lanes);
+
         let [to, from] = [0, 1].map(|index| self.scalar(node, index));
         // The alignment is a promise of the pointer's, which has been applied.
         let byte = Transfer::new(

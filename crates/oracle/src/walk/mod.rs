@@ -181,6 +181,7 @@ impl<'a, D: Domain> Walker<'a, D> {
             Some((name, _)) => return Ok(Some(Pause::Call(name, node))),
             None => self.execute_with_promises(domain, instruction, node)?,
         }
+        domain.tidy(self.lanes);
         Ok(None)
     }
 

@@ -77,12 +77,15 @@ impl<D: Domain> Walker<'_, D> {
                     self.store_grains(domain, transfer.at(pointer), stored)?
                 }
             }
-            Action::Other => self.step(
-                domain,
-                instruction.value,
-                &self.frame.function[instruction.value],
-                places,
-            )?,
+            Action::Other => {
+                self.step(
+                    domain,
+                    instruction.value,
+                    &self.frame.function[instruction.value],
+                    places,
+                )?;
+                domain.tidy(self.lanes)
+            }
         }
         Ok(())
     }

@@ -145,7 +145,7 @@ impl Memory {
         };
         let (offsets, object) =
             (self.offsets(program, index, address, bytes), &mut self.objects[index]);
-        let is_constant = self.constants.iter().any(|&it| it == index);
+        let is_constant = self.constants.contains(&index);
         if is_store && (is_constant || !(self.is_open || object.is_writable(&offsets))) {
             return Err(Trap::ReadOnly.into());
         } else if is_store {
