@@ -12,7 +12,7 @@ use laneproof_pipeline::Changed;
 use crate::output::counted;
 
 /// A summary lists this many findings, and as many changed functions.
-const MOST_LISTED: usize = 10;
+pub(crate) const MOST_LISTED: usize = 10;
 const MOST_DIFF_LINES: usize = 60;
 
 #[derive(clap::Args)]
@@ -58,6 +58,15 @@ pub(crate) fn findings<'a>(
         );
     }
     text + &more(all, "more group")
+}
+
+/// The first of `all` failures, each by its heading and evidence.
+pub(crate) fn failures(first: &[(String, String)], all: u64) -> String {
+    let entry = |(heading, evidence): &(String, String)| {
+        format!("\n{}\n\n{}", span(heading), block("text", &head(evidence, MOST_DIFF_LINES)))
+    };
+    String::from_iter(first.iter().take(all as usize).map(entry))
+        + &more(all as usize, "more failure")
 }
 
 /// The first of some changed functions, each with its diff folded away.

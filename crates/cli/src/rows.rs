@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::judged::{Share, Unit};
+use crate::markdown::MOST_LISTED;
 use crate::output::{counted, emit, indented, say};
 
 /// Without `--verbose`, only this many functions that nothing judged are named.
@@ -48,6 +49,8 @@ pub(crate) struct Rows {
     /// While no row of the current function was judged: the first one's reason and line.
     unjudged: Option<(String, String)>,
     reasons: Reasons,
+    /// The heading and the evidence of the first failures that no finding stands for.
+    pub(crate) untriaged: Vec<(String, String)>,
 }
 
 impl Rows {
@@ -75,6 +78,9 @@ impl Rows {
             let under = run_line.map(|it| format!(" of line {it}")).unwrap_or_default();
             format!("{file}:{line}: @{function}: {subject}{under}: {}{detail}", verdict.name())
         };
+        let is_kept = fingerprint.is_none() && self.untriaged.len() < MOST_LISTED;
+        self.untriaged
+            .extend(judgement.failure().filter(|_| is_kept).map(|it| (heading(), it.describe())));
         if self.json {
             emit(&JsonRow {
                 file,

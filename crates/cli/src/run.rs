@@ -10,7 +10,7 @@ use laneproof_pipeline::{Error, Event, Harness, Settings, Spec, Summary, TriageO
 
 use crate::interrupt::Interrupt;
 use crate::judged::{MinJudged, Share, Unit};
-use crate::markdown::Markdown;
+use crate::markdown::{self, Markdown};
 use crate::output::{self, Exit, warn};
 use crate::rows::Rows;
 use crate::summary::{Closing, show_finding};
@@ -95,9 +95,9 @@ impl Run {
             (summary, _) => summary?,
         };
 
+        let mut rows = rows.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (seed, share) = match cases {
             Cases::Files => {
-                let mut rows = rows.lock().unwrap_or_else(PoisonError::into_inner);
                 rows.finish(summary.skipped_functions);
                 (None, rows.share(summary.compiled))
             }
@@ -114,7 +114,10 @@ impl Run {
             Some(error) => Err(error.into()),
             None => args.exit((&summary, &share), cases, &interrupt),
         };
-        args.markdown.append(|| closing.markdown(&summary, &exit))?;
+        args.markdown.append(|| {
+            closing.markdown(&summary, &exit)
+                + &markdown::failures(&rows.untriaged, summary.untriaged)
+        })?;
         exit
     }
 }

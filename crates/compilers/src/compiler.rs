@@ -158,7 +158,10 @@ impl Compiler {
     /// subnormals be flushed.
     pub fn float_licences(&self) -> (laneproof_ir::Flags, bool) {
         let flags = &self.invocation.flags;
-        self.invocation.reader.map_or_else(|| flags.float_licences(), |it| it.float_licences(flags))
+        self.invocation.reader.map_or_else(
+            || flags.float_licences(),
+            |it| (it.frontend.float_licences)(flags, it.fuses),
+        )
     }
 
     /// The byte order that it gives a module that names none.

@@ -43,6 +43,13 @@ pub(crate) struct Frontend {
     pub(crate) recognises: fn(about: &str) -> bool,
     /// What this build is, unless it is another program after all.
     pub(crate) identify: fn(Ask, &Flags) -> Result<Option<Identity>, CompilerError>,
+    /// Whether it takes a C compiler's options, and is given somebody's own C as that was written.
+    pub(crate) compiles_own_c: bool,
+    /// The user's options that say where the input and the output are, and in which form.
+    pub(crate) dropped_options: &'static [&'static str],
+    /// The fast-math flags that the options grant to every operation, and whether they let subnormals
+    /// be flushed.
+    pub(crate) float_licences: fn(&Flags, fuses: bool) -> (laneproof_ir::Flags, bool),
     /// The flags of each run, which reads a library's source from standard input.
     pub(crate) quiet_flags: &'static [&'static str],
     pub(crate) object_flag: &'static str,

@@ -6,7 +6,7 @@ use laneproof_ir::{Constant, Function, Lane, Op, Type, Value};
 
 use crate::Dialect;
 use crate::names::Names;
-use crate::syntax::{Form, Jumps, Storage, Written, bare};
+use crate::syntax::{Form, Storage, Written, bare};
 use crate::terms::Terms;
 
 /// The lanes of a value that a statement is about.
@@ -117,9 +117,8 @@ impl<'a> Body<'a> {
         self.top.extend(["  ", declaration, "\n"]);
     }
 
-    /// Whether a declaration would end with its block, before the last use.
     fn hoists(&self) -> bool {
-        self.dialect.syntax.jumps != Jumps::Goto && !self.function.blocks.is_empty()
+        self.dialect.syntax.hoists && !self.function.blocks.is_empty()
     }
 
     pub(crate) fn declare(&mut self, name: &str, ty: Type) {

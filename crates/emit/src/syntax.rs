@@ -23,7 +23,8 @@ pub struct Syntax {
     pub extension: &'static str,
     /// The forms that it has.
     pub forms: &'static [Form],
-    /// The definition of a word that it lacks, and the words which that uses.
+    /// The definition of a word that it lacks, and the words which that uses. Such words start with `u`,
+    /// `i`, `f`, `p` or `A`.
     pub(crate) define: fn(word: &str) -> Option<(String, Vec<String>)>,
     pub(crate) widest_integer: fn(pointer_bits: u8) -> u32,
 
@@ -61,6 +62,8 @@ pub struct Syntax {
     pub(crate) counted_loop: fn(count: usize, statement: &str) -> String,
     pub(crate) when: fn(condition: &str, statement: &str) -> String,
     pub(crate) jumps: Jumps,
+    /// Whether a function that jumps declares its variables first, for their scope or the jumps' sake.
+    pub(crate) hoists: bool,
     pub(crate) unreachable: &'static str,
 
     pub(crate) address_of: fn(variable: &str, is_written: bool) -> String,

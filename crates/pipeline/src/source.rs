@@ -18,7 +18,7 @@ pub struct Source {
     pub run_line: Option<(usize, Vec<String>)>,
     /// The C that the module was made of.
     c: Option<String>,
-    /// The functions that others call, once that has been asked.
+    /// The functions that its exported cases call, once that has been asked.
     called: OnceLock<HashSet<String>>,
     /// For C, the line at which each name first heads a definition.
     c_lines: OnceLock<HashMap<String, usize>>,
@@ -56,14 +56,24 @@ impl Source {
         self.c_lines.get_or_init(first_lines).get(definition.name()).copied().unwrap_or(1)
     }
 
-    /// Whether another function of the file that is within the subset calls this one.
+    /// Whether an exported case that is within the subset calls this function, at any depth.
     pub fn is_called(&self, definition: &Definition) -> bool {
-        let callees = |caller: &Definition| {
-            let nodes = caller.body().into_iter().flat_map(|it| &it.nodes);
-            let callees = nodes.filter_map(|it| it.op.callee()).filter(|it| *it != caller.name());
-            Vec::from_iter(callees.map(String::from))
+        let called = || {
+            let cases = self.cases.iter().map(|&at| &self.module.definitions()[at]);
+            let (mut pending, mut called) =
+                (Vec::from_iter(cases.filter(|it| !it.is_internal())), HashSet::new());
+            while let Some(caller) = pending.pop() {
+                let nodes = caller.body().into_iter().flat_map(|it| &it.nodes);
+                let callees =
+                    nodes.filter_map(|it| it.op.callee()).filter(|it| *it != caller.name());
+                pending.extend(
+                    callees
+                        .filter(|&it| called.insert(it.to_owned()))
+                        .filter_map(|it| self.module.definition(it)),
+                );
+            }
+            called
         };
-        let called = || self.module.definitions().iter().flat_map(callees).collect();
         self.called.get_or_init(called).contains(definition.name())
     }
 }

@@ -73,10 +73,9 @@ impl<'a> Trials<'a> {
         frame: Frame,
         global: impl Fn(&str) -> Option<Range<u64>>,
     ) -> Result<Self, Reason> {
-        let count = oracle.trials_needed(function);
-        let trials = oracle.trials(function, count).map_err(Reason::Outside)?;
+        let trials = oracle.all_trials(function).map_err(Reason::Outside)?;
         let mut frames = Vec::with_capacity(frame.bytes() * trials.len());
-        trials.iter().for_each(|trial| frame.append(trial.arguments(), &mut frames));
+        trials.iter().for_each(|trial| frame.append_bits(trial.bits(), &mut frames));
         let segment = |Region { owner, address, bytes, .. }: &Region| {
             let address = match owner {
                 Owner::Global(name) => {

@@ -199,3 +199,39 @@ fn a_reason_is_data_beside_its_words() {
     let rows = desk.run(2, "verify before.ll after.ll --json").rows();
     assert_eq!([&rows[0]["reason_kind"], &rows[1]["reason_kind"]], ["outside", "unpaired"]);
 }
+
+#[test]
+fn only_what_a_case_calls_and_both_sides_share_is_a_helper() {
+    let desk = Desk::new();
+    let calls = |name: &str, callee: &str| {
+        format!("define i8 @{name}(i8 %x) {{\n%r = call i8 @{callee}(i8 %x)\nret i8 %r\n}}\n")
+    };
+    let extended =
+        |word: &str| CRASHES.replace("define", &format!("define {word}")) + &calls("g", "crashes");
+    desk.write("before.ll", extended("signext"));
+    desk.write("after.ll", extended("zeroext"));
+    desk.run(2, "verify before.ll after.ll").says("judged 1 of 2");
+
+    let named = |name: &str| CRASHES.replace("crashes", name);
+    let private = [named("src2"), OUTSIDE.replace("outside(", "tgt2(")]
+        .concat()
+        .replace("define", "define internal");
+    desk.write("one.ll", [named("src"), named("tgt"), private, calls("main", "src2")].concat());
+    desk.run(2, "verify one.ll").says("judged 1 of 2");
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn a_static_function_is_judged_where_its_counterpart_counts() {
+    let desk = Desk::new();
+    desk.write("before.c", "static int f(int x) { return x ^ 2; } int g(int x) { return f(x); }");
+    desk.write("after.c", "int f(int x) { return x ^ 1; } int g(int x) { return x ^ 2; }");
+    desk.run(1, "verify before.c after.c --markdown job.md").says("@f: verify: wrong-value");
+    assert!(desk.read("job.md").contains("@f: verify: wrong-value"));
+    desk.write(
+        "one.c",
+        "static int src(int x) { return x; } static int tgt(int x) { return ~x; }
+        int src2(int x) { return src(x) * 0; } int tgt2(int x) { return tgt(x) * 0; }",
+    );
+    desk.run(1, "verify one.c").says("@src: verify: wrong-value");
+}

@@ -19,19 +19,20 @@ pub(super) fn probe(
     invocation: &mut Invocation,
     limits: Limits,
 ) -> Result<Option<Probe>, CompilerError> {
-    let mut frontends = TOOLCHAINS.into_iter().filter_map(|it| Some((it, it.frontend()?)));
+    let mut frontends = TOOLCHAINS.iter().filter_map(|&it| Some((it, it.frontend()?)));
     let recognised = frontends.find(|(_, it)| (it.recognises)(about));
     let Some((toolchain, frontend)) =
         recognised.filter(|_| invocation.flags.value("x") != Some("ir"))
     else {
         return Ok(None);
     };
-    invocation.flags = invocation.flags.for_source();
+    invocation.flags = invocation.flags.without(|name| frontend.dropped_options.contains(&name));
     let identity =
         (frontend.identify)(&|words| invocation.ask(words, "", limits), &invocation.flags)?;
     let unknown = || CompilerError::refused(command, "it is no compiler that is known".into());
     let Identity { triple, release, mut dialect, fuses, needed_flag, standard } =
         identity.ok_or_else(unknown)?;
+    dialect.syntax = frontend.syntax;
     invocation.flags = invocation.flags.clone().with_all(needed_flag);
 
     let text = dialect.file(&dialect.function(&Function::new(""), "probe").unwrap_or_default());

@@ -1,9 +1,7 @@
-//! What the flags of a C compiler or of rustc say.
+//! What the flags of a C compiler say.
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
-
-use laneproof_emit::languages::C;
 
 use crate::Compiler;
 use crate::flags::Flags;
@@ -16,11 +14,6 @@ const MEANINGFUL: &str = "ansi ffreestanding fno-signed-char fno-strict-overflow
                           fshort-enums fsigned-char funsigned-char fwrapv std sysroot";
 
 impl Flags {
-    /// Without what says where the input and output are, and in which form.
-    pub(crate) fn for_source(&self) -> Self {
-        self.without(|name| matches!(name, "c" | "x" | "xc" | "emit" | "crate-type" | "flto"))
-    }
-
     /// Without what only the preprocessor needs, and the folders that are renamed.
     pub(crate) fn without_preprocessor(&self) -> Self {
         self.without(|name| {
@@ -40,7 +33,7 @@ impl Flags {
 impl Compiler {
     /// Whether it is a C compiler.
     pub fn reads_c(&self) -> bool {
-        self.invocation.reader.is_some_and(|it| std::ptr::eq(it.dialect.syntax, &C))
+        self.invocation.reader.is_some_and(|it| it.frontend.compiles_own_c)
     }
 
     /// The flags with which clang gives some C the meaning that it has for this compiler. Of a

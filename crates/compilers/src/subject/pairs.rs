@@ -50,21 +50,32 @@ impl Pairs {
             Some(after) => [(before, ""), (after, "")],
             None => [(before.clone(), "src"), (before, "tgt")],
         };
-        Self { sides: sides.map(|(source, prefix)| Side { source, prefix }).into(), llvm_version }
+        let sides = sides.map(|(mut source, prefix)| {
+            let all = source.module.definitions();
+            source.cases.retain(|&at| all[at].name().starts_with(prefix));
+            Side { source, prefix }
+        });
+        Self { sides: sides.into(), llvm_version }
     }
 
     /// The files, each with its cases.
     pub fn sources(&self) -> [Source; 2] {
         let [before, after] = &*self.sides;
-        [(before, true), (after, false)].map(|(side, is_first)| {
-            let mut source = side.source.clone();
-            source.cases.retain(|&at| {
-                let it = &side.source.module.definitions()[at];
-                it.name().starts_with(side.prefix)
-                    && (is_first || before.counterpart(after, it).is_err())
-            });
-            source
-        })
+        let [mut sources, mut targets] = [before, after].map(|it| it.source.clone());
+        // C's `static` functions are no cases, unless the counterpart is exported or named as one.
+        let is_source = |it: &Definition| {
+            let is_wanted = |twin: &Definition| !twin.is_internal() || !before.prefix.is_empty();
+            it.name().starts_with(before.prefix)
+                && (!before.source.is_c()
+                    || !it.is_internal()
+                    || after.counterpart(before, it).is_ok_and(is_wanted))
+        };
+        let all = before.source.module.definitions();
+        sources.cases = (0..all.len()).filter(|&at| is_source(&all[at])).collect();
+        targets.cases.retain(|&at| {
+            before.counterpart(after, &after.source.module.definitions()[at]).is_err()
+        });
+        [sources, targets]
     }
 
     /// The side that has a function, and the other.
@@ -114,12 +125,12 @@ impl Spec for Pairs {
     fn is_helper(&self, source: &Source, definition: &Definition) -> bool {
         let [own, other] = self.sides_of(&source.module, definition);
         let is_shared = |twin: &Definition| {
-            let [ours, theirs] = [definition, twin].map(|it| it.body().ok().map(|it| &it.nodes));
             source.module.text_of(definition) == other.source.module.text_of(twin)
-                || ours.is_some() && ours == theirs
+                || definition.body().is_ok_and(|it| twin.body().is_ok_and(|twin| twin == it))
         };
-        source.is_called(definition)
-            && (definition.is_internal() || other.counterpart(own, definition).is_ok_and(is_shared))
+        let twin = other.counterpart(own, definition).ok();
+        let is_private = definition.is_internal() && twin.is_none_or(Definition::is_internal);
+        own.source.is_called(definition) && (is_private || twin.is_some_and(is_shared))
     }
 }
 

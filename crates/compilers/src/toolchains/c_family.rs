@@ -1,6 +1,7 @@
 //! What GCC and clang have in common.
 
 use laneproof_emit::languages::C;
+use laneproof_ir::Flags as FastMath;
 
 use super::llvm::is_harmless_in_llvm;
 use crate::CompilerError;
@@ -11,6 +12,9 @@ pub(super) const C_FAMILY: Frontend = Frontend {
     syntax: &C,
     recognises: |_| false,
     identify: |_, _| Ok(None),
+    compiles_own_c: true,
+    dropped_options: &["c", "x", "xc", "flto"],
+    float_licences,
     quiet_flags: &["-w", "-xc"],
     object_flag: "-c",
     assembly_flag: "-S",
@@ -46,6 +50,33 @@ pub(super) fn identify(
     identity.fuses = value("__FP_FAST_FMA").is_some();
     identity.dialect.pointer_bits = 8 * number("__SIZEOF_POINTER__ ").unwrap_or(8).min(16);
     Ok(number(major).map(|it| Identity { release: Some(it.into()), ..identity }))
+}
+
+fn float_licences(flags: &Flags, fuses: bool) -> (FastMath, bool) {
+    let finite = FastMath::NNAN | FastMath::NINF;
+    let mut licences = FastMath::empty();
+    for option in flags.options() {
+        licences |= match option {
+            ("Ofast" | "ffast-math", _) | ("ffp-model", Some("fast" | "aggressive")) => {
+                FastMath::FAST
+            }
+            ("funsafe-math-optimizations", _) => FastMath::FAST - finite,
+            ("ffinite-math-only", _) => finite,
+            ("fno-honor-nans", _) => FastMath::NNAN,
+            ("fno-honor-infinities", _) => FastMath::NINF,
+            ("fno-signed-zeros", _) => FastMath::NSZ,
+            ("fassociative-math", _) => FastMath::REASSOC,
+            ("freciprocal-math" | "mrecip", _) => FastMath::ARCP,
+            ("fapprox-func", _) => FastMath::AFN,
+            _ => FastMath::empty(),
+        };
+    }
+    let flushes = licences.contains(FastMath::REASSOC | FastMath::AFN)
+        || flags.value("fdenormal-fp-math").is_some_and(|it| it != "ieee");
+    if flags.value("ffp-contract").map_or(fuses, |it| it.starts_with("fast")) {
+        licences |= FastMath::CONTRACT;
+    }
+    (licences, flushes)
 }
 
 /// How the options start that only choose a language, a machine or optimisations.

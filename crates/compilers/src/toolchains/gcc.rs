@@ -16,26 +16,28 @@ pub(super) static GCC: Toolchain = Toolchain {
     name: "gcc",
     installation: "apt-get install gcc, or name your own build after --",
     has_alias: |name| name == "cc" || name.ends_with("-gcc"),
-    stage: Stage::Whole(&Frontend {
-        // So does every GNU program.
-        recognises: |about| about.contains("Free Software Foundation"),
-        identify: |ask, flags| {
-            let mut identity = c_family::identify(ask, flags, "__GNUC__ ")?;
-            if let Some(it) = &mut identity {
-                (it.dialect.has_shuffle, it.dialect.has_shufflevector) =
-                    (true, it.release >= Some(WITH_SHUFFLEVECTOR));
-                it.standard = (it.release >= Some(WITH_C23)).then_some("-std=gnu23");
-            }
-            Ok(identity)
-        },
-        names_target: true,
-        crash_markers: &[INTERNAL_ERROR, "signal terminated program"],
-        read_log,
-        optimisations,
-        ..C_FAMILY
-    }),
+    stage: Stage::Whole(&GNU),
     is_harmless: c_family::is_harmless,
     llvm_option: |_| None,
+};
+
+pub(super) const GNU: Frontend = Frontend {
+    // So does every GNU program.
+    recognises: |about| about.contains("Free Software Foundation"),
+    identify: |ask, flags| {
+        let mut identity = c_family::identify(ask, flags, "__GNUC__ ")?;
+        if let Some(it) = &mut identity {
+            (it.dialect.has_shuffle, it.dialect.has_shufflevector) =
+                (true, it.release >= Some(WITH_SHUFFLEVECTOR));
+            it.standard = (it.release >= Some(WITH_C23)).then_some("-std=gnu23");
+        }
+        Ok(identity)
+    },
+    names_target: true,
+    crash_markers: &[INTERNAL_ERROR, "signal terminated program"],
+    read_log,
+    optimisations,
+    ..C_FAMILY
 };
 
 fn read_log(log: &str) -> Said<'_> {

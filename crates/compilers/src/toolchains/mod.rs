@@ -9,14 +9,14 @@ mod rustc;
 use crate::Toolchain;
 
 /// Every one, in the order in which they are recognised.
-pub static TOOLCHAINS: [&Toolchain; 5] =
-    [&llvm::OPT, &llvm::LLC, &clang::CLANG, &gcc::GCC, &rustc::RUSTC];
+pub static TOOLCHAINS: &[&Toolchain] =
+    &[&llvm::OPT, &llvm::LLC, &clang::CLANG, &gcc::GCC, &rustc::RUSTC];
 
 /// The one that a program of this name usually is, such as `llc-22` or `aarch64-linux-gnu-gcc`.
 pub(crate) fn of_program(name: &str) -> Option<&'static Toolchain> {
     let numbered = name.rsplit_once('-').filter(|(_, release)| release.parse::<u32>().is_ok());
     let stem = numbered.map_or(name, |(stem, _)| stem);
-    TOOLCHAINS.into_iter().find(|it| it.name == stem || (it.has_alias)(stem))
+    TOOLCHAINS.iter().copied().find(|it| it.name == stem || (it.has_alias)(stem))
 }
 
 #[cfg(test)]

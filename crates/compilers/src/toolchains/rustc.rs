@@ -23,6 +23,9 @@ pub(super) static RUSTC: Toolchain = Toolchain {
             let host = about.lines().find_map(|line| line.strip_prefix("host: "));
             Ok(Some(Identity::new(&RUST, flags.value("target").or(host).unwrap_or_default())))
         },
+        compiles_own_c: false,
+        dropped_options: &["emit", "crate-type"],
+        float_licences: |_, _| (laneproof_ir::Flags::empty(), false),
         quiet_flags: &[
             "--crate-type=lib",
             "--cap-lints=allow",

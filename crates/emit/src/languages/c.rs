@@ -54,6 +54,7 @@ pub static C: Syntax = Syntax {
     counted_loop: |count, statement| format!("for (int i = 0; i < {count}; i++) {statement}"),
     when: |condition, statement| format!("if ({}) {{ {statement} }}", bare(condition)),
     jumps: Jumps::Goto,
+    hoists: false,
     unreachable: "__builtin_unreachable();",
 
     address_of: |variable, _| format!("(ptr)&{variable}"),

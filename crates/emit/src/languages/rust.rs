@@ -56,6 +56,7 @@ pub static RUST: Syntax = Syntax {
     counted_loop: |count, statement| format!("for i in 0..{count} {{ {statement} }}"),
     when: |condition, statement| format!("if {} {{ {statement} }}", bare(condition)),
     jumps: Jumps::Nested { sigil: "'", endless: "loop" },
+    hoists: true,
     unreachable: "std::hint::unreachable_unchecked();",
 
     address_of: |variable, is_written| {

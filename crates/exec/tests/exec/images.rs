@@ -111,7 +111,8 @@ fn breaches(target: &Target) -> Vec<(&'static str, Fault)> {
             (&["li 14, 0", "fmr 31, 30", "vxor 31, 31, 31", "crnot 9, 9"], "mtfsb1 31")
         }
         "s390x" => (&["lghi %r13, 0", "lzdr %f15"], "srnm 1"),
-        _ => return Vec::new(),
+        "wasm32" => return Vec::new(),
+        other => panic!("say what breaks the calling convention of {other}"),
     };
     clobbers
         .iter()

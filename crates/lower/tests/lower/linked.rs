@@ -65,6 +65,8 @@ fn check_program(
     let mut program = Command::new(folder.path().join("a.out"));
     if arch(target) != std::env::consts::ARCH || target == Target::Neon {
         program = Command::new(format!("qemu-{}", arch(target)));
+        // The optimiser of qemu 10.0 gets `bsl` wrong on a CPU with AVX-512.
+        program.envs([("QEMU_ONE_INSN_PER_TB", "1"), ("QEMU_SINGLESTEP", "1")]);
         program.arg(folder.path().join("a.out"));
     }
     let output = succeed(program.stdin(File::open(folder.path().join("input")).unwrap()));

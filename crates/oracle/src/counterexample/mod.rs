@@ -125,7 +125,7 @@ impl Counterexample {
         run: &Interpreter,
         remark: Option<String>,
     ) -> Self {
-        let view = InputView::new(source, input, &run.visits);
+        let view = InputView::new(source, input.clone(), &run.visits);
         let regions = view.regions(source);
         Self::of_view(flaw, source.function, (view, regions), remark)
     }
