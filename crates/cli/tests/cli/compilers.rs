@@ -142,7 +142,7 @@ fn the_faults_found_in_llvm_22_reproduce() {
         let features = if text.contains("; cpu:") { header(&text, "cpu") } else { "" };
         let runs_here = features.split_whitespace().all(|it| cpu.contains(&format!(" {it} ")));
         let (status, verdict) =
-            if runs_here { (1, header(&text, "kind")) } else { (0, "unsupported") };
+            if runs_here { (1, header(&text, "kind")) } else { (2, "unsupported") };
         let said = Said::by(desk.command(&words).env("PATH", desk.path("bin")), status);
         assert_eq!(said.rows()[0]["verdict"], verdict, "{}", file.display());
     }
