@@ -163,12 +163,19 @@ impl Generator {
         let aim = &self.menu.style.aim;
         let fit = |attributes: &mut Attributes| {
             attributes.range.take_if(|_| !aim.reads(19));
-            for (flag, since) in [(PointerFlags::WRITABLE, 18), (PointerFlags::DEAD_ON_RETURN, 21)]
-            {
+            for (flag, since) in [
+                (PointerFlags::WRITABLE, 18),
+                (PointerFlags::DEAD_ON_UNWIND, 18),
+                (PointerFlags::DEAD_ON_RETURN, 21),
+            ] {
                 if !aim.reads(since) {
                     attributes.pointer -= flag;
                 }
             }
+            if !aim.reads(21) && !attributes.captures.is_empty() {
+                attributes.captures = Default::default();
+            }
+            attributes.initializes.take_if(|_| !aim.reads(19));
             if !aim.reads(17) {
                 attributes.nofpclass = FloatClasses::empty();
             }

@@ -144,8 +144,19 @@ impl Ops {
         use Intrinsic::*;
         let floats = FloatOp::ALL.iter().copied();
         let comparisons = floats.clone().filter(|op| op.is_comparison());
-        let is_made =
-            |it: &&Intrinsic| !matches!(it, PtrToInt | IntToPtr | LifetimeStart | LifetimeEnd);
+        let is_made = |it: &&Intrinsic| {
+            !it.is(Traits::FIXED)
+                && !matches!(
+                    it,
+                    PtrToInt
+                        | IntToPtr
+                        | LifetimeStart
+                        | LifetimeEnd
+                        | DeclareScope
+                        | Ldexp
+                        | Frexp
+                )
+        };
         let named = [Op::Insert, Op::Extract, Op::Bitcast, Op::Freeze, Op::Select]
             .into_iter()
             .chain(Direction::ALL.iter().map(|&direction| Op::Funnel(direction)))

@@ -48,7 +48,7 @@ impl<'a> Demonstration<'a> {
                     let past = lane as i64 * i64::from(element.bits().div_ceil(8));
                     Watched::Memory { buffer, offset: buffers[buffer].origin + offset + past }
                 }
-                Place::CallArgument { .. } => return None,
+                Place::CallArgument { .. } | Place::Volatile => return None,
             };
             let right = mismatch.expected.get(lane)?.bits();
             let known = right.or(mismatch.actual.get(lane)?.bits())?;

@@ -13,6 +13,8 @@ impl Body<'_> {
         let node = &self.function[value];
         let maker = if node.op.is_member() { &self.function[node.operands[0]] } else { node };
         match (&node.op, maker.op.intrinsic()) {
+            _ if node.is_ordered() => unwritable("a volatile or atomic access"),
+            _ if node.constraint().is_some() => unwritable("a constrained float operation"),
             (Op::Param(_) | Op::Const(_) | Op::Address { .. }, _) => Ok(()),
             (Op::Phi(_), _) => self.phi(value),
             (Op::Load(_) | Op::Store(_), _) => self.access(value),
@@ -28,7 +30,7 @@ impl Body<'_> {
                 self.masked(value, it)
             }
             (_, Some(it @ (Alloca | MemCpy | MemMove | MemSet))) => self.bytes(value, it),
-            (_, Some(LifetimeStart | LifetimeEnd)) => Ok(()),
+            (_, Some(LifetimeStart | LifetimeEnd | DeclareScope)) => Ok(()),
             (_, Some(Assume)) => {
                 let holds = self.is_set(node.operands[0], At::Lane(0));
                 self.line(self.when(&format!("!{holds}"), self.dialect.syntax.unreachable));

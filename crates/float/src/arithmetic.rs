@@ -3,24 +3,66 @@
 use core::cmp::Ordering;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
-use crate::Float;
 use crate::exact::Exact;
-use crate::float::Value::{self, Finite, Infinite, Nan};
+use crate::unrounded::Value::{self, Finite, Infinite, Nan};
+use crate::{Float, Unrounded};
 
 impl Float {
     /// `self * factor + addend`, rounded once.
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        sum(product(self, factor), addend.value()).rounded(self.format())
+        self.exact_mul_add(factor, addend).nearest()
+    }
+
+    /// The same before rounding.
+    pub fn exact_mul_add(self, factor: Self, addend: Self) -> Unrounded {
+        addend.added_to(product(self, factor))
+    }
+
+    /// The sum before rounding.
+    pub fn exact_sum(self, other: Self) -> Unrounded {
+        self.added_to(other.value())
+    }
+
+    fn added_to(self, other: Value) -> Unrounded {
+        let total = sum(self.value(), other);
+        let mut result = total.toward(self.format());
+        result.cancels = matches!((other, total), (Finite(other), Finite(total))
+            if total.is_zero() && other.is_negative != self.is_negative());
+        result
+    }
+
+    /// The product before rounding.
+    pub fn exact_product(self, other: Self) -> Unrounded {
+        product(self, other).toward(self.format())
+    }
+
+    /// The quotient before rounding.
+    pub fn exact_quotient(self, divisor: Self) -> Unrounded {
+        let is_negative = self.is_negative() != divisor.is_negative();
+        match (self.value(), divisor.value()) {
+            (Nan, _) | (_, Nan) | (Infinite { .. }, Infinite { .. }) => Nan,
+            (Infinite { .. }, Finite(_)) => Infinite { is_negative },
+            (Finite(_), Infinite { .. }) => Finite(Exact::zero(is_negative)),
+            (Finite(a), Finite(b)) if a.is_zero() && b.is_zero() => Nan,
+            (Finite(_), Finite(b)) if b.is_zero() => Infinite { is_negative },
+            (Finite(a), Finite(b)) => Finite(a.quotient(b)),
+        }
+        .toward(self.format())
     }
 
     /// The square root. That of negative zero is negative zero.
     pub fn sqrt(self) -> Self {
+        self.exact_sqrt().nearest()
+    }
+
+    /// The same before rounding.
+    pub fn exact_sqrt(self) -> Unrounded {
         match self.value() {
             _ if self.is_negative() && !self.is_zero() => Nan,
             Finite(number) => Finite(number.root()),
             other => other,
         }
-        .rounded(self.format())
+        .toward(self.format())
     }
 
     /// The order of two numbers, in which the zeros are equal. `None` if either is a NaN.
@@ -72,7 +114,7 @@ impl Add for Float {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        sum(self.value(), other.value()).rounded(self.format())
+        self.exact_sum(other).nearest()
     }
 }
 
@@ -88,7 +130,7 @@ impl Mul for Float {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        product(self, other).rounded(self.format())
+        self.exact_product(other).nearest()
     }
 }
 
@@ -96,16 +138,7 @@ impl Div for Float {
     type Output = Self;
 
     fn div(self, divisor: Self) -> Self {
-        let is_negative = self.is_negative() != divisor.is_negative();
-        match (self.value(), divisor.value()) {
-            (Nan, _) | (_, Nan) | (Infinite { .. }, Infinite { .. }) => Nan,
-            (Infinite { .. }, Finite(_)) => Infinite { is_negative },
-            (Finite(_), Infinite { .. }) => Finite(Exact::zero(is_negative)),
-            (Finite(a), Finite(b)) if a.is_zero() && b.is_zero() => Nan,
-            (Finite(_), Finite(b)) if b.is_zero() => Infinite { is_negative },
-            (Finite(a), Finite(b)) => Finite(a.quotient(b)),
-        }
-        .rounded(self.format())
+        self.exact_quotient(divisor).nearest()
     }
 }
 
@@ -120,6 +153,7 @@ impl Rem for Float {
             (Finite(_), Finite(b)) if b.is_zero() => Nan,
             (Finite(a), Finite(b)) => Finite(a.remainder(b)),
         }
-        .rounded(self.format())
+        .toward(self.format())
+        .nearest()
     }
 }

@@ -2,8 +2,9 @@
 
 use core::fmt;
 
+use crate::Format;
 use crate::exact::Exact;
-use crate::{Format, Rounding};
+use crate::unrounded::Value;
 
 /// A float of any [`Format`], held as its bits.
 #[derive(Clone, Copy)]
@@ -27,14 +28,6 @@ pub enum Class {
     Subnormal,
     /// A zero.
     Zero,
-}
-
-/// What a float stands for, or an operation's result before it is rounded.
-#[derive(Clone, Copy)]
-pub(crate) enum Value {
-    Nan,
-    Infinite { is_negative: bool },
-    Finite(Exact),
 }
 
 impl Float {
@@ -112,34 +105,6 @@ impl Float {
         };
         Value::Finite(Exact { is_negative, significand, exponent })
     }
-}
-
-impl Value {
-    /// The nearest float: an operation's one rounding.
-    pub(crate) fn rounded(self, format: Format) -> Float {
-        let (is_negative, magnitude) = match self {
-            Self::Nan => return Float::nan(format),
-            Self::Infinite { is_negative } => (is_negative, Float::infinity(format)),
-            Self::Finite(number) => (number.is_negative, nearest_magnitude(number, format)),
-        };
-        if is_negative { -magnitude } else { magnitude }
-    }
-}
-
-fn nearest_magnitude(number: Exact, format: Format) -> Float {
-    if number.is_zero() {
-        return Float::zero(format);
-    }
-    if number.leading_exponent() > format.bias() {
-        return Float::infinity(format);
-    }
-    let least = format.least_exponent();
-    let last_place = least.max(number.leading_exponent() - format.fraction_bits() as i32);
-    let units = number.units(last_place, Rounding::NearestEven) as u64;
-    // A normal number's leading bit adds the missing one to the exponent field. A carry out of the
-    // fraction adds another, which gives the next power of two, or infinity after the last.
-    let field_less_one = (last_place - least) as u64;
-    Float::new(format, (field_less_one << format.fraction_bits()) + units)
 }
 
 impl fmt::Debug for Float {

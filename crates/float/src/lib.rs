@@ -1,7 +1,8 @@
 //! Exact IEEE 754 arithmetic in integers, for `half`, `bfloat`, `float` and `double`.
 //!
 //! Each operation works out its result as an integer times a power of two, and rounds that once,
-//! to nearest even and with subnormals. Nothing depends on the host's floats or their modes.
+//! with subnormals: to nearest even, or in any mode through its [`Unrounded`] form. Nothing depends
+//! on the host's floats or their modes.
 //!
 //! A result has the format of the first operand, and a NaN result is always [`Float::nan`]: which
 //! other NaNs are allowed is the caller's to say. Only negation keeps a NaN's payload.
@@ -23,7 +24,9 @@ mod exact;
 mod float;
 mod format;
 mod rounding;
+mod unrounded;
 
 pub use float::{Class, Float};
 pub use format::Format;
 pub use rounding::Rounding;
+pub use unrounded::{Loss, Unrounded};

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 /// Which neighbour stands for a number that lies between two integers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Hash)]
 pub enum Rounding {
     /// The lesser, as in `floor`.
     Down,
@@ -14,6 +14,7 @@ pub enum Rounding {
     /// The nearer, and in a tie the one farther from zero, as in `round`.
     NearestAway,
     /// The nearer, and in a tie the even one, as in `roundeven`.
+    #[default]
     NearestEven,
 }
 

@@ -1,7 +1,9 @@
 //! Promises attached to instructions, parameters, results and functions.
 
-use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::{Aliasing, Constraint};
 
 bitflags::bitflags! {
     /// The flags of an instruction. Each is spelled as its name in lower case.
@@ -78,6 +80,49 @@ pub struct Range {
     pub end: u128,
 }
 
+/// Ranges, one of which a value lies in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Intervals(pub Vec<Range>);
+
+/// The offsets from a pointer of the bytes that a function writes before it reads them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Initialized(pub Vec<std::ops::Range<i64>>);
+
+bitflags::bitflags! {
+    /// What of a pointer may outlive a call, as `captures(...)` says it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Captures: u8 {
+        /// Whether it is null.
+        const ADDRESS_IS_NULL = 1;
+        /// Its address.
+        const ADDRESS = 0b11;
+        /// The right to read through it.
+        const READ_PROVENANCE = 1 << 2;
+        /// The right to read and write through it.
+        const PROVENANCE = 0b11 << 2;
+        /// All of these, in the result. Each has its bits four places higher.
+        const RETURNED = 0xf0;
+    }
+}
+
+impl Captures {
+    /// What may be kept other than in the result.
+    pub fn kept(self) -> Self {
+        self - Self::RETURNED
+    }
+
+    /// What the result may hold, in the bits of [`Self::kept`].
+    pub fn returned(self) -> Self {
+        Self::from_bits_retain(self.bits() >> 4)
+    }
+}
+
+impl Default for Captures {
+    fn default() -> Self {
+        Self::all()
+    }
+}
+
 /// How a call widens a narrow integer to a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extension {
@@ -95,6 +140,8 @@ pub struct Attributes {
     pub noundef: bool,
     /// A lane outside this range becomes poison.
     pub range: Option<Box<Range>>,
+    /// So does one outside all of these, which only metadata can say.
+    pub intervals: Option<Box<Intervals>>,
     /// A lane in one of these classes becomes poison.
     pub nofpclass: FloatClasses,
     /// The calling convention's widening, which does not change the value.
@@ -109,9 +156,10 @@ pub struct Attributes {
     pub pointer: PointerFlags,
     /// For a parameter: the function returns it.
     pub returned: bool,
-    /// For a load or a store: a number for its `!tbaa`, `!alias.scope` and `!noalias` together.
-    /// Accesses with different numbers may have promised not to overlap. It is not printed.
-    pub alias_tag: Option<NonZeroU32>,
+    /// For a pointer that is passed: what of it may outlive the call.
+    pub captures: Captures,
+    /// For a pointer that is passed: the bytes that are written before they are read.
+    pub initializes: Option<Box<Initialized>>,
 }
 
 bitflags::bitflags! {
@@ -136,6 +184,10 @@ bitflags::bitflags! {
         const SRET = 1 << 7;
         /// Its dereferenceable bytes are the function's own copy.
         const BYVAL = 1 << 8;
+        /// The caller does not look at its memory if the function unwinds.
+        const DEAD_ON_UNWIND = 1 << 9;
+        /// Its memory is not freed through it.
+        const NOFREE = 1 << 10;
     }
 }
 
@@ -179,7 +231,7 @@ impl Default for MemoryEffects {
 bitflags::bitflags! {
     /// The attributes of a function that are one word, which is their name in lower case.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct FunctionFlags: u16 {
+    pub struct FunctionFlags: u32 {
         /// Returning is undefined behaviour.
         const NORETURN = 1;
         /// It does not unwind.
@@ -202,6 +254,18 @@ bitflags::bitflags! {
         const MINSIZE = 1 << 9;
         /// Memory may lie at address zero.
         const NULL_POINTER_IS_VALID = 1 << 10;
+        /// It frees no memory.
+        const NOFREE = 1 << 11;
+        /// It does not synchronize with other threads.
+        const NOSYNC = 1 << 12;
+        /// It is not called again before it has returned.
+        const NORECURSE = 1 << 13;
+        /// It calls nothing in its caller's module.
+        const NOCALLBACK = 1 << 14;
+        /// It has no effect and no undefined behaviour, whatever its arguments.
+        const SPECULATABLE = 1 << 15;
+        /// It has constrained float operations.
+        const STRICTFP = 1 << 16;
     }
 }
 
@@ -230,6 +294,19 @@ impl FunctionAttributes {
     }
 }
 
+/// How an atomic access is ordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum AtomicOrdering {
+    /// `unordered`
+    Unordered,
+    /// `monotonic`
+    Monotonic,
+    /// `acquire` on a load, and `release` on a store.
+    Synchronizing,
+    /// `seq_cst`
+    Sequential,
+}
+
 /// The attributes of a call and its callee, or the metadata of a load or a store.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CallAttributes {
@@ -237,4 +314,16 @@ pub struct CallAttributes {
     pub result: Attributes,
     /// Those of the operands, in order. Operands past its end have none.
     pub operands: Vec<Attributes>,
+    /// What a call says of its callee as a whole, with the convention that it calls by.
+    pub site: Option<Box<FunctionAttributes>>,
+    /// `tail`: the callee touches none of the caller's allocas.
+    pub is_tail: bool,
+    /// Its alias metadata.
+    pub aliasing: Option<Arc<Aliasing>>,
+    /// Whether an access is `volatile`.
+    pub is_volatile: bool,
+    /// That of an atomic access.
+    pub ordering: Option<AtomicOrdering>,
+    /// That of a constrained float operation.
+    pub constraint: Option<Constraint>,
 }

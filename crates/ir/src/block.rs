@@ -42,6 +42,8 @@ pub struct Block {
     pub nodes: Range<usize>,
     /// How it ends.
     pub exit: Exit,
+    /// Whether the loop that it closes is undefined if it runs for ever without an effect.
+    pub must_progress: bool,
 }
 
 impl Exit {

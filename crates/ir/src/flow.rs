@@ -8,7 +8,12 @@ impl Function {
     /// [`Exit::Return`].
     pub fn end_block(&mut self, exit: Exit) -> BlockId {
         let (index, start) = (self.blocks.len(), self.blocks.last().map_or(0, |it| it.nodes.end));
-        self.blocks.push(Block { label: block_name(index), nodes: start..self.nodes.len(), exit });
+        self.blocks.push(Block {
+            label: block_name(index),
+            nodes: start..self.nodes.len(),
+            exit,
+            must_progress: false,
+        });
         BlockId(index)
     }
 

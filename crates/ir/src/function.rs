@@ -6,9 +6,12 @@ use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
 use crate::{
-    Access, Attributes, Block, ByteOrder, CallAttributes, Constant, DataLayout, Element, Flags,
-    FunctionAttributes, Global, Mask, Op, Operands, PointerWidth, Shape, Type, Value,
+    Access, Aliasing, AtomicOrdering, Attributes, Block, ByteOrder, CallAttributes, Constant,
+    Constraint, DataLayout, Element, ExceptionBehaviour, Flags, FunctionAttributes, Global, Mask,
+    Op, Operands, PointerWidth, Shape, Traits, Type, Unmodelled, Value,
 };
+
+static NO_ATTRIBUTES: LazyLock<FunctionAttributes> = LazyLock::new(FunctionAttributes::default);
 
 /// A parameter, a constant or an instruction.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +40,40 @@ impl Node {
     #[inline]
     pub fn with_flags(self, flags: Flags) -> Self {
         Self { flags, ..self }
+    }
+
+    /// Whether it is a volatile or an atomic access.
+    #[inline]
+    pub fn is_ordered(&self) -> bool {
+        self.attributes.as_ref().is_some_and(|it| it.is_volatile || it.ordering.is_some())
+    }
+
+    /// That of a constrained float operation.
+    #[inline]
+    pub fn constraint(&self) -> Option<Constraint> {
+        self.attributes.as_ref()?.constraint
+    }
+
+    /// Its alias metadata.
+    #[inline]
+    pub fn aliasing(&self) -> Option<&Arc<Aliasing>> {
+        self.attributes.as_ref()?.aliasing.as_ref()
+    }
+
+    /// What a call says of its callee as a whole.
+    pub fn site(&self) -> &FunctionAttributes {
+        self.attributes.as_ref().and_then(|it| it.site.as_deref()).unwrap_or(&NO_ATTRIBUTES)
+    }
+
+    /// Whether it matters even when nothing uses its value.
+    #[inline]
+    pub fn has_effect(&self) -> bool {
+        self.op.is(Traits::EFFECT)
+            || self.attributes.as_ref().is_some_and(|it| {
+                it.is_volatile
+                    || it.ordering > Some(AtomicOrdering::Unordered)
+                    || it.constraint.is_some_and(|it| it.exceptions == ExceptionBehaviour::Strict)
+            })
     }
 }
 
@@ -67,6 +104,10 @@ pub struct Function {
     /// The global variables and functions that it can name. A callee that is not among them is
     /// only declared, and promises nothing.
     pub symbols: Option<Arc<Symbols>>,
+    /// What its text has beyond all this. It is not printed.
+    pub unmodelled: Vec<Unmodelled>,
+    /// Whether it steps through an address space whose indices have another width than the usual one.
+    pub has_odd_indices: bool,
 }
 
 /// What the functions of one module refer to, by name without `@`.
@@ -158,8 +199,7 @@ impl Function {
 
     /// What its header says of it as a whole.
     pub fn attributes(&self) -> &FunctionAttributes {
-        static NONE: LazyLock<FunctionAttributes> = LazyLock::new(FunctionAttributes::default);
-        self.header.as_deref().unwrap_or(&NONE)
+        self.header.as_deref().unwrap_or(&NO_ATTRIBUTES)
     }
 
     /// `ty`, with integers of the pointers' width in place of pointers.

@@ -10,6 +10,7 @@ impl Intrinsic {
             IsFpClass | VectorExtract | CttzElts | VpCttzElts => &[1],
             VectorInsert | Splice | VpSplice => &[2],
             VectorLength => &[1, 2],
+            _ if self.is(Traits::FIXED) => &[2],
             _ => &[],
         }
     }
@@ -34,6 +35,7 @@ impl Intrinsic {
     pub fn later_members(self, first: Type) -> Vec<Type> {
         match self.deinterleaves() {
             Some(factor) => vec![first; factor - 1],
+            None if self == Self::Frexp => vec![first.with_element(Element::Int(32))],
             None if self.is(Traits::OVERFLOW) => vec![first.with_element(Element::Int(1))],
             None => Vec::new(),
         }
@@ -78,6 +80,14 @@ impl Intrinsic {
             (_, &[from]) if self.row().takes == Takes::Converted => {
                 float(from) && int(ty) && alike(from, ty)
             }
+            (Ldexp, &[value, exponent]) => {
+                float(ty) && value == ty && int(exponent) && alike(exponent, ty)
+            }
+            (Frexp, &[value]) => float(ty) && value == ty,
+            (_, &[a, b, scale]) if self.is(Traits::FIXED) => {
+                int(ty) && [a, b] == [ty; 2] && scale == Type::int(32)
+            }
+            (DeclareScope, []) => is_void,
             (IsFpClass, &[from, classes]) => {
                 float(from) && ty == booleans(from) && classes == Type::int(32)
             }

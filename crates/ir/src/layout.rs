@@ -37,6 +37,8 @@ pub struct DataLayout {
     /// The alignment that the ABI requires and the one that it prefers, in bytes, by the letter
     /// and the bits that the layout names a type with.
     alignments: BTreeMap<(char, u64), [u64; 2]>,
+    /// The bits of an index in each other address space that states them.
+    index_widths: BTreeMap<u32, u32>,
 }
 
 impl Default for DataLayout {
@@ -50,7 +52,12 @@ impl Default for DataLayout {
             (('a', 0), [1, 8]),
         ];
         let pointer_width = Some(PointerWidth::default());
-        Self { byte_order: ByteOrder::Little, pointer_width, alignments: alignments.into() }
+        Self {
+            byte_order: ByteOrder::Little,
+            pointer_width,
+            alignments: alignments.into(),
+            index_widths: BTreeMap::new(),
+        }
     }
 }
 
@@ -80,6 +87,10 @@ impl DataLayout {
                     layout.pointer_width = PointerWidth::new(*bits).filter(|_| is_plain);
                     (('p', 0), aligns)
                 }
+                (Some('p'), Some([space, bits, others @ ..])) => {
+                    layout.index_widths.insert(*space, *others.get(2).unwrap_or(bits));
+                    continue;
+                }
                 (Some(kind @ ('i' | 'f' | 'v' | 'a')), Some([bits, aligns @ ..])) => {
                     ((kind, u64::from(*bits)), aligns)
                 }
@@ -103,6 +114,12 @@ impl DataLayout {
     /// The width of its pointers, unless they are of a kind that is not supported.
     pub fn pointer_width(&self) -> Option<PointerWidth> {
         self.pointer_width
+    }
+
+    /// Whether the indices of an address space have another width than those of the usual one.
+    pub(crate) fn has_odd_indices(&self, space: u32) -> bool {
+        let usual = self.pointer_width.unwrap_or_default().bits().into();
+        self.index_widths.get(&space).is_some_and(|&it| it != usual)
     }
 
     /// The bytes that a store of `ty` writes.

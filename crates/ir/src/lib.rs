@@ -15,9 +15,11 @@
 //! # Ok::<(), laneproof_ir::ParseError>(())
 //! ```
 
+mod aliasing;
 mod attributes;
 mod block;
 mod constant;
+mod constraint;
 mod definition;
 mod dominance;
 mod error;
@@ -27,6 +29,7 @@ mod frame;
 mod function;
 mod global;
 mod intrinsic;
+mod keywords;
 mod layout;
 mod module;
 mod names;
@@ -46,17 +49,20 @@ mod types;
 mod value;
 mod verify;
 
+pub use aliasing::{Aliasing, Scope, TypeTag};
 pub use attributes::{
-    Attributes, CallAttributes, Extension, Flags, FloatClasses, FunctionAttributes, FunctionFlags,
-    MemoryEffects, PointerFlags, Range,
+    AtomicOrdering, Attributes, CallAttributes, Captures, Extension, Flags, FloatClasses,
+    FunctionAttributes, FunctionFlags, Initialized, Intervals, MemoryEffects, PointerFlags, Range,
 };
 pub use block::{Block, Exit};
 pub use constant::{Constant, Lane};
+pub use constraint::{Constraint, ExceptionBehaviour, Exceptions, RoundingMode};
 pub use definition::Definition;
 pub use error::{ParseError, Unsupported};
 pub use frame::{Frame, Observed, Slot};
 pub use function::{Callee, Function, Node, Symbols};
 pub use global::Global;
+pub use keywords::{Bearer, Keyword, Position, Treatment, Unmodelled};
 pub use value::{BlockId, Operands, Value};
 
 pub use laneproof_mask::{Mask, Pick};

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Constant, Function, Node, Op, Traits, Type, Value};
+use crate::{Constant, Function, Node, Op, Type, Value};
 
 fn is_param(node: &Node) -> bool {
     matches!(node.op, Op::Param(_))
@@ -13,7 +13,7 @@ impl Function {
     /// parameters to the front. The signature and the blocks stay as they are.
     pub fn tidy(&mut self) {
         let mut live: SmallVec<[bool; 64]> =
-            self.nodes.iter().map(|node| is_param(node) || node.op.is(Traits::EFFECT)).collect();
+            self.nodes.iter().map(|node| is_param(node) || node.has_effect()).collect();
         let conditions = self.blocks.iter().filter_map(|block| block.exit.condition());
         self.results.iter().copied().chain(conditions).for_each(|it| live[it.index()] = true);
         // One pass from the end does it, but for the later values that a phi takes.

@@ -24,12 +24,18 @@ impl Function {
         if !self.blocks.is_empty() {
             return outside(if self.has_loop() { "a loop" } else { "more than one block" });
         }
-        let mut is_plain = self.header.is_none() && self.symbols.is_none();
+        let mut is_plain =
+            self.header.is_none() && self.symbols.is_none() && self.unmodelled.is_empty();
         for node in &self.nodes {
             self.check_straight(node)?;
             is_plain &= node.attributes.is_none()
                 && match &node.op {
-                    Op::Param(promises) => promises.pointer.is_empty() && !promises.returned,
+                    Op::Param(promises) => {
+                        promises.pointer.is_empty()
+                            && !promises.returned
+                            && promises.captures.is_all()
+                            && promises.initializes.is_none()
+                    }
                     op => !matches!(op, Op::Address { .. }),
                 };
         }
@@ -50,8 +56,14 @@ impl Function {
         let takes_pointer = || node.operands.iter().any(|&it| self[it].ty.holds_pointers());
         match &node.op {
             _ if node.ty.is_scalable() => outside("a scalable vector"),
+            _ if node.is_ordered() => outside("a volatile or atomic access"),
+            _ if node.constraint().is_some() => outside("a constrained float operation"),
             Op::Call(name)
-                if self.is_observer(name) && node.ty == Type::VOID && !takes_pointer() =>
+                if self.is_observer(name)
+                    && !node.site().flags.contains(FunctionFlags::NORETURN)
+                    && node.site().memory.is_all()
+                    && node.ty == Type::VOID
+                    && !takes_pointer() =>
             {
                 Ok(())
             }
@@ -84,7 +96,8 @@ impl Function {
 
     /// A copy in which accesses absorb small constant offsets, without the promises that the view lacks.
     fn with_offsets_folded(&self) -> Self {
-        let mut function = Self { header: None, symbols: None, ..self.clone() };
+        let mut function =
+            Self { header: None, symbols: None, unmodelled: Vec::new(), ..self.clone() };
         let mut offsets = FxHashMap::<Value, (Value, i64)>::default();
         for (value, node) in self.values() {
             let base = |pointer: Value| offsets.get(&pointer).copied().unwrap_or((pointer, 0));
@@ -116,6 +129,8 @@ impl Function {
             }
             if let Some(attributes) = &mut folded.attributes {
                 attributes.operands.iter_mut().chain([&mut attributes.result]).for_each(strip);
+                (attributes.site, attributes.is_tail, attributes.aliasing) = Default::default();
+                while attributes.operands.pop_if(|it| *it == Attributes::default()).is_some() {}
             }
             folded.attributes.take_if(|it| **it == CallAttributes::default());
         }
@@ -142,5 +157,6 @@ fn strip(promises: &mut Attributes) {
         promises.dereferenceable = 0;
     }
     promises.dereferenceable = promises.dereferenceable.min(Function::MAX_BUFFER_BYTES as u32);
-    (promises.pointer, promises.returned, promises.alias_tag) = Default::default();
+    (promises.pointer, promises.returned, promises.captures, promises.initializes) =
+        Default::default();
 }

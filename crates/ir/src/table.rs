@@ -1,8 +1,9 @@
 //! The one table of operations: how LLVM spells each, what it takes, and what kind it is.
 //!
 //! A row reads `Variant = "name" [types] Takes {TRAITS} flags(..) since N "operands";`. Only what
-//! LLVM writes as a call has the list of types that follow its name: `R` for the result's, and a
-//! number for an operand's. Each section is an enum, whose order says nothing about its rows.
+//! LLVM writes as a call has the list of types that follow its name: `R` for the result's, `M` for
+//! its second member's, and a number for an operand's. Each section is an enum, whose order says
+//! nothing about its rows.
 
 use crate::attributes::Flags;
 
@@ -30,7 +31,7 @@ bitflags::bitflags! {
         const SHIFTS = 1 << 8;
         /// It gives a wrapped result, and then whether that overflowed.
         const OVERFLOW = 1 << 9;
-        /// It compares by the sign bit.
+        /// It reads the top bit as a sign.
         const SIGNED = 1 << 10;
         /// It rounds a float to an integral one.
         const ROUNDS = 1 << 11;
@@ -48,6 +49,10 @@ bitflags::bitflags! {
         const ALIGN_OPERAND = 1 << 17;
         /// Its oldest name, which every later release still reads, has `experimental.`.
         const EXPERIMENTAL = 1 << 18;
+        /// It takes two fixed-point numbers, and then the constant i32 of their fraction bits.
+        const FIXED = 1 << 19;
+        /// It clamps a fixed-point result that does not fit.
+        const SATURATES = 1 << 20;
     }
 }
 
@@ -72,6 +77,8 @@ pub enum Takes {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Overload {
     Result,
+    /// That of the result's second member.
+    Member,
     Operand(usize),
 }
 
@@ -145,6 +152,9 @@ const _: () = assert!(Opcode::COUNT <= 1 << u8::BITS);
 macro_rules! overload {
     (R) => {
         Overload::Result
+    };
+    (M) => {
+        Overload::Member
     };
     ($index:literal) => {
         Overload::Operand($index)
@@ -385,6 +395,16 @@ table! {
         LRound = "lround" [R, 0] Converted {LANES FLOAT} since 20;
         LLRound = "llround" [R, 0] Converted {LANES FLOAT} since 20;
         IsFpClass = "is.fpclass" [0] Own {LANES FLOAT VP} since 15 "value, constant i32 of classes";
+        Ldexp = "ldexp" [R, 1] Own {LANES FLOAT} since 17 "value, integer exponent";
+        Frexp = "frexp" [R, M] Own {LANES FLOAT} since 17 "value";
+        SMulFix = "smul.fix" [R] Own {LANES FIXED SIGNED};
+        UMulFix = "umul.fix" [R] Own {LANES FIXED};
+        SMulFixSat = "smul.fix.sat" [R] Own {LANES FIXED SIGNED SATURATES};
+        UMulFixSat = "umul.fix.sat" [R] Own {LANES FIXED SATURATES};
+        SDivFix = "sdiv.fix" [R] Own {LANES FIXED SIGNED DIVIDES};
+        UDivFix = "udiv.fix" [R] Own {LANES FIXED DIVIDES};
+        SDivFixSat = "sdiv.fix.sat" [R] Own {LANES FIXED SIGNED DIVIDES SATURATES};
+        UDivFixSat = "udiv.fix.sat" [R] Own {LANES FIXED DIVIDES SATURATES};
         MinimumNum = "minimumnum" [R] Same(2) {LANES FLOAT BOUNDS} since 20;
         MaximumNum = "maximumnum" [R] Same(2) {LANES FLOAT BOUNDS} since 20;
         ReduceFAdd = "vector.reduce.fadd" [1] Own {FLOAT VP REDUCES} "start, vector";
@@ -463,5 +483,6 @@ table! {
         LifetimeStart = "lifetime.start" [0] Own {EFFECT} "pointer";
         LifetimeEnd = "lifetime.end" [0] Own {EFFECT} "pointer";
         Assume = "assume" [] Own {EFFECT} "condition";
+        DeclareScope = "noalias.scope.decl" [] Own {EFFECT EXPERIMENTAL};
     }
 }

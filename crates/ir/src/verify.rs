@@ -76,6 +76,10 @@ impl Function {
         let node = &self[call];
         let members = || self.members(call).map(|member| self[member].ty);
         let fits = match (&node.op, node.op.callee().and_then(|name| self.callee(name))) {
+            // Its exponent may be any integer.
+            (Op::Intrinsic(Intrinsic::Frexp), _) => members()
+                .map(|it| (it.element().is_int(), it.with_element(node.ty.element())))
+                .eq([(true, node.ty)]),
             (Op::Intrinsic(intrinsic), _) => members().eq(intrinsic.later_members(node.ty)),
             (Op::Predicated(_), _) => members().next().is_none(),
             (_, Some(Callee::Defined(callee))) => {
@@ -216,6 +220,9 @@ fn check_intrinsic(intrinsic: Intrinsic, node: &Node, earlier: &[Node]) -> Resul
             let lanes = node.ty.lanes() as i32;
             node.ty.is_scalable() || (-lanes..lanes).contains(&(offset as i32))
         }
+        (_, Some(scale)) if intrinsic.is(Traits::FIXED) => {
+            scale + u128::from(intrinsic.is(Traits::SIGNED)) <= node.ty.lane_bits().into()
+        }
         (Intrinsic::IsFpClass, Some(classes)) => classes < 1 << 10,
         _ => true,
     };
@@ -333,6 +340,7 @@ pub(crate) fn attributes_fit(attributes: &Attributes, ty: Type) -> bool {
         ty.element().is_int() && range.start.max(range.end) <= ty.element().all_ones()
     };
     attributes.range.as_deref().is_none_or(range_fits)
+        && attributes.intervals.iter().flat_map(|it| &it.0).all(range_fits)
 }
 
 fn float_types_fit(op: FloatOp, from: Type, to: Type) -> bool {

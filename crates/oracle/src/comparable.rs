@@ -1,15 +1,11 @@
 //! Whether two functions can be compared at all, and whether they need to be.
 
-use std::collections::BTreeSet;
-
-use laneproof_ir::{
-    Attributes, Callee, Flags, Function, FunctionAttributes, FunctionFlags, MemoryEffects, Op,
-    PointerFlags, Type, Value,
-};
+use laneproof_ir::{Attributes, Callee, Flags, Function, Op, PointerFlags, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::environment::REWRITE_FLAGS;
 use crate::program::{Program, Uses};
+use crate::unchecked::with_callees;
 
 pub(crate) fn is_same(before: &Function, after: &Function) -> bool {
     let have_same_symbols = || {
@@ -27,9 +23,10 @@ pub(crate) fn is_same(before: &Function, after: &Function) -> bool {
         && before
             .blocks
             .iter()
-            .map(|it| (&it.nodes, &it.exit))
-            .eq(after.blocks.iter().map(|it| (&it.nodes, &it.exit)))
+            .map(|it| (&it.nodes, &it.exit, it.must_progress))
+            .eq(after.blocks.iter().map(|it| (&it.nodes, &it.exit, it.must_progress)))
         && before.header == after.header
+        && before.unmodelled == after.unmodelled
         && (before.symbols.is_none() && after.symbols.is_none() || have_same_symbols())
 }
 
@@ -88,21 +85,17 @@ pub(crate) fn check_comparable(before: &Function, after: &Function) -> Result<()
 /// Checks that the target promises nothing beyond its source that runs do not hold it to.
 pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result<(), String> {
     if source.uses(Uses::UNKNOWN_CALLS) {
-        check_unknown_calls(source.function, target.function)?;
+        check_extensions(source.function, target.function)?;
     }
     if source.uses(Uses::FAST_MATH) && !rewrite_flags(source).contains(rewrite_flags(target)) {
         return Err("a flag that allows inexact rewrites, which the source does not have".into());
     }
-    if source.uses(Uses::FLOAT_ARITHMETIC)
-        && source.layout.slots.floats != target.layout.slots.floats
-    {
-        return Err("the functions' attributes differ on float arithmetic".into());
-    } else if !source.uses(Uses::POINTERS) {
+    if !source.uses(Uses::POINTERS) {
         return Ok(());
     } else if source.function.pointer_width != target.function.pointer_width {
         return Err("the pointers' widths differ".into());
     }
-    let unchecked = PointerFlags::NOALIAS
+    let unchecked = PointerFlags::DEAD_ON_UNWIND
         | PointerFlags::WRITABLE
         | PointerFlags::DEAD_ON_RETURN
         | PointerFlags::SRET;
@@ -115,13 +108,8 @@ pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result
             ));
         }
     }
-    let [old, new] = [source, target].map(|it| it.function.result_attributes.pointer);
-    if (new - old).contains(PointerFlags::NOALIAS)
-        || adds_to_callees(source, target, PointerFlags::NOALIAS)
-    {
-        return Err(
-            "`noalias` on a result or a callee's parameter that lacks it in the source".into()
-        );
+    if fresh_results(target.function) > fresh_results(source.function) {
+        return Err("`noalias` on a result that lacks it in the source".into());
     } else if source.function.symbols.is_none() {
         return Ok(());
     }
@@ -142,21 +130,6 @@ pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result
     }
 }
 
-/// Whether the target relies on something that the prover does not look at.
-pub(crate) fn is_beyond_proof(source: Program<'_>, target: Program<'_>) -> bool {
-    source.uses(Uses::POINTERS)
-        && ((target.layout.uses - source.layout.uses).contains(Uses::ALIAS_TAGS)
-            || source.function.attributes().flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
-            || adds_to_callees(source, target, PointerFlags::READONLY)
-            || adds_to_callees(source, target, PointerFlags::WRITEONLY))
-}
-
-/// A function, and those of its module that it can call.
-fn with_callees(function: &Function) -> Vec<&Function> {
-    let callees = function.symbols.is_some().then(|| function.reachable().functions.into_values());
-    [function].into_iter().chain(callees.into_iter().flatten()).collect()
-}
-
 /// Each argument of each call but an intrinsic's: the callee, the position, and the attributes there.
 fn arguments(function: &Function) -> Vec<(&str, usize, Option<&Attributes>)> {
     let nodes = with_callees(function).into_iter().flat_map(|it| &it.nodes);
@@ -168,56 +141,33 @@ fn arguments(function: &Function) -> Vec<(&str, usize, Option<&Attributes>)> {
     each.collect()
 }
 
-/// Whether the target has a flag on a callee's parameter that lacks it in the source.
-fn adds_to_callees(source: Program<'_>, target: Program<'_>, flag: PointerFlags) -> bool {
-    !callee_promises(target.function, flag).is_subset(&callee_promises(source.function, flag))
-}
-
-/// The parameters of callees that have a flag, at a call or in the definition.
-fn callee_promises(function: &Function, flag: PointerFlags) -> BTreeSet<(&str, usize)> {
-    let has_flag = |&(name, at, at_call): &(&str, usize, Option<&Attributes>)| {
-        let defined = match function.callee(name) {
-            Some(Callee::Defined(callee)) => callee.param_attributes(Value::at(at)),
-            _ => None,
-        };
-        at_call.into_iter().chain(defined).any(|it| it.pointer.contains(flag))
-    };
-    arguments(function).into_iter().filter(has_flag).map(|(name, at, _)| (name, at)).collect()
-}
-
 fn rewrite_flags(program: Program<'_>) -> Flags {
     let nodes = with_callees(program.function).into_iter().flat_map(|it| &it.nodes);
     let computing = nodes.filter(|it| matches!(it.op, Op::Float(_)) || it.op.is_call_like());
     computing.fold(program.layout.slots.floats.flags, |all, it| all | it.flags) & REWRITE_FLAGS
 }
 
-/// Checks that the target says no more of unknown functions than follows from the source.
-fn check_unknown_calls(source: &Function, target: &Function) -> Result<(), String> {
-    let none = FunctionAttributes::default();
-    let (own_before, own_after) = (source.attributes(), target.attributes());
-    let inherited = (own_after.flags - own_before.flags)
-        & (FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN);
+/// Checks that unknown functions get their narrow arguments as they do from the source.
+fn check_extensions(source: &Function, target: &Function) -> Result<(), String> {
     let [ours, theirs] = [source, target].map(|function| {
         let all = arguments(function).into_iter();
-        FxHashMap::from_iter(all.map(|(name, at, it)| ((name, at), it.and_then(|it| it.extension))))
+        FxHashMap::from_iter(all.map(|(name, at, it)| {
+            ((name, at), it.map_or((None, false), |it| (it.extension, it.in_register)))
+        }))
     });
-    if theirs.iter().any(|(argument, new)| ours.get(argument).is_some_and(|old| old != new)) {
-        return Err("an argument's zeroext or signext is not kept".into());
+    match theirs.iter().any(|(argument, new)| ours.get(argument).is_some_and(|old| old != new)) {
+        true => Err("an argument's zeroext, signext or inreg is not kept".into()),
+        false => Ok(()),
     }
-    for name in target.reachable().unknown {
-        let [old, new] = [source, target].map(|it| match it.callee(name) {
-            Some(Callee::Declared(declared)) => declared,
-            _ => &none,
-        });
-        let effects = old.memory & own_before.memory;
-        if (new.flags - old.flags).contains(FunctionFlags::NORETURN)
-            || !old.flags.contains(inherited)
-            || !new.memory.contains(effects)
-            || !own_after.memory.contains(effects - MemoryEffects::ARGUMENTS)
-            || old.convention != new.convention
-        {
-            return Err(format!("attributes that say more of @{name} than the source does"));
-        }
-    }
-    Ok(())
+}
+
+/// How many results of a function, its callees and their calls are `noalias`.
+fn fresh_results(function: &Function) -> usize {
+    let functions = with_callees(function);
+    let calls = functions
+        .iter()
+        .flat_map(|it| &it.nodes)
+        .filter_map(|it| Some(&it.attributes.as_ref()?.result));
+    let results = calls.chain(functions.iter().map(|it| &it.result_attributes));
+    results.filter(|it| it.pointer.contains(PointerFlags::NOALIAS)).count()
 }

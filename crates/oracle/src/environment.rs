@@ -27,6 +27,11 @@ impl Flushing {
         })
     }
 
+    /// Whether it is known which zero stands for a subnormal.
+    pub(crate) fn is_one_mode(self) -> bool {
+        self.bits().count_ones() == 1
+    }
+
     /// The zeros for a subnormal whose sign bit, alone, is `sign`.
     pub(crate) fn zeros(self, sign: u128) -> impl Iterator<Item = u128> {
         self.iter().map(move |mode| if mode == Self::KEEPS_SIGN { sign } else { 0 })

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use laneproof_float::{Class, Float, Format, Rounding};
-use laneproof_ir::{Element, Flags, FloatClasses, FloatOp, Intrinsic, Node, Op, Traits};
+use laneproof_float::{Class, Float, Format, Rounding, Unrounded};
+use laneproof_ir::{
+    Constraint, Element, Flags, FloatClasses, FloatOp, Function, Intrinsic, Node, Op, Traits,
+};
 
 use crate::environment::{Environment, Flushing, REWRITE_FLAGS};
 use crate::scalar::{ones, sign_bit, signed};
@@ -98,6 +100,10 @@ pub(crate) struct FloatScalar {
     pub(crate) flags: Flags,
     /// What subnormal operands may be taken as, and subnormal results.
     pub(crate) flushing: [Flushing; 2],
+    pub(crate) rounding: Rounding,
+    pub(crate) constraint: Option<Constraint>,
+    /// The width of the exponent that `ldexp` takes.
+    pub(crate) exponent_bits: u8,
 }
 
 impl FloatScalar {
@@ -113,19 +119,29 @@ impl FloatScalar {
             to,
             flags: flags | floats.flags,
             flushing: [floats.flushing(from)[0], floats.flushing(to)[1]],
+            rounding: Rounding::NearestEven,
+            constraint: None,
+            exponent_bits: 0,
         }
     }
 
-    /// What `node` does to each lane, if it is lane-wise and takes or gives floats.
+    /// What a node of `function` does to each lane, if it is lane-wise and takes or gives floats.
     #[inline]
-    pub(crate) fn of(node: &Node, from: Element, floats: Environment) -> Option<Self> {
+    pub(crate) fn of(function: &Function, node: &Node, floats: Environment) -> Option<Self> {
+        let operand = |at: usize| Some(function[*node.operands.get(at)?].ty.element());
+        let from = operand(0)?;
         let kind = match node.op {
             Op::Float(op) => FloatKind::Plain(op),
             _ => FloatKind::Intrinsic(
                 node.op.intrinsic().filter(|it| it.is(Traits::LANES) && from.is_float())?,
             ),
         };
-        Some(Self::new(kind, [from, node.ty.element()], node.flags, floats))
+        let exponent = operand(1).filter(|_| kind == FloatKind::Intrinsic(Intrinsic::Ldexp));
+        Some(Self {
+            constraint: node.constraint(),
+            exponent_bits: exponent.map_or(0, |it| it.bits() as u8),
+            ..Self::new(kind, [from, node.ty.element()], node.flags, floats)
+        })
     }
 
     /// Whether any subnormal may be taken as zero.
@@ -143,6 +159,7 @@ impl FloatScalar {
     pub(crate) fn arity(self) -> usize {
         match self.kind {
             FloatKind::Plain(op) => op.arity(),
+            FloatKind::Intrinsic(Intrinsic::Frexp) => 1,
             FloatKind::Intrinsic(it) => it.row().arity().unwrap_or(2),
         }
     }
@@ -150,7 +167,7 @@ impl FloatScalar {
     /// How many of its operands are floats. Those come first.
     pub(crate) fn float_operands(self) -> usize {
         match self.kind {
-            FloatKind::Intrinsic(Intrinsic::IsFpClass) => 1,
+            FloatKind::Intrinsic(Intrinsic::IsFpClass | Intrinsic::Ldexp) => 1,
             _ if self.from.is_float() => self.arity(),
             _ => 0,
         }
@@ -196,15 +213,54 @@ impl FloatScalar {
     /// The result, if no flag and no freedom leaves a choice.
     #[inline]
     pub(crate) fn only_outcome(self, operands: [u128; 3]) -> Option<u128> {
-        (self.flags.is_empty() && !self.flushes()).then_some(())?;
+        (self.flags.is_empty() && !self.flushes() && self.constraint.is_none()).then_some(())?;
         if let Allowed::Bits(bits) = self.outcome(operands) { Some(bits) } else { None }
     }
 
-    /// The result in IEEE 754's default environment, whatever the flags but `nneg`.
+    /// Whether two copies of it always give the same.
+    pub(crate) fn is_deterministic(self) -> bool {
+        let gives_no_nan = self.is_bitwise()
+            || !self.from.is_float()
+            || matches!(self.kind, FloatKind::Plain(_)) && !self.to.is_float();
+        gives_no_nan && !self.flushes() && !(self.flags.contains(Flags::NSZ) && self.to.is_float())
+    }
+
+    /// The true result, if the operation is one that rounds it to a float.
+    #[inline]
+    pub(crate) fn unrounded(self, operands: [u128; 3]) -> Option<Unrounded> {
+        use FloatOp::*;
+        let ([a, b, c], to) = (operands.map(|bits| float(self.from, bits)), format(self.to));
+        Some(match self.kind {
+            FloatKind::Plain(Add) => a.exact_sum(b),
+            FloatKind::Plain(Sub) => a.exact_sum(-b),
+            FloatKind::Plain(Mul) => a.exact_product(b),
+            FloatKind::Plain(Div) => a.exact_quotient(b),
+            FloatKind::Plain(Sqrt) => a.exact_sqrt(),
+            FloatKind::Plain(Fma) => a.exact_mul_add(b, c),
+            FloatKind::Plain(Extend | Truncate) => a.exact_in(to),
+            FloatKind::Plain(FromUnsigned) => Float::exact_integer(to, false, operands[0]),
+            FloatKind::Plain(FromSigned) => {
+                let value = signed(operands[0], self.from.bits());
+                Float::exact_integer(to, value < 0, value.unsigned_abs())
+            }
+            FloatKind::Intrinsic(Intrinsic::Ldexp) => {
+                let exponent = signed(operands[1], self.exponent_bits.into());
+                a.exact_scaled(exponent.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The result with subnormals, whatever the flags but `nneg`.
     pub(crate) fn outcome(self, operands: [u128; 3]) -> Allowed {
         use FloatOp::*;
         let [a, b, c] = operands.map(|bits| float(self.from, bits));
-        let (sign, to) = (sign_bit(self.from.bits()), format(self.to));
+        let sign = sign_bit(self.from.bits());
+        if self.flags.contains(Flags::NNEG) && operands[0] & sign != 0 {
+            return Allowed::Poison;
+        } else if let Some(exact) = self.unrounded(operands) {
+            return number(exact.rounded(self.rounding));
+        }
         let op = match self.kind {
             FloatKind::Plain(op) => op,
             FloatKind::Intrinsic(intrinsic) => return self.intrinsic(intrinsic, operands),
@@ -213,15 +269,14 @@ impl FloatScalar {
             Neg => return Allowed::Bits(operands[0] ^ sign),
             Abs => return Allowed::Bits(operands[0] & !sign),
             CopySign => return Allowed::Bits(operands[0] & !sign | operands[1] & sign),
-            Add => a + b,
-            Sub => a - b,
-            Mul => a * b,
-            Div => a / b,
+
             Rem => a % b,
-            Sqrt => a.sqrt(),
-            Fma => a.mul_add(b, c),
+
             MulAdd => {
-                return match [a.mul_add(b, c), a * b + c].map(number) {
+                let split = a.exact_product(b).rounded(self.rounding).exact_sum(c);
+                return match [a.exact_mul_add(b, c), split]
+                    .map(|it| number(it.rounded(self.rounding)))
+                {
                     [fused, split] if fused == split => fused,
                     [Allowed::Bits(fused), Allowed::Bits(split)] => Allowed::Either(fused, split),
                     _ => Allowed::Disputed,
@@ -231,16 +286,8 @@ impl FloatScalar {
             Ceil => a.round_to_integral(Rounding::Up),
             Trunc => a.round_to_integral(Rounding::TowardZero),
             Round => a.round_to_integral(Rounding::NearestAway),
-            RoundEven | Rint | NearbyInt => a.round_to_integral(Rounding::NearestEven),
-            Extend | Truncate => a.convert(to),
-            FromUnsigned if self.flags.contains(Flags::NNEG) && operands[0] & sign != 0 => {
-                return Allowed::Poison;
-            }
-            FromUnsigned => Float::from_integer(to, false, operands[0]),
-            FromSigned => {
-                let value = signed(operands[0], self.from.bits());
-                Float::from_integer(to, value < 0, value.unsigned_abs())
-            }
+            RoundEven => a.round_to_integral(Rounding::NearestEven),
+            Rint | NearbyInt => a.round_to_integral(self.rounding),
             ToSigned | ToUnsigned => {
                 return self
                     .integer(a, Rounding::TowardZero, op == ToSigned)
@@ -282,7 +329,15 @@ impl FloatScalar {
                     self.integer(a, Rounding::TowardZero, intrinsic == FpToSiSat).unwrap_or(limit),
                 )
             }
-            LRint | LLRint => rounded(Rounding::NearestEven),
+            LRint | LLRint => rounded(self.rounding),
+            Frexp => {
+                let exponent = a.exponent().map_or(0, |it| it + 1);
+                match a.class() {
+                    _ if self.to.is_float() => number(a.scaled(-exponent)),
+                    Class::Infinite | Class::QuietNan | Class::SignallingNan => Allowed::Arbitrary,
+                    _ => Allowed::Bits(exponent as u128 & ones(width)),
+                }
+            }
             LRound | LLRound => rounded(Rounding::NearestAway),
             IsFpClass => Allowed::Bits(
                 (u128::from(class(self.from, operands[0]).bits()) & operands[1] != 0).into(),
@@ -293,7 +348,7 @@ impl FloatScalar {
     }
 
     /// The rounded value as an integer of the result's type, if it fits.
-    fn integer(self, value: Float, rounding: Rounding, is_signed: bool) -> Option<u128> {
+    pub(crate) fn integer(self, value: Float, rounding: Rounding, is_signed: bool) -> Option<u128> {
         let ((is_negative, magnitude), width) = (value.to_integer(rounding)?, self.to.bits());
         let greatest = match (is_signed, is_negative) {
             (true, true) => sign_bit(width),
@@ -345,7 +400,8 @@ impl FloatScalar {
             {
                 false
             }
-            FloatKind::Plain(Add | Sub | Mul | Fma | MulAdd | Truncate) => all_are_short(),
+            FloatKind::Plain(Add | Sub | Mul | Fma | MulAdd | Truncate)
+            | FloatKind::Intrinsic(Intrinsic::Ldexp) => all_are_short(),
             _ => true,
         }
     }
@@ -353,7 +409,7 @@ impl FloatScalar {
 
 /// Whether a value is a small multiple of a quarter, or for a 16-bit float a small integer: it takes
 /// two thirds of the significand at most.
-fn is_short(element: Element, bits: u128) -> bool {
+pub(crate) fn is_short(element: Element, bits: u128) -> bool {
     let precision = format(element).fraction_bits() + 1;
     let scaled = float(element, bits).scaled(if precision < 24 { 0 } else { 2 });
     let [below, above] = [Rounding::Down, Rounding::Up].map(|rounding| scaled.to_integer(rounding));
@@ -381,7 +437,7 @@ fn extreme(a: Float, b: Float, is_greatest: bool) -> Float {
     }
 }
 
-fn compare(predicate: FloatOp, order: Option<Ordering>) -> bool {
+pub(crate) fn compare(predicate: FloatOp, order: Option<Ordering>) -> bool {
     use FloatOp::*;
     let Some(order) = order else {
         return matches!(predicate, True | Uno | Ueq | Une | Ugt | Uge | Ult | Ule);

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use laneproof_float::Rounding;
 use laneproof_ir::{Element, Function, Lane};
 
 /// The address space of an open run is cut into slots of this size, one for each object.
@@ -15,6 +16,9 @@ const FIRST_SLOT: u64 = 16;
 pub(crate) const MAX_OBJECTS: usize = 100;
 /// The most bytes that an object may reach to either side of its first pointer.
 pub(crate) const WINDOW: i64 = 1 << 23;
+
+/// The same in IR with pointers of 64 bits, where slots are eight times as far apart.
+pub(crate) const FAR_WINDOW: i64 = 1 << 45;
 
 /// Whose memory an object is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +30,10 @@ pub enum Owner {
     Global(Box<str>),
     /// A pointer in other memory leads to it. The number tells such objects apart.
     Loaded(usize),
+    /// An unknown function returns a pointer to it, after so many other calls.
+    Returned(usize),
+    /// An alloca or a table that an unknown function can reach, after so many others.
+    Local(usize),
 }
 
 /// The least range that holds all offsets which it was given.
@@ -59,12 +67,16 @@ pub(crate) struct Object {
     /// The byte at `anchor` is aligned to `align`, and the source asks for no more.
     pub(crate) anchor: i64,
     pub(crate) align: u32,
+    /// Whether offset 0 is the null pointer, in a function for which that is valid.
+    pub(crate) is_at_null: bool,
     /// The bytes that exist.
     pub(crate) extent: Range<i64>,
     /// The bytes that may be written, in ascending order. They are compared, unless the object is dead.
     pub(crate) writable: Vec<Range<i64>>,
     /// Whether the caller never looks at it again.
     pub(crate) is_dead: bool,
+    /// Whether it does not if the function unwinds.
+    pub(crate) is_dead_on_unwind: bool,
     /// The type of the lanes that the source first stores there.
     pub(crate) stored: Option<Element>,
 }
@@ -76,9 +88,11 @@ impl Object {
             base: 0,
             anchor: 0,
             align: 1,
+            is_at_null: false,
             extent: 0..0,
             writable: Vec::new(),
             is_dead: false,
+            is_dead_on_unwind: false,
             stored: None,
         }
     }
@@ -95,8 +109,13 @@ impl Object {
     }
 
     /// Puts it into the slot for object `index`: as well aligned as can be, or as badly as is allowed.
-    pub(crate) fn place(&mut self, index: usize, is_well_aligned: bool) {
-        let aligned = (FIRST_SLOT + index as u64) * SLOT + WINDOW as u64;
+    pub(crate) fn place(&mut self, index: usize, is_well_aligned: bool, window: i64) {
+        if self.is_at_null {
+            self.base = 0;
+            return;
+        }
+        let far = if window == FAR_WINDOW { (index as u64 + 1) * 8 * FAR_WINDOW as u64 } else { 0 };
+        let aligned = far + (FIRST_SLOT + index as u64) * SLOT + WINDOW as u64;
         self.base = aligned.wrapping_add_signed(-self.anchor % 8192)
             + if is_well_aligned { 0 } else { self.align.into() };
     }
@@ -125,7 +144,7 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    /// Any lane of a pointer is one, but for null, undef and poison.
+    /// Any lane of a pointer is one, but for undef, poison and a bare address such as null.
     pub(crate) fn of(lane: Lane) -> Option<Self> {
         let bits = lane.bits()?;
         Some(Self { object: ((bits >> 64) as usize).checked_sub(1)?, offset: bits as i64 })
@@ -145,6 +164,24 @@ pub(crate) struct Input {
     pub(crate) objects: Vec<Object>,
     /// Decides what unknown functions return, and whether they write memory.
     pub(crate) seed: u64,
+    pub(crate) setting: Setting,
+}
+
+/// What an input says beyond its lanes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Setting {
+    /// The rounding mode that the caller has set.
+    pub(crate) rounding: Rounding,
+    /// A parameter that has its address, but is based on an object that does not reach there.
+    pub(crate) stranded: Option<usize>,
+    /// Whether unknown functions return poison now and then.
+    pub(crate) gives_poison: bool,
+    /// A value near the functions' constants, which they return now and then.
+    pub(crate) favourite: u128,
+    /// The call of one that does not return, by its number.
+    pub(crate) last_call: Option<usize>,
+    /// Whether that call unwinds, where it may also halt.
+    pub(crate) unwinds: bool,
 }
 
 impl Input {
@@ -152,6 +189,7 @@ impl Input {
         self.lanes.clear();
         self.data.clear();
         self.objects.clear();
+        self.setting = Setting::default();
     }
 
     /// The position of the first lane of memory.

@@ -32,7 +32,9 @@ mod baseline;
 mod comparable;
 mod counterexample;
 mod environment;
+mod exceptions;
 mod float;
+mod gap;
 mod input;
 mod interpret;
 mod intrinsics;
@@ -47,6 +49,7 @@ mod prove;
 mod scalar;
 mod search;
 mod trial;
+mod unchecked;
 mod vector;
 mod verdict;
 mod walk;
@@ -56,22 +59,26 @@ use std::sync::Arc;
 use laneproof_ir::Function;
 
 pub use crate::arena::Arena;
-use crate::comparable::{check_comparable, check_promises, is_beyond_proof, is_same};
+use crate::comparable::{check_comparable, check_promises, is_same};
 pub use crate::counterexample::{Counterexample, Mismatch, Place, Region, table};
 pub use crate::environment::Environment;
+pub use crate::exceptions::Raised;
+use crate::gap::Gap;
 pub use crate::input::{Owner, Witness};
-pub use crate::interpret::{EvalError, Evaluation, Flaw, evaluate, threads};
+pub use crate::interpret::{EvalError, Evaluation, Flaw, OrderedAccess, evaluate, threads};
 pub use crate::intrinsics::{Evaluator, Intrinsics};
+use crate::options::Release;
 pub use crate::options::{Effort, Options, Vscales};
 pub use crate::origin::Origin;
-use crate::program::{Interface, Layout, Program, Uses};
+use crate::program::{Interface, Layout, Program};
 use crate::prove::Prover;
-use crate::search::{ENDLESS, Fault, Finding, Tester};
+use crate::search::{Finding, Tester};
 pub use crate::trial::Trial;
+use crate::unchecked::{gaps, is_beyond_proof, licence};
 pub use crate::verdict::{Judgement, Refutation, Verdict};
 
-/// The last release of LLVM in which an undef or poison mask lane gives undef.
-const LAST_WITH_UNDEF_MASK_LANES: u32 = 16;
+/// The largest `vscale` of a function that states none: that of SVE.
+const LARGEST_UNSTATED_VSCALE: u32 = 16;
 
 /// The judge. It keeps its memory from pair to pair, but no judgement depends on an earlier one.
 ///
@@ -203,7 +210,12 @@ impl Oracle {
             .map(|power| 1 << power)
             .filter(|it| range.as_ref().is_none_or(|range| range.contains(it)));
         let Vscales { values, most } = self.options.vscales;
-        let chosen: Vec<u32> = allowed.clone().filter(|it| values & it != 0).take(most).collect();
+        let wanted = allowed.clone().filter(|it| values & it != 0);
+        let mut chosen = Vec::from_iter(wanted.clone().take(most));
+        let is_bounded =
+            values != u32::MAX || range.as_ref().is_some_and(|it| *it.end() != u32::MAX);
+        let largest = wanted.filter(|&it| is_bounded || it <= LARGEST_UNSTATED_VSCALE).max();
+        chosen.extend(largest.filter(|it| chosen.last() < Some(it)));
         let is_all = allowed.count() == chosen.len();
         (chosen, is_all)
     }
@@ -215,8 +227,16 @@ impl Oracle {
     ) -> Result<Judgement, String> {
         let (vscales, is_all) = self.vscales(before);
         let (mut weakest, mut unjudged) = (None, None);
-        for &vscale in &vscales {
+        for (position, &vscale) in vscales.iter().enumerate() {
             let fixed = before.at_vscale(vscale).zip(after.at_vscale(vscale));
+            if fixed.is_none() && position >= self.options.vscales.most {
+                let gap = Gap::Vscale(vscale).to_string();
+                weakest = Some(Judgement::PartlyTested(match weakest {
+                    Some(Judgement::PartlyTested(note)) => format!("{note}; {gap}"),
+                    _ => gap,
+                }));
+                continue;
+            }
             let too_long = || {
                 format!(
                     "a vector of more than {} lanes at vscale {vscale}",
@@ -254,56 +274,36 @@ impl Oracle {
         let target =
             Program { function: after, layout: &self.target_layout, interface: &self.interface };
         check_promises(source, target)?;
+        let mut gaps = gaps(source, target);
         let unproved = match self.prover.prove(source, target, self.options) {
-            Ok(()) if is_beyond_proof(source, target) => Default::default(),
+            Ok(()) if !gaps.is_empty() || is_beyond_proof(source, target) => Default::default(),
             Ok(()) => return Ok(Judgement::Proved),
+
             Err(unproved) => unproved,
         };
-
-        let tester = &mut self.tester;
-        let (cause, misuse) = match tester.search(source, target, &unproved, self.options) {
-            Finding::Nothing { missed } if missed.is_empty() => return Ok(Judgement::Tested),
-            Finding::Nothing { missed } => return Ok(Judgement::PartlyTested(never_ran(&missed))),
-            Finding::Inconclusive(reason) => return Err(reason),
-            Finding::Fault(_)
-                if source.layout.uses.contains(Uses::PARALLEL_STORES | Uses::LOOPS) =>
-            {
-                return Err(
-                    "a difference on an input that may break the promise of a parallel loop".into(),
-                );
-            }
-            Finding::Fault(Fault::Lane(found)) => {
-                let is_result =
-                    found.lane < tester.source.outputs.result_lanes || !source.uses(Uses::POINTERS);
-                let origins = if is_result {
-                    self.prover.origins(source, Some(target), found.lane)
+        match self.tester.search(source, target, &unproved, self.options) {
+            Finding::Nothing(more) => {
+                gaps.extend(more);
+                Ok(if gaps.is_empty() {
+                    Judgement::Tested
                 } else {
-                    [None, None]
-                };
-                let actual = &tester.target.outputs.cells;
-                let example = Counterexample::wrong_lane(
-                    source,
-                    &tester.input,
-                    &tester.source,
-                    actual,
-                    found,
-                    origins,
-                );
-                return Ok(Judgement::Refuted(example.into()));
+                    Judgement::PartlyTested(Gap::note(&gaps))
+                })
             }
-            Finding::Fault(Fault::Trap(trap)) => (
-                format!("has {}", trap.describe()),
-                (!trap.is_of_memory()).then(|| trap.describe()),
-            ),
-            Finding::Fault(Fault::Endless) => {
-                (format!("is still running after {} times as many steps", ENDLESS.0), None)
-            }
-        };
-        let remark = format!("the source is defined here, but the target {cause}");
-        let mut example =
-            Counterexample::new(Flaw::NewUb, source, &tester.input, &tester.source, Some(remark));
-        example.misuse = misuse;
-        Ok(Judgement::Refuted(example.into()))
+            Finding::Inconclusive(reason) => Err(reason),
+            Finding::Fault(fault) => match licence(source) {
+                Some(reason) => Err(reason),
+                None => Ok(Judgement::Refuted(
+                    Counterexample::of_fault(
+                        fault,
+                        [source, target],
+                        &self.tester,
+                        &mut self.prover,
+                    )
+                    .into(),
+                )),
+            },
+        }
     }
 
     fn lay_out(
@@ -312,8 +312,7 @@ impl Oracle {
         target: Option<&Function>,
         is_machine_code: bool,
     ) -> Result<(), String> {
-        self.interface.undef_mask_lanes =
-            self.options.llvm_version.is_some_and(|it| it <= LAST_WITH_UNDEF_MASK_LANES);
+        self.interface.release = Release(self.options.llvm_version);
         self.interface.is_machine_code = is_machine_code;
         self.source_layout.assign(source, self.options.floats)?;
         target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;
@@ -321,15 +320,4 @@ impl Oracle {
         let layouts = [Some(&self.source_layout), target.map(|_| &self.target_layout), baseline];
         self.interface.describe(source, layouts)
     }
-}
-
-fn never_ran(blocks: &[String]) -> String {
-    const SHOWN: usize = 4;
-    let labels: Vec<_> = blocks.iter().take(SHOWN).map(|label| format!("%{label}")).collect();
-    let more = if blocks.len() > SHOWN {
-        format!(" and {} more", blocks.len() - SHOWN)
-    } else {
-        String::new()
-    };
-    format!("no input reached {}{more} of the target", labels.join(", "))
 }

@@ -20,7 +20,7 @@ pub enum Effort {
 pub struct Vscales {
     /// Their sum.
     pub(crate) values: u32,
-    /// How many of the least are taken.
+    /// How many of the least are taken, beside the largest.
     pub(crate) most: usize,
 }
 
@@ -36,13 +36,13 @@ impl Vscales {
         }
     }
 
-    /// The least three of these.
+    /// The least three of these, and the largest.
     pub fn some_of(values: impl IntoIterator<Item = u32>) -> Self {
         Self { most: Self::default().most, ..Self::all_of(values) }
     }
 }
 
-/// The least three of all.
+/// The least three of all, and the largest.
 impl Default for Vscales {
     fn default() -> Self {
         Self { values: u32::MAX, most: 3 }
@@ -70,4 +70,30 @@ pub struct Options {
     pub calls_quiet_nans: bool,
     /// Where the memory of machine code lies.
     pub arena: Arena,
+}
+
+/// The release of LLVM whose rules apply, where releases differ; `None` for the current one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Release(pub(crate) Option<u32>);
+
+impl Release {
+    fn is_up_to(self, last: u32) -> bool {
+        self.0.is_some_and(|it| it <= last)
+    }
+
+    /// Whether an undef or poison mask lane gives undef.
+    #[inline]
+    pub(crate) fn has_undef_mask_lanes(self) -> bool {
+        self.is_up_to(16)
+    }
+
+    /// Whether a load that breaks its `!range`, `!nonnull` or `!align` is undefined, and not poison.
+    pub(crate) fn has_strict_metadata(self) -> bool {
+        self.is_up_to(15)
+    }
+
+    /// Whether `minnum` orders the zeros, and may give a NaN for a signalling one.
+    pub(crate) fn has_ieee_minnum(self) -> bool {
+        !self.is_up_to(20)
+    }
 }

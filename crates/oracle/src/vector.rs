@@ -9,7 +9,7 @@ use crate::places::Places;
 use crate::scalar::{Operation, Scalar};
 
 /// One lane in 16 bytes: up to 64 defined bits, or poison, or the number of a boxed cell.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PlainLane {
     pub(crate) bits: u64,
     /// [`POISON`], [`BOXED`], or else the provenance of defined bits.

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use laneproof_ir::{
-    BlockId, Constant, Exit, Function, Op, PointerFlags, Symbols, Traits, Type, Value,
-};
+use laneproof_ir::{BlockId, Constant, Exit, Function, Op, PointerFlags, Symbols, Type, Value};
 
 use super::flow::{MergedBlock, merged_blocks};
 
@@ -37,7 +35,7 @@ fn values_of(block: &MergedBlock) -> impl Iterator<Item = Value> {
 fn copied(old: &Function, merged: &[MergedBlock], keep_signature: bool) -> Function {
     let conditions = || merged.iter().filter_map(|block| block.exit.condition());
     let outcomes = || conditions().chain(old.results.iter().copied());
-    let effects = merged.iter().flat_map(values_of).filter(|&it| old[it].op.is(Traits::EFFECT));
+    let effects = merged.iter().flat_map(values_of).filter(|&it| old[it].has_effect());
     let mut pending: Vec<Value> = effects.chain(outcomes()).collect();
     let mut live = vec![false; old.nodes.len()];
     while let Some(value) = pending.pop() {
@@ -96,6 +94,7 @@ fn copied(old: &Function, merged: &[MergedBlock], keep_signature: bool) -> Funct
     new.result_attributes.clone_from(&old.result_attributes);
     new.header = old.header.clone().filter(|it| **it != Default::default());
     new.symbols.clone_from(&old.symbols);
+    (new.unmodelled, new.has_odd_indices) = (old.unmodelled.clone(), old.has_odd_indices);
     (new.byte_order, new.pointer_width) = (old.byte_order, old.pointer_width);
     forget_unused_symbols(&mut new);
     forget_stale_roles(&mut new);

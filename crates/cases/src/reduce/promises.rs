@@ -21,7 +21,11 @@ pub(super) fn strip_node(node: &mut Node) {
     node.flags = Flags::empty();
     // The attributes of an alloca are its size.
     if node.op.intrinsic() != Some(Intrinsic::Alloca) {
-        node.attributes = None;
+        let old = node.attributes.take();
+        // A call by another convention than its callee's is undefined.
+        if let Some(site) = old.and_then(|it| it.site).filter(|it| !it.convention.is_empty()) {
+            node.attributes.get_or_insert_default().site = Some(bare(&site).into());
+        }
     }
     if let Op::Param(attributes) = &mut node.op {
         *attributes = Attributes::default();
@@ -44,13 +48,18 @@ pub(super) fn fewer(function: &Function) -> impl Iterator<Item = Function> {
 
 /// Each way to drop one of the promises of a pointer.
 pub(super) fn weaker_pointers(attributes: &Attributes) -> Vec<Attributes> {
-    if attributes.pointer.is_empty() {
+    if attributes.pointer.is_empty()
+        && attributes.captures.is_all()
+        && attributes.initializes.is_none()
+    {
         return Vec::new();
     }
     let mut weaker = Vec::new();
     let mut without = |edit: &dyn Fn(&mut Attributes)| weaker.extend(changed(attributes, edit));
     attributes.pointer.iter().for_each(|flag| without(&|it| it.pointer -= flag));
     without(&|it| it.noundef = false);
+    without(&|it| it.captures = Default::default());
+    without(&|it| it.initializes = None);
     without(&|it| it.align = 0);
     without(&|it| it.dereferenceable = 0);
     weaker

@@ -142,6 +142,9 @@ const EDITED: &str = "
     i64; float %a; %r = call i64 @llvm.lround(float %a) => lround > lrint
     i64; float %a; %r = call i64 @llvm.llround(float %a) => llround > llrint
     B; F %a; %r = call B @llvm.is.fpclass(F %a, i32 3) => i32 3 > i32 2
+    F; F %a, I %b; %r = call F @llvm.ldexp(F %a, I %b) => I %b > I splat (i32 1)
+    i32; float %a; %p = call {float, i32} @llvm.frexp(float %a) | %e = extractvalue {float, i32} %p, 1 | %r = add i32 %e, 0 => %e, 0 > %e, -1
+    i8; ptr %p; call void @llvm.experimental.noalias.scope.decl(metadata !{!{!\"s\", !{!\"d\"}}}) | %r = load i8, ptr %p => load i8, ptr %p > freeze i8 0
     float; F %a; %r = call float @llvm.vector.reduce.fadd(float -0.0, F %a) => -0.0 > 0.0
     float; F %a; %r = call fast float @llvm.vector.reduce.fadd(float 0.0, F %a) => 0.0 > 1.0
     float; F %a; %r = call float @llvm.vector.reduce.fmul(float 1.0, F %a) => 1.0 > -1.0
@@ -202,6 +205,14 @@ fn edited_rows() -> Vec<Row> {
             "%p = call {{I, B}} @llvm.{name}.with.overflow(I %a, I %b) | %r = extractvalue {{I, B}} %p, 1"
         );
         lines.push(format!("B; I %a, I %b; {call} => @llvm.{} > {other}", &name[..1]));
+    }
+    for name in ["smul", "umul", "sdiv", "udiv"]
+        .into_iter()
+        .flat_map(|it| [format!("{it}.fix"), format!("{it}.fix.sat")])
+    {
+        lines.push(format!(
+            "I; I %a, I %b; %r = call I @llvm.{name}(I %a, I %b, i32 3) => i32 3 > i32 2"
+        ));
     }
     for factor in 2..=8 {
         let (whole, members) = (format!("<{} x i32>", 4 * factor), vec!["I"; factor].join(", "));
@@ -336,12 +347,13 @@ fn check(tool: &str, flags: &str, takes: impl Fn(&Row) -> bool) {
         writeln!(edits, "/^define .*@row{number}(/,/^}}/c\\\n{wrong}").unwrap();
     }
     desk.write("rows.ll", module);
+    let least = 100 * rows.iter().filter(|it| !it.may_be_unsupported).count() / rows.len() - 4;
     desk.write("faults.sed", edits);
     // A report's search for the pass at fault would take most of the test's time.
     let (sed, real) = (on_path("sed"), on_path(tool));
     let refusal = "case \"$*\" in *opt-bisect*) echo 'error: no bisection' >&2; exit 1 ;; esac";
     desk.install("faulty", &format!("#!/bin/sh\n{refusal}\n{sed} -f faults.sed | {real} \"$@\""));
-    desk.run(0, &format!("check rows.ll --min-judged 95% -- {tool} {flags}"));
+    desk.run(0, &format!("check rows.ll --min-judged {least}% -- {tool} {flags}"));
 
     // So would its tour of the other releases on `PATH`.
     desk.link_all_but_compilers("bin");

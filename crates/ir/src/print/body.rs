@@ -5,14 +5,19 @@ use std::fmt::{self, Write};
 
 use super::Pointers;
 use super::callee::callee_name;
+use super::metadata::attachments;
 use super::names::Names;
 use super::spelling::{
     self, attributes, flags, function_attributes, global, lazy, leaf_paths, list,
 };
 use crate::block::block_name;
 use crate::{
-    Access, BlockId, Element, Exit, Function, Intrinsic, Node, Op, PointerFlags, Shape, Type, Value,
+    Access, AtomicOrdering, BlockId, Element, Exit, Function, Intrinsic, Node, Op, Shape, Type,
+    Value,
 };
+
+/// Far above the numbers of any text that a printed module is joined with.
+const FIRST_LOOP_NODE: usize = 900_000;
 
 /// A definition as it is being written.
 pub(super) struct Body<'a> {
@@ -68,6 +73,9 @@ impl Body<'_> {
             writeln!(self.out, "{}:", block_name(index))?;
             self.instructions(block.nodes.clone(), &predecessors)?;
             self.exit(&block.exit)?;
+            if block.must_progress && block.exit != Exit::Return {
+                self.mark_loop()?;
+            }
         }
         self.ret(&returned)?;
         self.out.write_str("}\n")
@@ -82,7 +90,7 @@ impl Body<'_> {
         for value in nodes.map(Value::at) {
             let node = &function[value];
             self.temporaries = (value, 0);
-            match (&node.op, callee_name(function, node, names.pointers)) {
+            match (&node.op, callee_name(function, value, names.pointers)) {
                 (_, Some(callee)) => self.call(value, callee)?,
                 (Op::Phi(blocks), _) => {
                     // LLVM wants an entry for each edge.
@@ -244,52 +252,23 @@ impl Body<'_> {
                 address = self.temporary(format_args!("bitcast i8* {address} to {wanted}"))?;
             }
         }
-        if node.ty == Type::VOID {
-            return writeln!(
-                self.out,
-                "  store {}, {wanted} {address}, align {align}",
-                names.typed(node.operands[0])
-            );
+        let (ordering, is_volatile) =
+            node.attributes.as_ref().map_or((None, false), |it| (it.ordering, it.is_volatile));
+        let kind = [ordering.map_or("", |_| " atomic"), if is_volatile { " volatile" } else { "" }]
+            .concat();
+        let ordering = match ordering {
+            None => "",
+            Some(AtomicOrdering::Unordered) => " unordered",
+            Some(AtomicOrdering::Monotonic) => " monotonic",
+            Some(AtomicOrdering::Synchronizing) if node.ty == Type::VOID => " release",
+            Some(AtomicOrdering::Synchronizing) => " acquire",
+            Some(AtomicOrdering::Sequential) => " seq_cst",
+        };
+        match node.ty {
+            Type::VOID => write!(self.out, "  store{kind} {}", names.typed(node.operands[0]))?,
+            _ => write!(self.out, "  {} = load{kind} {}", names.operand(value), names.ty(ty))?,
         }
-        let out = &mut *self.out;
-        write!(
-            out,
-            "  {} = load {}, {wanted} {address}, align {align}",
-            names.operand(value),
-            names.ty(ty)
-        )?;
-        if let Some(promised) = node.attributes.as_ref().map(|it| &it.result) {
-            if let Some(range) = &promised.range {
-                let element = ty.element();
-                write!(out, ", !range !{{{element} {}, {element} {}}}", range.start, range.end)?;
-            }
-            let is_or_null = promised.pointer.contains(PointerFlags::DEREFERENCEABLE_OR_NULL);
-            let numbers = [
-                ("nofpclass !{i32", promised.nofpclass.bits().into()),
-                ("align !{i64", promised.align),
-                (
-                    if is_or_null {
-                        "dereferenceable_or_null !{i64"
-                    } else {
-                        "dereferenceable !{i64"
-                    },
-                    promised.dereferenceable,
-                ),
-            ];
-            numbers
-                .iter()
-                .filter(|(_, number)| *number != 0)
-                .try_for_each(|(start, number)| write!(out, ", !{start} {number}}}"))?;
-            let marks = [
-                ("nonnull", promised.pointer.contains(PointerFlags::NONNULL)),
-                ("noundef", promised.noundef),
-            ];
-            marks
-                .iter()
-                .filter(|(_, is_set)| *is_set)
-                .try_for_each(|(name, _)| write!(out, ", !{name} !{{}}"))?;
-        }
-        out.write_char('\n')
+        writeln!(self.out, ", {wanted} {address}{ordering}, align {align}{}", attachments(node))
     }
 
     fn exit(&mut self, exit: &Exit) -> fmt::Result {
@@ -317,6 +296,15 @@ impl Body<'_> {
                 out.write_str("  ]\n")
             }
         }
+    }
+
+    /// Says of the exit just written that its loop must make progress. That takes a numbered node.
+    fn mark_loop(&mut self) -> fmt::Result {
+        let number = FIRST_LOOP_NODE + self.declarations.len();
+        let node = format!("!{number} = distinct !{{!{number}, !{{!\"llvm.loop.mustprogress\"}}}}");
+        self.declarations.insert(format!("!{number}"), node);
+        self.out.pop();
+        writeln!(self.out, ", !llvm.loop !{number}")
     }
 
     fn ret(&mut self, returned: &Shape) -> fmt::Result {

@@ -4,9 +4,11 @@ use std::fmt::{self, Write};
 
 use super::body::Body;
 use super::callee::pointee;
+use super::metadata::{attachments, scopes};
 use super::spelling::{attributes, flags, function_attributes, global, leaf_paths, list};
+use crate::constraint::{EXCEPTION_BEHAVIOURS, ROUNDING_MODES};
 use crate::names::Form;
-use crate::{Callee, Element, Intrinsic, Op, Shape, Traits, Type, Value};
+use crate::{Callee, Element, Intrinsic, Node, Op, Shape, Traits, Type, Value};
 
 impl Body<'_> {
     pub(super) fn call(&mut self, value: Value, mut callee: String) -> fmt::Result {
@@ -45,6 +47,9 @@ impl Body<'_> {
             (_, Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) => {
                 arguments.insert(0, ("i64".into(), " -1".into()));
             }
+            (_, Some(Intrinsic::DeclareScope)) => arguments.extend(
+                node.aliasing().map(|it| ("metadata".into(), format!(" {}", scopes(&it.scopes)))),
+            ),
             _ => {}
         }
         if let Some(detail) = Form::of(&node.op).and_then(|it| it.detail) {
@@ -55,11 +60,11 @@ impl Body<'_> {
             arguments.insert(arguments.len() - 2, argument);
         }
 
+        arguments
+            .extend(constraint_words(node).map(|it| ("metadata".into(), format!(" !\"{it}\""))));
         let members = [value].into_iter().chain(function.members(value));
-        let (shape, convention) = match node.op.callee().and_then(|name| self.root.callee(name)) {
-            Some(Callee::Defined(callee)) => {
-                (callee.return_type(), &*callee.attributes().convention)
-            }
+        let shape = match node.op.callee().and_then(|name| self.root.callee(name)) {
+            Some(Callee::Defined(callee)) => callee.return_type(),
             other => {
                 let leaves: Vec<_> =
                     members.clone().map(|it| Shape::Leaf(function[it].ty)).collect();
@@ -84,7 +89,7 @@ impl Body<'_> {
                     }
                     write!(callee, ".{}", self.declarations.len())?;
                 }
-                (shape, convention)
+                shape
             }
         };
 
@@ -95,14 +100,23 @@ impl Body<'_> {
         }
         let element = if let Shape::Leaf(ty) = shape { ty.element() } else { Element::Void };
         let result = attributes(promised.map(|it| &it.result), element, None);
+        let (convention, is_tail) =
+            (&node.site().convention, promised.is_some_and(|it| it.is_tail));
         let space = if convention.is_empty() { "" } else { " " };
         let arguments = list(arguments.iter().map(|(ty, rest)| format!("{ty}{rest}")));
         let (flags, ty) = (flags(node.flags), names.shape(&shape));
-        writeln!(
+        let (marker, site) =
+            (if is_tail { "tail " } else { "" }, function_attributes(Some(node.site())));
+        write!(
             self.out,
-            "call{flags}{space}{convention}{result} {ty} {}({arguments})",
+            "{marker}call{flags}{space}{convention}{result} {ty} {}({arguments}){site}",
             global(&callee)
         )?;
+        match (node.constraint(), intrinsic) {
+            (Some(_), _) => writeln!(self.out, " strictfp{}", attachments(node))?,
+            (_, Some(Intrinsic::DeclareScope)) => writeln!(self.out)?,
+            _ => writeln!(self.out, "{}", attachments(node))?,
+        }
         if !matches!(shape, Shape::Leaf(_)) {
             for (member, path) in members.zip(leaf_paths(&shape)) {
                 writeln!(
@@ -115,4 +129,15 @@ impl Body<'_> {
         }
         Ok(())
     }
+}
+
+/// The metadata arguments of a constrained operation.
+fn constraint_words(node: &Node) -> impl Iterator<Item = &'static str> {
+    let words = node.constraint().map(|own| {
+        let rounding = ROUNDING_MODES.iter().find(|it| Some(it.1) == own.rounding).map(|it| it.0);
+        let exceptions =
+            EXCEPTION_BEHAVIOURS.iter().find(|it| it.1 == own.exceptions).map(|it| it.0);
+        [node.op.name().strip_prefix("fcmp "), rounding, exceptions]
+    });
+    words.into_iter().flatten().flatten()
 }

@@ -3,6 +3,7 @@
 mod body;
 mod call;
 mod callee;
+mod metadata;
 mod names;
 mod spelling;
 

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Write};
 
 use crate::{
-    Attributes, Constant, Element, Extension, Flags, FunctionAttributes, Global, Lane, Mask,
-    MemoryEffects, PointerFlags, Shape, Type, float,
+    Attributes, Captures, Constant, Element, Extension, Flags, FunctionAttributes, Global, Lane,
+    Mask, MemoryEffects, PointerFlags, Shape, Type, float,
 };
 
 /// How pointer types are spelled.
@@ -217,6 +217,11 @@ pub(super) fn attributes(
         if attributes.returned {
             f.write_str(" returned")?;
         }
+        captures(f, attributes.captures)?;
+        if let Some(initialized) = &attributes.initializes {
+            let ranges = initialized.0.iter().map(|it| format!("({}, {})", it.start, it.end));
+            write!(f, " initializes({})", list(ranges))?;
+        }
         let (mut words, bytes) = (attributes.pointer, attributes.dereferenceable);
         let mut take = |flags| {
             let is_set = words.contains(flags);
@@ -244,6 +249,36 @@ pub(super) fn attributes(
         }
         Ok(())
     })
+}
+
+fn captures(f: &mut fmt::Formatter<'_>, captures: Captures) -> fmt::Result {
+    let components = |part: Captures| {
+        let first_of = |words: [(Captures, &'static str); 2]| {
+            words.into_iter().find(|it| part.contains(it.0)).map(|it| it.1)
+        };
+        let address = first_of([
+            (Captures::ADDRESS, "address"),
+            (Captures::ADDRESS_IS_NULL, "address_is_null"),
+        ]);
+        let provenance = first_of([
+            (Captures::PROVENANCE, "provenance"),
+            (Captures::READ_PROVENANCE, "read_provenance"),
+        ]);
+        let none = part.is_empty().then_some("none");
+        list([none, address, provenance].into_iter().flatten())
+    };
+    match (captures.kept(), captures.returned()) {
+        _ if captures.is_all() => Ok(()),
+        // `captures(...)` came with release 21, and every release reads the older word.
+        _ if captures.is_empty() => f.write_str(" nocapture"),
+        (kept, returned) if kept == returned => write!(f, " captures({})", components(kept)),
+        (kept, returned) if kept.is_empty() => {
+            write!(f, " captures(ret: {})", components(returned))
+        }
+        (kept, returned) => {
+            write!(f, " captures({}, ret: {})", components(kept), components(returned))
+        }
+    }
 }
 
 /// Each attribute that follows a function's parameters, after a space.

@@ -1,35 +1,15 @@
-//! Flags, and the attributes of values and functions.
+//! Flags, and the attributes of values.
 
 use super::cursor::Cursor;
 use super::opcodes::is_opcode;
 use super::{Outline, Parsed, malformed, unsupported};
 use crate::{
-    Attributes, Extension, Flags, FloatClasses, FunctionAttributes, FunctionFlags, MemoryEffects,
-    PointerFlags, Range,
+    Attributes, Captures, Element, Extension, Flags, FloatClasses, Initialized, PointerFlags,
+    Position, Range, Treatment, Unmodelled,
 };
 
 /// The largest alignment that a buffer can be given.
 pub(super) const MAX_ALIGN: usize = 4096;
-
-/// Attributes of a value that are not kept: they change no lane and no byte that a function gives.
-const HARMLESS: &[&str] = &[
-    "immarg",
-    "noext",
-    "nocapture",
-    "captures",
-    "nofree",
-    "initializes",
-    "dead_on_unwind",
-    "allocalign",
-    "allocptr",
-    "elementtype",
-];
-
-/// Attributes that change only where an argument is passed.
-const CONVENTIONS: &[&str] = &["nest", "swiftself", "swiftasync", "swifterror", "alignstack"];
-
-/// Attributes that change whose memory a pointer names.
-const MEMORY_OWNERSHIP: &[&str] = &["byref", "inalloca", "preallocated"];
 
 impl Cursor<'_> {
     pub(super) fn flags(&mut self) -> Flags {
@@ -60,74 +40,85 @@ impl Cursor<'_> {
     }
 
     /// Takes the attributes of a parameter, an argument or a result, and says whether one of them
-    /// changes the calling convention.
+    /// changes where it is passed. Before a result, a word that is not listed is a calling convention.
     pub(super) fn value_attributes(
         &mut self,
-        outline: &Outline,
+        (outline, is_result): (&Outline, bool),
         attributes: &mut Attributes,
+        unmodelled: &mut Vec<Unmodelled>,
     ) -> Parsed<bool> {
         let mut special_convention = false;
         loop {
             if self.peek() == Some(b'"') {
-                self.string_attribute()?;
+                self.quoted_attribute(unmodelled)?;
                 continue;
             }
-            let mut after = *self;
-            match after.word() {
-                "" => return Ok(special_convention),
-                "noundef" => attributes.noundef = true,
-                "inreg" => attributes.in_register = true,
-                "zeroext" => attributes.extension = Some(Extension::Zero),
-                "signext" => attributes.extension = Some(Extension::Sign),
-                "range" => attributes.range = Some(after.range()?.into()),
-                "nofpclass" => attributes.nofpclass = after.float_classes()?,
-                "align" => attributes.align = after.alignment()?,
-                "returned" => attributes.returned = true,
-                "nonnull" => attributes.pointer |= PointerFlags::NONNULL,
-                "noalias" => attributes.pointer |= PointerFlags::NOALIAS,
-                "readonly" => attributes.pointer |= PointerFlags::READONLY,
-                "writeonly" => attributes.pointer |= PointerFlags::WRITEONLY,
-                "readnone" => {
-                    attributes.pointer |= PointerFlags::READONLY | PointerFlags::WRITEONLY
-                }
-                "writable" => attributes.pointer |= PointerFlags::WRITABLE,
-                "dead_on_return" if after.rest().first() == Some(&b'(') => {
-                    return unsupported("dead_on_return with a size");
-                }
-                "dead_on_return" => attributes.pointer |= PointerFlags::DEAD_ON_RETURN,
-                word @ ("dereferenceable" | "dereferenceable_or_null") => {
-                    let bytes = after.bracketed_count()?.min(u32::MAX as usize) as u32;
-                    // Beside plain `dereferenceable`, the pointer is not null.
-                    let may_be_null = word != "dereferenceable" && attributes.dereferenceable == 0;
-                    attributes.pointer.set(PointerFlags::DEREFERENCEABLE_OR_NULL, may_be_null);
-                    attributes.dereferenceable = attributes.dereferenceable.max(bytes);
-                }
-                word @ ("sret" | "byval") => {
-                    special_convention |= word == "byval";
-                    attributes.pointer |=
-                        if word == "sret" { PointerFlags::SRET } else { PointerFlags::BYVAL };
-                    after.expect(b'(')?;
-                    let extent = outline.layout.extent(&after.shape(outline)?);
-                    after.expect(b')')?;
-                    let bytes = extent.stride.min(u32::MAX.into()) as u32;
-                    attributes.dereferenceable = attributes.dereferenceable.max(bytes);
-                    if attributes.align == 0 {
-                        attributes.align = extent.align.min(MAX_ALIGN as u64) as u32;
-                    }
-                }
-                word if MEMORY_OWNERSHIP.contains(&word) => {
-                    return unsupported(format!("the attribute {word}"));
-                }
-                word if HARMLESS.contains(&word) || CONVENTIONS.contains(&word) => {
-                    special_convention |= CONVENTIONS.contains(&word);
-                    if after.rest().first() == Some(&b'(') {
-                        after.skip_group()?;
-                    }
-                }
+            let word = self.peek_word();
+            let is_word = word.starts_with(|it: char| it.is_ascii_lowercase());
+            let treatment = match is_word.then(|| Treatment::listed(Position::OnValue, word)) {
+                Some(Some(treatment)) => treatment,
+                Some(None) if !is_result && is_unknown_attribute(word) => Treatment::Licence,
                 _ => return Ok(special_convention),
+            };
+            self.word();
+            special_convention |= treatment == Treatment::Noted || word == "byval";
+            match treatment {
+                Treatment::Modelled => self.value_attribute(word, outline, attributes)?,
+                _ => self.other_attribute(word, treatment, unmodelled)?,
             }
-            *self = after;
         }
+    }
+
+    /// Reads the modelled attribute whose word was just taken.
+    fn value_attribute(
+        &mut self,
+        word: &str,
+        outline: &Outline,
+        attributes: &mut Attributes,
+    ) -> Parsed<()> {
+        match word {
+            "noundef" => attributes.noundef = true,
+            "inreg" => attributes.in_register = true,
+            "zeroext" => attributes.extension = Some(Extension::Zero),
+            "signext" => attributes.extension = Some(Extension::Sign),
+            "range" => attributes.range = Some(self.range()?.into()),
+            "nofpclass" => attributes.nofpclass = self.float_classes()?,
+            "align" => attributes.align = self.alignment()?,
+            "returned" => attributes.returned = true,
+            "nocapture" => attributes.captures = Captures::empty(),
+            "captures" => attributes.captures = self.captures()?,
+            "initializes" => attributes.initializes = Some(self.initialized()?.into()),
+            "readnone" => attributes.pointer |= PointerFlags::READONLY | PointerFlags::WRITEONLY,
+            "dead_on_return" if self.rest().first() == Some(&b'(') => {
+                return unsupported("dead_on_return with a size");
+            }
+            "dereferenceable" | "dereferenceable_or_null" => {
+                let bytes = self.bracketed_count()?.min(u32::MAX as usize) as u32;
+                // Beside plain `dereferenceable`, the pointer is not null.
+                let may_be_null = word != "dereferenceable" && attributes.dereferenceable == 0;
+                attributes.pointer.set(PointerFlags::DEREFERENCEABLE_OR_NULL, may_be_null);
+                attributes.dereferenceable = attributes.dereferenceable.max(bytes);
+            }
+            "sret" | "byval" => {
+                attributes.pointer |=
+                    if word == "sret" { PointerFlags::SRET } else { PointerFlags::BYVAL };
+                self.expect(b'(')?;
+                let extent = outline.layout.extent(&self.shape(outline)?);
+                self.expect(b')')?;
+                let bytes = extent.stride.min(u32::MAX.into()) as u32;
+                attributes.dereferenceable = attributes.dereferenceable.max(bytes);
+                if attributes.align == 0 {
+                    attributes.align = extent.align.min(MAX_ALIGN as u64) as u32;
+                }
+            }
+            _ => {
+                match PointerFlags::all().iter_names().find(|it| it.0.eq_ignore_ascii_case(word)) {
+                    Some((_, flag)) => attributes.pointer |= flag,
+                    None => return unsupported(format!("the attribute {word}")),
+                }
+            }
+        }
+        Ok(())
     }
 
     fn bracketed_count(&mut self) -> Parsed<usize> {
@@ -184,138 +175,51 @@ impl Cursor<'_> {
         Ok(classes)
     }
 
-    fn string_attribute(&mut self) -> Parsed<()> {
-        self.string()?;
-        let mut ahead = *self;
-        if ahead.eat(b'=') {
-            ahead.string()?;
-            *self = ahead;
-        }
-        Ok(())
-    }
-
-    /// Takes what follows the parameters of a header or the arguments of a call, up to a body, the
-    /// call's metadata or the next instruction.
-    pub(super) fn function_attributes(&mut self, outline: &Outline) -> Parsed<FunctionAttributes> {
-        let mut attributes = FunctionAttributes::default();
-        self.collect_function_attributes(Some(outline), &mut attributes)?;
-        Ok(attributes)
-    }
-
-    /// Groups do not nest, so inside one there is no `outline` to look in.
-    fn collect_function_attributes(
-        &mut self,
-        outline: Option<&Outline>,
-        attributes: &mut FunctionAttributes,
-    ) -> Parsed<()> {
-        loop {
-            let (start, word) = (self.here(), self.peek_word());
-            if is_opcode(word) || { *self }.label().is_some() {
-                return Ok(());
-            }
-            match self.peek() {
-                None | Some(b'{' | b'}' | b',' | b'%') => return Ok(()),
-                Some(b'#') if self.rest().starts_with(b"#dbg_") => return Ok(()),
-                Some(b'#') => {
-                    let name = self.name(b'#')?;
-                    // LLVM takes a group that is never defined as an empty one.
-                    if let Some(mut group) =
-                        outline.and_then(|outline| outline.right_side(b'#', name))
-                    {
-                        let read = group.expect(b'{');
-                        read.and_then(|()| group.collect_function_attributes(None, attributes))
-                            .or_else(|_| malformed(start, format!("#{name} is malformed")))?;
-                    }
-                }
-                Some(b'"') => {
-                    self.string_attribute()?;
-                    if self.since(start).contains('=') {
-                        let space = if attributes.strings.is_empty() { "" } else { " " };
-                        attributes.strings =
-                            [&attributes.strings, space, self.since(start)].concat().into();
-                    }
-                }
-                Some(b'[') => return unsupported("an operand bundle"),
-                _ if matches!(word, "prefix" | "prologue" | "naked" | "denormal_fpenv") => {
-                    return unsupported(format!("the attribute {word}"));
-                }
-                _ => {
-                    self.skip_group()?;
-                    self.function_attribute(word, attributes)?;
-                }
-            }
-        }
-    }
-
-    /// Notes the attribute whose word was just taken.
-    fn function_attribute(
-        &mut self,
-        word: &str,
-        attributes: &mut FunctionAttributes,
-    ) -> Parsed<()> {
-        match word {
-            "memory" => attributes.memory &= self.memory_effects()?,
-            "readnone" => attributes.memory = MemoryEffects::empty(),
-            "readonly" => attributes.memory &= MemoryEffects::READS,
-            "writeonly" => attributes.memory &= MemoryEffects::WRITES,
-            "argmemonly" => attributes.memory &= MemoryEffects::ARGUMENTS,
-            "inaccessiblememonly" => attributes.memory &= MemoryEffects::INACCESSIBLE,
-            "inaccessiblemem_or_argmemonly" => {
-                attributes.memory &= MemoryEffects::INACCESSIBLE | MemoryEffects::ARGUMENTS;
-            }
-            "vscale_range" => {
-                self.expect(b'(')?;
-                let least = self.count()?;
-                let most = if self.eat(b',') { self.count()? } else { least };
-                self.expect(b')')?;
-                let [least, most] = [least, most].map(|it| it.min(u32::MAX as usize) as u32);
-                attributes.vscale_range =
-                    Some(least.max(1)..=if most == 0 { u32::MAX } else { most });
-            }
-            _ => {
-                let mut flags = FunctionFlags::all().iter_names();
-                attributes
-                    .flags
-                    .extend(flags.find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|it| it.1));
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads `(read, argmem: readwrite)`. What has no location holds for all that are not named.
-    fn memory_effects(&mut self) -> Parsed<MemoryEffects> {
+    /// Reads `(address, ret: address, provenance)`. Without `ret:`, the result may hold what is kept.
+    fn captures(&mut self) -> Parsed<Captures> {
         self.expect(b'(')?;
-        let (mut effects, mut unnamed) = (MemoryEffects::empty(), MemoryEffects::all());
-        let mut default = MemoryEffects::empty();
+        let (mut kept, mut returned) = (Captures::empty(), None);
         while !self.eat(b')') {
-            let mut ahead = *self;
-            let location = Some(ahead.word()).filter(|_| ahead.eat(b':'));
-            if location.is_some() {
-                *self = ahead;
+            if self.eat_word("ret") {
+                self.expect(b':')?;
+                returned = Some(Captures::empty());
             }
-            let access = match self.peek_word() {
-                "none" => MemoryEffects::empty(),
-                "read" => MemoryEffects::READS,
-                "write" => MemoryEffects::WRITES,
-                "readwrite" => MemoryEffects::all(),
-                _ => return self.expected("`none`, `read`, `write` or `readwrite`"),
+            *returned.as_mut().unwrap_or(&mut kept) |= match self.peek_word() {
+                "none" => Captures::empty(),
+                "address_is_null" => Captures::ADDRESS_IS_NULL,
+                "address" => Captures::ADDRESS,
+                "read_provenance" => Captures::READ_PROVENANCE,
+                "provenance" => Captures::PROVENANCE,
+                _ => return self.expected("what of a pointer is captured"),
             };
             self.word();
             self.eat(b',');
-            match location {
-                None => default = access,
-                Some("argmem") => {
-                    effects |= access & MemoryEffects::ARGUMENTS;
-                    unnamed -= MemoryEffects::ARGUMENTS;
-                }
-                Some("inaccessiblemem") => {
-                    effects |= access & MemoryEffects::INACCESSIBLE;
-                    unnamed -= MemoryEffects::INACCESSIBLE;
-                }
-                // `errno` and a target's own state are out of a module's reach too.
-                Some(_) => effects |= access & MemoryEffects::INACCESSIBLE,
-            }
         }
-        Ok(effects | default & unnamed)
+        Ok(kept | Captures::from_bits_retain(returned.unwrap_or(kept).bits() << 4))
     }
+
+    /// Reads `((0, 4), (8, 12))`.
+    fn initialized(&mut self) -> Parsed<Initialized> {
+        self.expect(b'(')?;
+        let mut ranges = Vec::new();
+        while ranges.is_empty() || self.eat(b',') {
+            let mut end = |before: u8| {
+                self.expect(before)?;
+                Parsed::Ok(self.lane(Element::Int(64))?.bits().unwrap_or(0) as i64)
+            };
+            ranges.push(end(b'(')?..end(b',')?);
+            self.expect(b')')?;
+        }
+        self.expect(b')').map(|()| Initialized(ranges))
+    }
+}
+
+/// Whether a word that is not listed is a later release's attribute, and no part of the value.
+fn is_unknown_attribute(word: &str) -> bool {
+    const CONSTANTS: &str = "asm blockaddress dso_local_equivalent false no_cfi none null poison ptrauth \
+        splat true undef zeroinitializer";
+    word.len() > 1
+        && word.bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+        && !CONSTANTS.split(' ').any(|it| it == word)
+        && !is_opcode(word)
 }

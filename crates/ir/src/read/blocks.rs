@@ -47,8 +47,8 @@ impl BodyReader<'_, '_> {
                 "switch" => self.switch()?,
                 _ => Exit::Unreachable,
             };
-            self.metadata()?;
-            self.end_block(&sketch.label, exit);
+            let must_progress = self.metadata()?.must_progress;
+            self.end_block(&sketch.label, exit, must_progress);
         }
         for Incoming { start, shape, phis, position } in std::mem::take(&mut self.postponed) {
             (self.cursor, self.start) = (start, start.offset());
@@ -63,12 +63,13 @@ impl BodyReader<'_, '_> {
         self.join_returns(&returns)
     }
 
-    fn end_block(&mut self, label: &str, exit: Exit) {
+    fn end_block(&mut self, label: &str, exit: Exit, must_progress: bool) {
         let start = self.function.blocks.last().map_or(0, |it| it.nodes.end);
         self.function.blocks.push(Block {
             label: label.into(),
             nodes: start..self.function.nodes.len(),
             exit,
+            must_progress,
         });
     }
 
@@ -91,7 +92,7 @@ impl BodyReader<'_, '_> {
             results.push(self.function.add(op, ty, &values));
         }
         self.function.results = results;
-        self.end_block(COMMON_EXIT, Exit::Return);
+        self.end_block(COMMON_EXIT, Exit::Return, false);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -11,8 +11,8 @@ use super::header::Header;
 use super::{Context, Parsed, Stop, malformed, unsupported};
 use crate::verify::{attributes_fit, check_node};
 use crate::{
-    BlockId, Function, FunctionAttributes, Intrinsic, Node, Op, Operands, Shape, Symbols, Type,
-    Value,
+    Aliasing, Bearer, BlockId, Function, FunctionAttributes, Intrinsic, Node, Op, Operands, Shape,
+    Symbols, Treatment, Type, Unmodelled, Value,
 };
 
 /// What a `%name` stands for.
@@ -45,14 +45,16 @@ pub(super) struct BodyReader<'a, 'c> {
     /// What the definitions so far have named, and the global variables that could not be read.
     pub(super) symbols: Symbols,
     pub(super) unread_globals: FxHashMap<usize, Box<Stop>>,
-    /// The number of each combination of `!tbaa`, `!alias.scope` and `!noalias`.
-    pub(super) alias_tags: FxHashMap<[&'a str; 3], NonZeroU32>,
+    /// What each combination of alias metadata has been read as, by its text.
+    pub(super) aliasings: FxHashMap<[&'a str; 5], Option<Arc<Aliasing>>>,
 
     pub(super) cursor: Cursor<'a>,
     pub(super) function: Function,
     pub(super) result: Shape,
     /// Whether this definition needs the symbols.
     pub(super) names_symbols: bool,
+    /// Whether it has had an `alloca` so far.
+    pub(super) has_allocas: bool,
     /// The blocks that can be reached, by label.
     pub(super) blocks: FxHashMap<Cow<'a, str>, BlockId>,
     /// What phis take from values that come later.
@@ -74,8 +76,9 @@ impl<'a, 'c> BodyReader<'a, 'c> {
             blocks: FxHashMap::default(),
             symbols: Symbols::default(),
             unread_globals: FxHashMap::default(),
-            alias_tags: FxHashMap::default(),
+            aliasings: FxHashMap::default(),
             names_symbols: false,
+            has_allocas: false,
             postponed: Vec::new(),
             locals: FxHashMap::default(),
             next_number: 0,
@@ -97,6 +100,10 @@ impl<'a, 'c> BodyReader<'a, 'c> {
         // The scratch list keeps its capacity, and the function gets one of the exact size.
         let nodes = body.nodes.drain(..).collect();
         self.function.nodes = std::mem::replace(&mut body.nodes, nodes);
+        // A forced vectorizer may regroup the floats that a loop carries, and nothing else.
+        if !body.nodes.iter().any(|it| matches!(it.op, Op::Phi(_)) && it.ty.element().is_float()) {
+            body.unmodelled.retain(|it| &*it.word != super::metadata::FORCED_VECTORIZATION);
+        }
         body.check_blocks().or_else(|cause| malformed(cursor.offset(), cause))?;
 
         if body.nodes.iter().any(|node| node.ty.holds_pointers()) {
@@ -129,6 +136,7 @@ impl<'a, 'c> BodyReader<'a, 'c> {
         self.locals.clear();
         self.blocks.clear();
         self.postponed.clear();
+        self.has_allocas = false;
         self.function.nodes.clear();
         self.function.blocks.clear();
         (self.cursor, self.next_number, self.names_symbols) = (cursor, 0, false);
@@ -137,6 +145,7 @@ impl<'a, 'c> BodyReader<'a, 'c> {
         self.function.byte_order = layout.byte_order();
         self.function.pointer_width = layout.pointer_width().unwrap_or_default();
         self.function.result_attributes = header.result_attributes;
+        (self.function.unmodelled, self.function.has_odd_indices) = (header.unmodelled, false);
         self.function.header =
             (header.attributes != FunctionAttributes::default()).then(|| header.attributes.into());
         self.function.result_shape = match &header.result {
@@ -188,6 +197,17 @@ impl<'a, 'c> BodyReader<'a, 'c> {
             Some(_) => malformed(self.start, format!("%{name} is defined twice")),
             None => Ok(()),
         }
+    }
+
+    /// Notes keywords of the instruction that is being read.
+    pub(super) fn note_all(&mut self, words: impl IntoIterator<Item = Unmodelled>) {
+        let bearer = Bearer::Instruction(self.function.nodes.len());
+        let placed = words.into_iter().map(|it| Unmodelled { bearer: bearer.clone(), ..it });
+        self.function.unmodelled.extend(placed);
+    }
+
+    pub(super) fn note(&mut self, word: &str, arguments: &str, treatment: Treatment) {
+        self.note_all([Unmodelled::new(word, arguments, treatment)]);
     }
 
     /// Appends a node, if its types fit.

@@ -7,28 +7,20 @@ use super::body::{BodyReader, Local};
 use super::cursor::{Cursor, unescape};
 use super::header::{Header, Prefix};
 use super::intrinsics::{Call, Meaning};
-use super::metadata::TWO_RANGES;
+
 use super::{ItemKind, Outline, Parsed, malformed, unsupported};
 use crate::{
-    Attributes, CallAttributes, Callee, FunctionAttributes, FunctionFlags, Node, Op, Operands,
-    PointerFlags, Shape, Type,
+    Attributes, Bearer, BinaryOp, CallAttributes, Callee, Element, FunctionAttributes,
+    FunctionFlags, Intrinsic, Node, Op, Operands, PointerFlags, Position, Shape, Treatment, Type,
+    Unmodelled, Value,
 };
-
-/// Intrinsics that give nothing and change nothing that a function can see.
-const IDLE: [&str; 6] = [
-    "llvm.dbg.",
-    "llvm.experimental.noalias.scope.decl",
-    "llvm.donothing",
-    "llvm.sideeffect",
-    "llvm.prefetch",
-    "llvm.pseudoprobe",
-];
 
 impl<'a> BodyReader<'a, '_> {
     /// Reads what follows `call`, and returns the result if there is one.
-    pub(super) fn call(&mut self) -> Parsed<Option<Local>> {
+    pub(super) fn call(&mut self, is_tail: bool) -> Parsed<Option<Local>> {
         let (mut flags, outline) = (self.cursor.flags(), self.context.outline);
-        let Prefix { result, convention, .. } = self.cursor.before_result_type(outline)?;
+        let Prefix { result, convention, mut unmodelled, .. } =
+            self.cursor.before_result_type(outline)?;
         let shape = self.cursor.shape(outline)?;
         if self.cursor.peek() == Some(b'(') {
             self.cursor.skip_group()?;
@@ -37,12 +29,10 @@ impl<'a> BodyReader<'a, '_> {
             return unsupported("an indirect call or inline assembly");
         }
         let callee = unescape(self.cursor.name(b'@')?);
-        if IDLE.iter().any(|name| callee.starts_with(name)) {
-            self.cursor.skip_group()?;
-            return self.cursor.function_attributes(outline).map(|_| None);
+        if shape == Shape::Leaf(Type::VOID) && self.marker(&callee)? {
+            return Ok(None);
         }
-
-        let attributes = CallAttributes { result, operands: Vec::new() };
+        let attributes = CallAttributes { result, ..CallAttributes::default() };
         let first_literal = self.function.nodes.len();
         let mut call = Call {
             callee,
@@ -52,21 +42,35 @@ impl<'a> BodyReader<'a, '_> {
             strings: Vec::new(),
             first_literal,
         };
-        self.arguments(&mut call)?;
-        let mut at_site = self.cursor.function_attributes(outline)?;
-        at_site.convention = convention.into();
+        self.arguments(&mut call, &mut unmodelled)?;
+        let mut site = self.cursor.function_attributes(outline, &mut unmodelled)?;
+        site.convention = convention.into();
+        self.note_all(unmodelled);
         let op = match self.meaning(&mut call)? {
             Some(Meaning::Op(op)) => op,
-            Some(Meaning::FirstOperand) => {
+            Some(Meaning::FirstOperand)
+                if call.attributes == CallAttributes::default() && flags.is_empty() =>
+            {
                 return Ok(call.operands.first().copied().map(Local::Value));
             }
+            Some(Meaning::FirstOperand) => self.identity(&mut call)?,
             None => {
-                self.declare_callee(&mut call, &at_site)?;
+                self.declare_callee(&mut call)?;
                 Op::call(call.callee.as_ref())
             }
         };
-
         let Call { operands, mut attributes, .. } = call;
+        let takes_pointer = operands.iter().any(|&it| self.function[it].ty.holds_pointers());
+        if !matches!(op, Op::Call(_)) {
+            // Whatever else a call says of an intrinsic is true of it, and a `tail` is about pointers.
+            let (flags, memory) = (site.flags & FunctionFlags::NORETURN, site.memory);
+            site = FunctionAttributes { flags, ..FunctionAttributes::default() };
+            site.memory = if takes_pointer { memory } else { site.memory };
+        }
+
+        attributes.is_tail =
+            is_tail && (takes_pointer || matches!(op, Op::Call(_)) && self.has_allocas);
+        attributes.site = (site != FunctionAttributes::default()).then(|| site.into());
         attributes.operands.truncate(operands.len());
         while attributes.operands.pop_if(|last| *last == Attributes::default()).is_some() {}
         let attributes = (attributes != CallAttributes::default()).then(|| attributes.into());
@@ -84,14 +88,54 @@ impl<'a> BodyReader<'a, '_> {
         let members = [value].into_iter().chain(later).collect();
         if is_call || types.len() > 1 {
             self.function
-                .check_call(crate::Value::at(self.function.nodes.len() - 1))
+                .check_call(Value::at(self.function.nodes.len() - 1))
                 .and_then(|()| self.function.check_call(value))
                 .or_else(|cause| malformed(self.start, cause))?;
         }
         Ok((types[0] != Type::VOID).then(|| Local::of(shape, members)))
     }
 
-    fn arguments(&mut self, call: &mut Call<'a>) -> Parsed<()> {
+    /// Reads the rest of a call, if it is of an intrinsic that only marks its place.
+    fn marker(&mut self, callee: &str) -> Parsed<bool> {
+        let name = callee.strip_prefix("llvm.prefetch").map_or(callee, |_| "llvm.prefetch");
+        let Some(treatment) =
+            Treatment::listed(Position::Marker, name).filter(|_| name.starts_with("llvm."))
+        else {
+            return Ok(false);
+        };
+        let mut arguments = self.cursor;
+        self.cursor.skip_group()?;
+        self.cursor.function_attributes(self.context.outline, &mut Vec::new())?;
+        match treatment {
+            Treatment::Harmless(_) => {}
+            Treatment::Modelled => {
+                arguments.expect(b'(')?;
+                arguments.expect_word("metadata")?;
+                if let aliasing @ Some(_) = self.declared_scope(arguments.metadata_node()?) {
+                    let attributes =
+                        Some(CallAttributes { aliasing, ..CallAttributes::default() }.into());
+                    self.push(Node {
+                        attributes,
+                        ..Node::new(Intrinsic::DeclareScope.into(), Type::VOID, &[])
+                    })?;
+                }
+            }
+            _ => self.note(name, "", treatment),
+        }
+        Ok(true)
+    }
+
+    /// An operation that gives the first operand of a hint, and can carry the hint's attributes.
+    fn identity(&mut self, call: &mut Call<'a>) -> Parsed<Op> {
+        let (Some(&value), Element::Int(_)) = (call.operands.first(), call.result.element()) else {
+            return unsupported(format!("attributes on @{}", call.callee));
+        };
+        call.operands = Operands::from_slice(&[value, self.integer(call.result, 0)]);
+        call.attributes.operands.truncate(1);
+        Ok(Op::Binary(BinaryOp::UMax))
+    }
+
+    fn arguments(&mut self, call: &mut Call<'a>, unmodelled: &mut Vec<Unmodelled>) -> Parsed<()> {
         self.cursor.expect(b'(')?;
         while !self.cursor.eat(b')') {
             if !call.operands.is_empty() {
@@ -105,7 +149,11 @@ impl<'a> BodyReader<'a, '_> {
             }
             let (shape, mut promised) =
                 (self.cursor.shape(self.context.outline)?, Attributes::default());
-            self.cursor.value_attributes(self.context.outline, &mut promised)?;
+            self.cursor.value_attributes(
+                (self.context.outline, false),
+                &mut promised,
+                unmodelled,
+            )?;
             if promised.pointer.contains(PointerFlags::BYVAL) {
                 return unsupported("an argument that is passed byval");
             }
@@ -116,7 +164,7 @@ impl<'a> BodyReader<'a, '_> {
     }
 
     /// Adds a callee to the module's symbols, and what its declaration promises to the call.
-    fn declare_callee(&mut self, call: &mut Call<'a>, at_site: &FunctionAttributes) -> Parsed<()> {
+    fn declare_callee(&mut self, call: &mut Call<'a>) -> Parsed<()> {
         let (name, outline) = (call.callee.as_ref(), self.context.outline);
         if !call.strings.is_empty() {
             return unsupported(format!("a call of @{name}"));
@@ -139,32 +187,31 @@ impl<'a> BodyReader<'a, '_> {
             None if name.starts_with("llvm.") => return Ok(()),
             None => return malformed(self.start, format!("@{name} is not declared")),
         };
-        let added = at_site.flags - declared.attributes.flags;
-        let differs = added.contains(FunctionFlags::NORETURN)
-            || !at_site.memory.contains(declared.attributes.memory)
-            || at_site.convention != declared.attributes.convention;
-        if differs && !name.starts_with("llvm.") {
-            return unsupported(format!("a call that says more of @{name} than its declaration"));
-        } else if declared.initializes {
-            return unsupported(format!("a call of @{name}, with `initializes`"));
-        } else if !inherit(&mut call.attributes, declared) {
-            return unsupported(TWO_RANGES);
+        inherit(&mut call.attributes, declared)?;
+        if !name.starts_with("llvm.") {
+            let bearer = Bearer::Callee(name.into());
+            for word in &declared.unmodelled {
+                let word = Unmodelled { bearer: bearer.clone(), ..word.clone() };
+                if !self.function.unmodelled.contains(&word) {
+                    self.function.unmodelled.push(word);
+                }
+            }
+            // Which threads make the call together is not followed.
+            if declared.attributes.flags.contains(FunctionFlags::CONVERGENT)
+                && !self.blocks.is_empty()
+            {
+                self.note("convergent", name, Treatment::Noted);
+            }
         }
-        // All calls are held to what any of them promises, so that a callee never does too much.
         let entry = self.symbols.callees.entry(name.into());
-        if let Callee::Declared(all) =
-            entry.or_insert_with(|| Callee::Declared(declared.attributes.clone()))
-        {
-            all.memory &= at_site.memory;
-            all.flags |= at_site.flags;
-            self.names_symbols |= *all != FunctionAttributes::default();
-        }
+        entry.or_insert_with(|| Callee::Declared(declared.attributes.clone()));
+        self.names_symbols |= declared.attributes != FunctionAttributes::default();
         Ok(())
     }
 }
 
 /// Adds what the callee's declaration promises to what the call does.
-fn inherit(call: &mut CallAttributes, declared: &Header<'_>) -> bool {
+fn inherit(call: &mut CallAttributes, declared: &Header<'_>) -> Parsed<()> {
     let members = |shape: &Shape| BodyReader::members(shape).unwrap_or_default();
     let params = declared
         .params
@@ -174,7 +221,7 @@ fn inherit(call: &mut CallAttributes, declared: &Header<'_>) -> bool {
         .first()
         .map(|&ty| (&mut call.result, (ty, &declared.result_attributes)));
     let mut pairs = call.operands.iter_mut().zip(params).chain(result);
-    pairs.all(|(own, (ty, declared))| own.merge(declared.clone(), ty.lane_bits()))
+    pairs.try_for_each(|(own, (ty, declared))| own.merge(declared.clone(), ty.lane_bits()))
 }
 
 /// Writes a `declare` line for each of the `wanted` functions that `definition` calls, with the

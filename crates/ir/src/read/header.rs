@@ -1,28 +1,10 @@
 //! The header of a `define` or a `declare`.
 
 use super::cursor::Cursor;
+use super::types::address_space;
 use super::{Outline, Parsed, unsupported};
 use crate::definition::Linkage;
-use crate::{Attributes, FunctionAttributes, Shape, Type};
-
-/// Words of linkage and visibility. Any other word before the type is a calling convention.
-const LINKAGES: &[&str] = &[
-    "internal",
-    "private",
-    "external",
-    "extern_weak",
-    "weak_odr",
-    "linkonce_odr",
-    "available_externally",
-    "dso_local",
-    "dso_preemptable",
-    "default",
-    "hidden",
-    "protected",
-    "dllimport",
-    "dllexport",
-    "ccc",
-];
+use crate::{Attributes, Bearer, FunctionAttributes, Position, Shape, Treatment, Type, Unmodelled};
 
 pub(super) struct Param<'a> {
     pub(super) offset: usize,
@@ -37,8 +19,7 @@ pub(super) struct Header<'a> {
     pub(super) result_attributes: Attributes,
     pub(super) params: Vec<Param<'a>>,
     pub(super) attributes: FunctionAttributes,
-    /// Whether it promises to overwrite an argument's memory before it reads that.
-    pub(super) initializes: bool,
+    pub(super) unmodelled: Vec<Unmodelled>,
 }
 
 /// What stands before the result's type in a header or a call.
@@ -47,6 +28,7 @@ pub(super) struct Prefix<'a> {
     pub(super) linkage: Linkage,
     pub(super) convention: &'a str,
     pub(super) result: Attributes,
+    pub(super) unmodelled: Vec<Unmodelled>,
 }
 
 impl<'a> Header<'a> {
@@ -56,7 +38,7 @@ impl<'a> Header<'a> {
         while cursor.peek() == Some(b'!') {
             cursor.name(b'!')?;
         }
-        let Prefix { mut linkage, convention, result: result_attributes } =
+        let Prefix { mut linkage, convention, result: result_attributes, mut unmodelled } =
             cursor.before_result_type(outline)?;
         let result = cursor.shape(outline)?;
         if cursor.peek() == Some(b'(') {
@@ -64,7 +46,7 @@ impl<'a> Header<'a> {
         }
         cursor.name(b'@')?;
 
-        let (mut params, mut initializes) = (Vec::new(), false);
+        let mut params = Vec::new();
         cursor.expect(b'(')?;
         while !cursor.eat(b')') {
             if !params.is_empty() {
@@ -75,17 +57,24 @@ impl<'a> Header<'a> {
             }
             let (offset, shape) = (cursor.here(), cursor.shape(outline)?);
             // A pointer into another address space may be narrower, or relative to a segment.
+            let (first_word, space) = (unmodelled.len(), address_space(cursor.since(offset)));
+            if space != 0 {
+                unmodelled.push(Unmodelled::new("addrspace", &space.to_string(), Treatment::Noted));
+            }
             let is_plain = match shape {
-                Shape::Leaf(Type::POINTER) => !cursor.since(offset).contains("addrspace"),
+                Shape::Leaf(Type::POINTER) => space == 0,
                 _ => matches!(shape, Shape::Leaf(_)),
             };
             let mut attributes = Attributes::default();
             linkage.special_convention |=
-                cursor.value_attributes(outline, &mut attributes)? || !is_plain;
+                cursor.value_attributes((outline, false), &mut attributes, &mut unmodelled)?
+                    || !is_plain;
+            unmodelled[first_word..]
+                .iter_mut()
+                .for_each(|it| it.bearer = Bearer::Param(params.len()));
             linkage.names_convention |= attributes.in_register;
             linkage.has_sret |= attributes.pointer.contains(crate::PointerFlags::SRET);
-            initializes |=
-                cursor.since(offset).split_whitespace().any(|it| it.starts_with("initializes("));
+
             let name = match cursor.peek() {
                 Some(b'%') => Some(cursor.name(b'%')?),
                 Some(b'(') => return unsupported("a pointer to a function"),
@@ -94,10 +83,10 @@ impl<'a> Header<'a> {
             params.push(Param { offset, shape, attributes, name });
         }
 
-        let mut attributes = cursor.function_attributes(outline)?;
+        let mut attributes = cursor.function_attributes(outline, &mut unmodelled)?;
         attributes.convention = convention.into();
         linkage.string_attributes = attributes.strings.clone();
-        Ok(Self { linkage, result, result_attributes, params, attributes, initializes })
+        Ok(Self { linkage, result, result_attributes, params, attributes, unmodelled })
     }
 }
 
@@ -108,7 +97,8 @@ impl<'a> Cursor<'a> {
         let mut first_unknown = None;
         loop {
             prefix.linkage.special_convention |=
-                self.value_attributes(outline, &mut prefix.result)? || prefix.result.in_register;
+                self.value_attributes((outline, true), &mut prefix.result, &mut prefix.unmodelled)?
+                    || prefix.result.in_register;
             if self.starts_type() {
                 return Ok(prefix);
             }
@@ -118,7 +108,11 @@ impl<'a> Cursor<'a> {
                 "internal" | "private" => prefix.linkage.internal = true,
                 "weak" | "linkonce" => prefix.linkage.interposable = true,
                 "addrspace" => self.skip_group()?,
-                word if LINKAGES.contains(&word) => {}
+                "ccc" => {}
+                word if matches!(
+                    Treatment::listed(Position::Marker, word),
+                    Some(Treatment::Harmless(_))
+                ) => {}
                 _ => {
                     prefix.linkage.names_convention = true;
                     prefix.convention = self.since(first_unknown.get_or_insert(before).here());

@@ -1,11 +1,13 @@
 //! One instruction: its name, its opcode, its operands and its metadata.
 
 use super::body::{BodyReader, Local};
-use super::metadata::TWO_RANGES;
+use super::metadata::Attached;
 use super::opcodes::{OTHER_OPCODES, OTHER_TERMINATORS, simple_op};
 use super::{Parsed, malformed, unsupported};
 use crate::verify::check_node;
-use crate::{Element, Flags, FloatOp, Intrinsic, Node, Op, Predicate, Type, Value};
+use crate::{
+    Element, Flags, FloatOp, Intrinsic, Node, Op, Predicate, Traits, Treatment, Type, Value,
+};
 
 impl BodyReader<'_, '_> {
     pub(super) fn instruction(&mut self) -> Parsed<()> {
@@ -21,21 +23,9 @@ impl BodyReader<'_, '_> {
         };
         let first = self.function.nodes.len();
         let local = self.operation()?;
-        if let Some(promised) = self.metadata()? {
-            // The members of an aggregate are accessed apart.
-            for value in (first..self.function.nodes.len()).map(Value::at) {
-                let node = &mut self.function[value];
-                let takes_promises =
-                    !matches!(node.op, Op::Const(_) | Op::Phi(_) | Op::Address { .. });
-                if takes_promises && !node.op.is_member() {
-                    let attributes = node.attributes.get_or_insert_default();
-                    if !attributes.result.merge(promised.clone(), node.ty.lane_bits()) {
-                        return unsupported(TWO_RANGES);
-                    }
-                    check_node(&self.function[value], &self.function.nodes)
-                        .or_else(|cause| malformed(self.start, cause))?;
-                }
-            }
+        let attached = self.metadata()?;
+        if attached.promised.is_some() || attached.aliasing.is_some() {
+            self.attach(&attached, first)?;
         }
         match (local, name) {
             (Some(local), _) => {
@@ -45,6 +35,42 @@ impl BodyReader<'_, '_> {
             (None, Some(name)) => malformed(self.start, format!("%{name} is given no value")),
             (None, None) => Ok(()),
         }
+    }
+
+    /// Gives metadata to the nodes from `first` on, since the members of an aggregate are accessed apart.
+    fn attach(&mut self, attached: &Attached, first: usize) -> Parsed<()> {
+        for value in (first..self.function.nodes.len()).map(Value::at) {
+            let node = &mut self.function.nodes[value.index()];
+            let accesses = matches!(node.op, Op::Load(_) | Op::Store(_));
+            if matches!(
+                node.op,
+                Op::Const(_)
+                    | Op::Phi(_)
+                    | Op::Address { .. }
+                    | Op::Member
+                    | Op::Intrinsic(Intrinsic::DeclareScope)
+            ) {
+                continue;
+            }
+            if let Some(promised) = &attached.promised {
+                node.attributes
+                    .get_or_insert_default()
+                    .result
+                    .merge(promised.clone(), node.ty.lane_bits())?;
+            }
+            if attached.aliasing.is_some()
+                && (accesses || node.op.is(Traits::EFFECT | Traits::MASKED))
+            {
+                node.attributes.get_or_insert_default().aliasing.clone_from(&attached.aliasing);
+            }
+            if matches!(node.op, Op::Call(_)) && node.aliasing().is_some_and(|it| it.tag.is_some())
+            {
+                self.note("!tbaa", "", Treatment::Licence);
+            }
+            check_node(&self.function[value], &self.function.nodes)
+                .or_else(|cause| malformed(self.start, cause))?;
+        }
+        Ok(())
     }
 
     /// Reads from the opcode on, and returns the result if there is one.
@@ -60,7 +86,17 @@ impl BodyReader<'_, '_> {
                 let operands = [self.typed_operand()?, self.next_operand()?];
                 Node::new(Op::Extract, self.function[operands[0]].ty.lane_type(), &operands)
             }
-            "bitcast" | "addrspacecast" => match self.ty()? {
+            "addrspacecast" => {
+                let (start, from) = (self.cursor.here(), self.ty()?);
+                let pointer = self.pointer_cast(from)?;
+                self.note(
+                    "addrspacecast",
+                    &super::types::address_space(self.cursor.since(start)).to_string(),
+                    Treatment::Noted,
+                );
+                return Ok(Some(pointer));
+            }
+            "bitcast" => match self.ty()? {
                 from if from.holds_pointers() => return self.pointer_cast(from).map(Some),
                 from => self.cast(Op::Bitcast, from)?,
             },
@@ -79,9 +115,15 @@ impl BodyReader<'_, '_> {
             "load" => return self.load().map(Some),
             "store" => return self.store().map(|()| None),
             "phi" => return self.phi().map(Some),
-            "call" => return self.call(),
-            "tail" | "musttail" | "notail" => {
-                return self.cursor.expect_word("call").and_then(|()| self.call());
+            "call" => return self.call(false),
+            marker @ ("tail" | "musttail" | "notail") => {
+                if marker == "musttail" {
+                    self.note(marker, "", Treatment::Noted);
+                }
+                return self
+                    .cursor
+                    .expect_word("call")
+                    .and_then(|()| self.call(marker != "notail"));
             }
             word => match simple_op(word) {
                 Some(op) => self.simple(op)?,

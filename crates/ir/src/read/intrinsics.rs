@@ -6,10 +6,11 @@ use super::attributes::MAX_ALIGN;
 use super::body::BodyReader;
 
 use super::{Parsed, malformed, unsupported};
+use crate::constraint::{EXCEPTION_BEHAVIOURS, ROUNDING_MODES};
 use crate::names::Form;
 use crate::{
-    BinaryOp, CallAttributes, Constant, Direction, FloatOp, Intrinsic, Lane, Op, Operands, Shape,
-    TargetIntrinsic, Traits, Type, UnaryOp, Value,
+    BinaryOp, CallAttributes, Constant, Constraint, Direction, FloatOp, Intrinsic, Lane, Op,
+    Operands, Shape, TargetIntrinsic, Traits, Type, UnaryOp, Value,
 };
 
 /// A call as it is written.
@@ -40,7 +41,7 @@ impl BodyReader<'_, '_> {
         let Some(name) = callee.strip_prefix("llvm.") else { return Ok(None) };
         let name = without_types(name.strip_prefix("experimental.").unwrap_or(name));
         if let Some(name) = name.strip_prefix("constrained.") {
-            return Ok(constrained(name, &call.strings)?.map(Meaning::Op));
+            return Ok(constrained(name, call).map(Meaning::Op));
         }
         if name.starts_with("vp.") && Intrinsic::named(name).is_none() {
             return Ok(self.predicated(name, call)?.map(Meaning::Op));
@@ -99,7 +100,7 @@ impl BodyReader<'_, '_> {
         match (intrinsic, call.operands.len(), intrinsic.masked_pointer()) {
             (MemCpy | MemMove | MemSet, 4 | 5, _) => {
                 if self.take_immediate(call, call.operands.len() - 1)? != 0 {
-                    return unsupported("a volatile access");
+                    return unsupported("a volatile copy");
                 }
                 // The oldest spelling has an alignment for both pointers.
                 if call.operands.len() == 4 {
@@ -189,20 +190,25 @@ impl BodyReader<'_, '_> {
     }
 }
 
-/// The plain operation that a constrained one is in the default environment.
-fn constrained(name: &str, strings: &[&str]) -> Parsed<Option<Op>> {
-    let is_other_mode = |it: &&&str| {
-        it.starts_with("round.") && !matches!(**it, "round.tonearest" | "round.dynamic")
-    };
-    if let Some(mode) = strings.iter().find(is_other_mode) {
-        return unsupported(format!("the rounding mode {mode}"));
+/// The plain operation of a constrained one, whose constraint goes into the call's attributes.
+fn constrained(name: &str, call: &mut Call<'_>) -> Option<Op> {
+    fn named<T: Copy>(table: &[(&str, T)], strings: &[&str]) -> Option<T> {
+        table.iter().find(|(name, _)| strings.contains(name)).map(|it| it.1)
     }
-    Ok(match (name, strings.first()) {
+    let op = match (name, call.strings.first()) {
         ("fcmp" | "fcmps", Some(predicate)) => {
-            FloatOp::named(&format!("fcmp {predicate}")).map(Op::Float)
+            Op::Float(FloatOp::named(&format!("fcmp {predicate}"))?)
         }
-        _ => FloatOp::named(name).map(Op::Float).or_else(|| Intrinsic::named(name).map(Op::from)),
-    })
+        _ => {
+            FloatOp::named(name).map(Op::Float).or_else(|| Intrinsic::named(name).map(Op::from))?
+        }
+    };
+    call.attributes.constraint = Some(Constraint {
+        rounding: named(&ROUNDING_MODES, &call.strings),
+        exceptions: named(&EXCEPTION_BEHAVIOURS, &call.strings)?,
+        signals: name == "fcmps",
+    });
+    Some(op)
 }
 
 /// An intrinsic's name without the types that overload it, such as `.v4i32`.

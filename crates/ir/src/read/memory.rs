@@ -2,13 +2,15 @@
 
 use super::attributes::MAX_ALIGN;
 use super::body::{BodyReader, Local};
+use super::types::address_space;
 use super::{Parsed, malformed, unsupported};
 use crate::{
-    Access, BinaryOp, CallAttributes, CastOp, Constant, Element, Flags, Intrinsic, Lane, Node, Op,
-    Operands, Shape, Type, Value,
+    Access, AtomicOrdering, BinaryOp, CallAttributes, CastOp, Constant, Element, Flags, Intrinsic,
+    Lane, Node, Op, Operands, Shape, Treatment, Type, Value,
 };
 
 type Accesses = Vec<(Type, Access)>;
+type Order = Option<Box<CallAttributes>>;
 
 /// What one index of a `getelementptr` adds to the address.
 pub(super) enum Step {
@@ -28,40 +30,76 @@ impl Step {
 impl BodyReader<'_, '_> {
     /// An aggregate is loaded member by member.
     pub(super) fn load(&mut self) -> Parsed<Local> {
-        let shape = self.accessed_shape()?;
-        let (pointer, (accesses, padding)) = self.accesses(&shape)?;
+        let (shape, mut order) = self.accessed_shape()?;
+        let (pointer, (accesses, padding)) = self.accesses(&shape, &mut order)?;
+        let mut load = |(ty, access)| {
+            self.push(Node {
+                attributes: order.clone(),
+                ..Node::new(Op::Load(access), ty, &[pointer])
+            })
+        };
         // The bytes of the padding have to exist too.
-        for (ty, access) in padding {
-            self.push(Node::new(Op::Load(access), ty, &[pointer]))?;
-        }
-        let load = |(ty, access)| self.push(Node::new(Op::Load(access), ty, &[pointer]));
+        padding.into_iter().try_for_each(|it| load(it).map(drop))?;
         Ok(Local::of(shape, accesses.into_iter().map(load).collect::<Parsed<_>>()?))
     }
 
     pub(super) fn store(&mut self) -> Parsed<()> {
-        let shape = self.accessed_shape()?;
+        let (shape, mut order) = self.accessed_shape()?;
         let mut values = self.members_of(&shape)?;
-        let (pointer, (accesses, padding)) = self.accesses(&shape)?;
+        let (pointer, (accesses, padding)) = self.accesses(&shape, &mut order)?;
         for &(ty, _) in &padding {
             values.push(self.function.add(Op::Const(Constant::splat(Lane::Undef)), ty, &[]));
         }
         values.into_iter().zip(accesses.into_iter().chain(padding)).try_for_each(
             |(value, (_, access))| {
-                self.push(Node::new(Op::Store(access), Type::VOID, &[value, pointer])).map(drop)
+                let store = Node::new(Op::Store(access), Type::VOID, &[value, pointer]);
+                self.push(Node { attributes: order.clone(), ..store }).map(drop)
             },
         )
     }
 
-    fn accessed_shape(&mut self) -> Parsed<Shape> {
-        if let order @ ("volatile" | "atomic") = self.cursor.peek_word() {
-            return unsupported(format!("a {order} access"));
+    /// The type that is accessed, and the attributes of a volatile or atomic access.
+    fn accessed_shape(&mut self) -> Parsed<(Shape, Order)> {
+        let ordering = self.cursor.eat_word("atomic").then_some(AtomicOrdering::Unordered);
+        let is_volatile = self.cursor.eat_word("volatile");
+        match self.cursor.shape(self.context.outline)? {
+            shape if !is_volatile && ordering.is_none() => Ok((shape, None)),
+            shape @ Shape::Leaf(_) => Ok((
+                shape,
+                Some(CallAttributes { is_volatile, ordering, ..Default::default() }.into()),
+            )),
+            _ => unsupported("a volatile access to an aggregate"),
         }
-        self.cursor.shape(self.context.outline)
+    }
+
+    /// Reads `syncscope("agent") acquire`.
+    fn ordering(&mut self) -> Parsed<AtomicOrdering> {
+        if self.cursor.eat_word("syncscope") {
+            let start = self.cursor.here();
+            self.cursor.skip_group()?;
+            self.note("syncscope", self.cursor.since(start), Treatment::Noted);
+        }
+        let ordering = match self.cursor.peek_word() {
+            "unordered" => AtomicOrdering::Unordered,
+            "monotonic" => AtomicOrdering::Monotonic,
+            "acquire" | "release" => AtomicOrdering::Synchronizing,
+            "seq_cst" => AtomicOrdering::Sequential,
+            _ => return self.cursor.expected("an ordering"),
+        };
+        self.cursor.word();
+        Ok(ordering)
     }
 
     /// Reads `, ptr %p, align 4`, and gives the access to each member of `shape`, and to its padding.
-    fn accesses(&mut self, shape: &Shape) -> Parsed<(Value, (Accesses, Accesses))> {
+    fn accesses(
+        &mut self,
+        shape: &Shape,
+        order: &mut Order,
+    ) -> Parsed<(Value, (Accesses, Accesses))> {
         let (pointer, layout) = (self.next_operand()?, &self.context.outline.layout);
+        if let Some(ordering) = order.as_mut().and_then(|it| it.ordering.as_mut()) {
+            *ordering = self.ordering()?;
+        }
         let (types, mut offsets) = (Self::members(shape)?, Vec::new());
         if types.len() > 1 && types.iter().any(|ty| ty.is_scalable()) {
             return unsupported("an aggregate of scalable vectors in memory");
@@ -108,6 +146,7 @@ impl BodyReader<'_, '_> {
     }
 
     pub(super) fn alloca(&mut self) -> Parsed<Node> {
+        self.has_allocas = true;
         if let word @ ("inalloca" | "swifterror") = self.cursor.peek_word() {
             return unsupported(word);
         }
@@ -158,7 +197,10 @@ impl BodyReader<'_, '_> {
         let flags = self.cursor.flags();
         // The first index steps over whole values of the type, as if they were an array.
         let mut shape = Shape::Array(0, self.cursor.shape(self.context.outline)?.into());
-        let mut pointer = self.next_operand()?;
+        let (start, mut pointer) = (self.cursor.offset(), self.next_operand()?);
+        let (layout, mut steps) = (&self.context.outline.layout, Vec::new());
+        self.function.has_odd_indices |=
+            layout.has_odd_indices(address_space(self.cursor.since(start)));
         if !self.function[pointer].ty.holds_pointers() {
             return malformed(
                 self.start,
@@ -168,7 +210,7 @@ impl BodyReader<'_, '_> {
         loop {
             let mut ahead = self.cursor;
             if !ahead.eat(b',') || ahead.peek() == Some(b'!') {
-                return Ok(Local::Value(pointer));
+                return self.with_sum_checked(pointer, &steps, flags).map(Local::Value);
             }
             let first_new = self.function.nodes.len();
             let mut index = self.next_operand()?;
@@ -195,12 +237,57 @@ impl BodyReader<'_, '_> {
             if is_scalable(&shape) {
                 index = self.times_vscale(index, CastOp::SExt, flags)?;
             }
-            let Ok(stride) = stride.try_into() else {
-                return unsupported("a stride of 4 GiB or more");
+            let stride = match stride.try_into() {
+                Ok(stride) => stride,
+                Err(_) => {
+                    index = self.offset_of(index, stride, flags)?;
+                    1
+                }
             };
+            steps.push((index, stride));
             pointer = self
                 .push(Node::new(Op::Address { stride }, ty, &[pointer, index]).with_flags(flags))?;
         }
+    }
+
+    /// `nusw` also says that the offsets add up without a signed wrap, which within one object they do.
+    /// A step by no bytes passes on the poison of their sum.
+    fn with_sum_checked(
+        &mut self,
+        pointer: Value,
+        steps: &[(Value, u32)],
+        flags: Flags,
+    ) -> Parsed<Value> {
+        let [(index, stride), others @ ..] = steps else { return Ok(pointer) };
+        if others.is_empty() || !flags.contains(Flags::NUSW) || flags.contains(Flags::INBOUNDS) {
+            return Ok(pointer);
+        }
+        let mut sum = self.offset_of(*index, (*stride).into(), Flags::NUSW)?;
+        for &(index, stride) in others {
+            let offset = self.offset_of(index, stride.into(), Flags::NUSW)?;
+            let ty = self.function[sum].ty;
+            if self.function[offset].ty != ty {
+                return unsupported("`nusw` over scalar and vector indices");
+            }
+            sum = self.push(
+                Node::new(Op::Binary(BinaryOp::Add), ty, &[sum, offset]).with_flags(Flags::NSW),
+            )?;
+        }
+        self.push(Node::new(Op::Address { stride: 0 }, self.function[pointer].ty, &[pointer, sum]))
+    }
+
+    /// The bytes of so many strides, as an integer of the pointers' width.
+    fn offset_of(&mut self, mut index: Value, stride: u64, flags: Flags) -> Parsed<Value> {
+        let (from, bits) = (self.function[index].ty, self.function.pointer_width.bits());
+        let (ty, wraps) = (from.with_element(Element::Int(bits)), wrap_flags(flags));
+        if from != ty {
+            let is_wider = from.lane_bits() > bits.into();
+            let (cast, flags) =
+                if is_wider { (CastOp::Trunc, wraps) } else { (CastOp::SExt, Flags::empty()) };
+            index = self.push(Node::new(Op::Cast(cast), ty, &[index]).with_flags(flags))?;
+        }
+        let stride = self.integer(ty, stride & ty.element().all_ones() as u64);
+        self.push(Node::new(Op::Binary(BinaryOp::Mul), ty, &[index, stride]).with_flags(wraps))
     }
 
     /// Replaces `shape` by the member that an index selects.
@@ -244,16 +331,16 @@ impl BodyReader<'_, '_> {
         }
         let operands =
             Operands::from_slice(&[count, self.function.add(Intrinsic::VScale.into(), wide, &[])]);
-        let signed = if flags.intersects(Flags::INBOUNDS | Flags::NUSW) {
-            Flags::NSW
-        } else {
-            Flags::empty()
-        };
         self.push(
-            Node::new(Op::Binary(BinaryOp::Mul), wide, &operands)
-                .with_flags(signed | flags & Flags::NUW),
+            Node::new(Op::Binary(BinaryOp::Mul), wide, &operands).with_flags(wrap_flags(flags)),
         )
     }
+}
+
+/// What the flags of a `getelementptr` promise of the arithmetic on its offsets.
+fn wrap_flags(flags: Flags) -> Flags {
+    let is_signed = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
+    flags & Flags::NUW | if is_signed { Flags::NSW } else { Flags::empty() }
 }
 
 pub(super) fn sign_extend(bits: u128, ty: Type) -> i64 {

@@ -4,6 +4,7 @@
 //! The outline has already found where that ends, so the rest of the file is still read.
 
 mod aggregates;
+mod aliasing;
 mod attributes;
 mod blocks;
 mod body;
@@ -12,6 +13,7 @@ mod constants;
 mod context;
 mod cursor;
 mod excerpt;
+mod function_attributes;
 mod globals;
 mod header;
 mod instructions;

@@ -207,3 +207,10 @@ fn element_named(word: &str) -> Option<Result<Element, TooWide>> {
         _ => return None,
     }))
 }
+
+/// The address space of the pointers in a type that is spelled so.
+pub(super) fn address_space(spelled: &str) -> u32 {
+    let after = spelled.rsplit_once("addrspace").map(|it| it.1.trim_start_matches([' ', '(']));
+    let digits = after.and_then(|it| it.split(|it: char| !it.is_ascii_digit()).next());
+    digits.and_then(|it| it.parse().ok()).unwrap_or(0)
+}

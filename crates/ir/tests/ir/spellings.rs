@@ -136,7 +136,7 @@ fn harmless_attributes_and_pasted_spaces_change_nothing() {
     let clean = "define i8 @f(i8 %a) { %r = call i8 @llvm.ctpop.i8(i8 %a)\n ret i8 %r }";
     for variant in [
         clean.replace("call", "notail call"),
-        clean.replace(") {", ") speculatable nofree {"),
+        clean.replace(") {", ") cold uwtable(sync) {"),
         clean.replace(' ', "\u{a0}"),
     ] {
         assert_eq!(printed(&variant), printed(clean), "{variant}");

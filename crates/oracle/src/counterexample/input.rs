@@ -6,9 +6,10 @@ use laneproof_ir::{ByteOrder, Element, Lane, Type};
 
 use super::spelling::{WINDOW, lane_text};
 use crate::input::{Input, Owner, Reference};
-use crate::interpret::initial_byte;
+use crate::interpret::{Call, End, initial_byte};
 use crate::origin::name;
 use crate::program::Program;
+use laneproof_float::Rounding;
 
 /// The most lanes of an argument or an object that are listed.
 const MAX_LANES: usize = 128;
@@ -40,6 +41,8 @@ pub(crate) struct InputView {
     pointer_bits: u32,
     /// The label of each loop's header that the source entered, and how often.
     loops: Vec<(String, u32)>,
+    /// What unknown functions have done.
+    pub(super) calls: Vec<Call>,
 }
 
 impl InputView {
@@ -65,6 +68,7 @@ impl InputView {
             order: function.byte_order,
             pointer_bits: source.interface.pointer_bits,
             loops: headers.into_iter().filter_map(trips).collect(),
+            calls: Vec::new(),
         }
     }
 
@@ -77,7 +81,13 @@ impl InputView {
         let (data, objects) = (input.data.clone(), input.objects.clone());
         Self::new(
             source,
-            Input { lanes: kept.copied().collect(), data, objects, seed: input.seed },
+            Input {
+                lanes: kept.copied().collect(),
+                data,
+                objects,
+                seed: input.seed,
+                setting: input.setting,
+            },
             visits,
         )
     }
@@ -160,18 +170,24 @@ impl InputView {
             } else {
                 None
             };
+            // Of an object that reaches far, only what lies around its first pointer is given.
+            let extent = match object.extent.clone() {
+                far if far.end - far.start > 4 * crate::input::WINDOW => {
+                    far.start.max(-MAX_BYTES)..far.end.min(MAX_BYTES).max(far.start.max(-MAX_BYTES))
+                }
+                near => near,
+            };
             let bytes = match global.filter(|it| it.is_internal && it.content.is_some()) {
-                Some(global) => object
-                    .extent
+                Some(global) => extent
                     .clone()
                     .map(|offset| initial_byte(global, offset as u64, self.order))
                     .collect(),
-                None => self.bytes(index, object.extent.clone()),
+                None => self.bytes(index, extent.clone()),
             };
             Region {
                 owner: object.owner.clone(),
-                address: object.base.wrapping_add_signed(object.extent.start),
-                origin: -object.extent.start,
+                address: object.base.wrapping_add_signed(extent.start),
+                origin: -extent.start,
                 bytes: bytes.into_iter().map(|it| it.bits().unwrap_or(0) as u8).collect(),
                 is_written: object.is_dead || !object.writable.is_empty(),
             }
@@ -221,12 +237,46 @@ impl InputView {
         lines.extend(self.loops.iter().map(|(label, trips)| {
             format!("the source's loop at %{label} has a trip count of {trips}")
         }));
+        lines.extend(self.setting(names));
         if self.input.contents().any(|(it, lane)| {
             lane == Lane::Poison && self.input.objects[it.object].extent.contains(&it.offset)
         }) {
             lines.push("no input without poison in memory showed this".into());
         }
         if lines.is_empty() { "no arguments".into() } else { lines.join("\n") }
+    }
+
+    /// One line for each thing that the arguments and the memory do not show.
+    fn setting(&self, names: &[&str]) -> Vec<String> {
+        let setting = &self.input.setting;
+        let mut lines = Vec::from_iter(setting.stranded.map(|it| {
+            format!("{} has that address, but is based on another object", name(names, it))
+        }));
+        let at_null = self.input.objects.iter().filter(|it| it.is_at_null);
+        lines.extend(at_null.map(|it| format!("{} lies at null", it.owner.describe(names))));
+        let mode = match setting.rounding {
+            Rounding::NearestEven => None,
+            Rounding::NearestAway => Some("to nearest, with ties away from zero"),
+            Rounding::Down => Some("downward"),
+            Rounding::Up => Some("upward"),
+            Rounding::TowardZero => Some("toward zero"),
+        };
+        lines.extend(mode.map(|it| format!("the rounding is {it}")));
+        let answer = |call: &Call| {
+            let mut lanes = Vec::from_iter(
+                call.results.iter().map(|&(lane, element)| lane_text(lane, element)),
+            );
+            let answer = match call.end {
+                End::Unwinds => "unwinds".into(),
+                End::Halts | End::Spins => "does not return".into(),
+                End::Returns if lanes.len() > 1 => format!("returns {}", list(lanes)),
+                End::Returns => format!("returns {}", lanes.pop()?),
+            };
+            Some(format!("a call of @{} {answer}", call.callee))
+        };
+        let answers = Vec::from_iter(self.calls.iter().filter_map(answer));
+        lines.extend_from_slice(&answers[answers.len().saturating_sub(WINDOW)..]);
+        lines
     }
 
     pub(super) fn lane(&self, lane: Lane, element: Element, names: &[&str]) -> String {
@@ -243,7 +293,8 @@ impl InputView {
                     format!("{start} {sign} {} bytes", offset.unsigned_abs())
                 }
             }
-            (Element::Pointer, Lane::Bits(_), _) => "null".into(),
+            (Element::Pointer, Lane::Bits(0), _) => "null".into(),
+            (Element::Pointer, Lane::Bits(address), _) => format!("the bare address {address:#x}"),
             _ => lane_text(lane, element),
         }
     }

@@ -1,5 +1,6 @@
 //! The evidence for a refutation.
 
+mod fault;
 mod input;
 mod spelling;
 pub mod table;
@@ -33,6 +34,8 @@ pub enum Place {
         /// If it is an unknown function that sees it, the number of calls before that one.
         call: Option<usize>,
     },
+    /// The bytes of all volatile stores, in order.
+    Volatile,
     /// An argument of a call.
     CallArgument {
         /// The name of the function called.
@@ -105,9 +108,9 @@ pub struct Counterexample {
     pub memory: (Vec<Vec<Lane>>, Vec<Region>),
     /// The value of `vscale`, if the function depends on it.
     pub vscale: Option<u32>,
-    /// The wrong output; `None` for [`Flaw::NewUb`].
+    /// The wrong output, if the fault is one.
     pub mismatch: Option<Mismatch>,
-    /// For new undefined behaviour that is not that of an access to memory, what the target does.
+    /// What the target does, if the fault is neither a wrong lane nor a bad access to memory.
     pub misuse: Option<&'static str>,
     /// The input, for a second look at the same source.
     pub witness: Arc<Witness>,
@@ -125,7 +128,8 @@ impl Counterexample {
         run: &Interpreter,
         remark: Option<String>,
     ) -> Self {
-        let view = InputView::new(source, input.clone(), &run.visits);
+        let mut view = InputView::new(source, input.clone(), &run.visits);
+        view.calls = run.outputs.calls.all.clone();
         let regions = view.regions(source);
         Self::of_view(flaw, source.function, (view, regions), remark)
     }
@@ -162,10 +166,14 @@ impl Counterexample {
             Some((section, lane)) => {
                 let place = match section.site {
                     Site::Argument { call, argument } => Place::CallArgument {
-                        callee: outputs.callees[call].0.to_string(),
+                        callee: outputs.calls.all[outputs.calls.events[call]].callee.to_string(),
                         call,
                         argument,
                     },
+                    Site::Local { number, call } => {
+                        Place::Memory { owner: Owner::Local(number), offset: 0, call: Some(call) }
+                    }
+                    Site::Volatile => Place::Volatile,
                     Site::Memory { object, offset, call } => {
                         Place::Memory { owner: input.objects[object].owner.clone(), offset, call }
                     }
@@ -225,7 +233,9 @@ impl Counterexample {
             rows.each_ref().map(|row| row.iter().map(|cell| cell_text(cell, element)).collect())
         });
         let first_number = match place {
-            Place::Memory { offset, .. } => offset / i64::from(source.interface.width(element) / 8),
+            Place::Memory { offset, .. } if offset != 0 => {
+                offset / i64::from(source.interface.width(element) / 8)
+            }
             _ => 0,
         };
         let [expected, actual] = rows.map(|row| row.iter().map(Cell::lane).collect());

@@ -50,6 +50,7 @@ impl Mismatch {
             Place::Memory { owner, call: Some(call), .. } => {
                 format!("{}, as call {call} finds it,", owner.describe(names))
             }
+            Place::Volatile => "what is stored as volatile".into(),
             Place::CallArgument { callee, call, argument } => {
                 format!("argument {argument} of call {call}, to @{callee},")
             }
@@ -126,6 +127,8 @@ impl Owner {
             Self::Param(param) => format!("the memory at {}", name(names, *param)),
             Self::Global(global) => format!("@{global}"),
             Self::Loaded(number) => format!("object {number}"),
+            Self::Returned(call) => format!("the memory that call {call} returns"),
+            Self::Local(number) => format!("escaped local {number}"),
         }
     }
 }

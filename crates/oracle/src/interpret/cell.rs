@@ -41,7 +41,8 @@ impl Provenance {
     pub(super) const NONE: Self = Self(0);
 }
 
-/// A stretch of a run's pool of listed values.
+/// A stretch of a run's pool of listed values. An empty one that starts past zero follows the least
+/// and the greatest bits of an estimate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(Rust, packed(2))]
 pub(super) struct List {
@@ -129,7 +130,7 @@ impl Cell {
     /// The plain lane that says all that it does, if there is one.
     #[inline]
     pub(super) fn plain(&self) -> Option<PlainLane> {
-        let is_bare = !(self.undef || self.opaque || self.is_listed() || self.is_nan())
+        let is_bare = !(self.undef || self.opaque || self.list != List::default() || self.is_nan())
             && self.known.unknown == 0
             && self.origin == 0;
         let bits = u64::try_from(self.known.bits).ok().filter(|_| is_bare)?;
@@ -148,6 +149,11 @@ impl Cell {
     /// Whether it holds fewer values than its known bits admit.
     pub(crate) fn is_listed(&self) -> bool {
         self.list.len > 0
+    }
+
+    /// Whether it bounds what fast-math flags leave open.
+    pub(super) fn is_estimate(&self) -> bool {
+        self.list.len == 0 && self.list.start > 0
     }
 
     /// The same values, with unknown bits that are undef or opaque if those of an operand are.

@@ -2,9 +2,9 @@
 
 use laneproof_ir::{Element, Function, Lane, Node, Type};
 
-use super::{Cell, Choices, Interpreter, MAX_STEPS, Pace, RunConfig, Site, ZERO, regroup};
+use super::{Cell, Choices, End, Interpreter, MAX_STEPS, Pace, RunConfig, Site, ZERO, regroup};
 use crate::environment::Environment;
-use crate::input::{Datum, Input, Object, Owner, Reference, shared_globals};
+use crate::input::{Datum, Input, Object, Owner, Reference, WINDOW, shared_globals};
 use crate::program::{Interface, Layout, Program};
 use crate::walk::Stop;
 
@@ -24,7 +24,9 @@ impl From<Stop> for EvalError {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::Undefined(trap) => Self::UndefinedBehaviour(trap.describe()),
-            Stop::TooLong => Self::Unsupported(format!("a run of over {MAX_STEPS} steps")),
+            Stop::TooLong | Stop::Spins => {
+                Self::Unsupported(format!("a run of over {MAX_STEPS} steps"))
+            }
             Stop::Undecided(reason) => Self::Unsupported(reason.into()),
         }
     }
@@ -68,12 +70,16 @@ pub fn evaluate(function: &Function, arguments: &[Vec<Lane>]) -> Result<Evaluati
         RunConfig {
             input,
             source: function,
+            script: None,
             choices: Choices::LeastFrozen,
             limit: MAX_STEPS.max(program.work()),
             pace: Pace::Definition,
         },
     )?;
 
+    if interpreter.outputs.end == End::Spins {
+        return Err(Stop::Spins.into());
+    }
     let lanes = |cells: &[Cell]| cells.iter().map(interpreted).collect::<Result<Vec<_>, _>>();
     let (outputs, mut evaluation) = (&interpreter.outputs, Evaluation::default());
     let (mut results, sections) = outputs.cells.split_at(outputs.result_lanes);
@@ -87,7 +93,7 @@ pub fn evaluate(function: &Function, arguments: &[Vec<Lane>]) -> Result<Evaluati
             Site::Memory { object, call: None, .. } if !input.objects[object].is_global() => {
                 evaluation.buffers.push(lanes(&program.regrouped(cells, 8))?);
             }
-            Site::Memory { .. } => {}
+            _ => {}
         }
     }
     Ok(evaluation)
@@ -115,7 +121,7 @@ fn given(function: &Function, arguments: &[Vec<Lane>]) -> Input {
     }
     input.lanes.append(&mut contents);
     for (index, object) in input.objects.iter_mut().enumerate() {
-        object.place(index, true);
+        object.place(index, true, WINDOW);
         object.writable.push(object.extent.clone());
     }
     input

@@ -1,11 +1,12 @@
 //! The rules for one lane of float arithmetic, with all the freedom that LLVM grants it.
 
-use laneproof_ir::{Element, Flags, FloatClasses, FloatOp};
+use laneproof_ir::{Element, ExceptionBehaviour, Exceptions, Flags, FloatClasses, FloatOp};
 use smallvec::smallvec;
 
 use super::lanes::Values;
-use super::{Cell, Lanes};
-use crate::environment::REWRITE_FLAGS;
+use super::{Cell, Lanes, ZERO};
+use crate::environment::{Flushing, REWRITE_FLAGS};
+use crate::exceptions::{Raised, rounding_of};
 use crate::float::{self, Allowed, FloatKind, FloatScalar};
 use crate::known::Known;
 use crate::scalar::{ones, sign_bit};
@@ -31,10 +32,22 @@ fn is_tiny(element: Element, bits: u128) -> bool {
 }
 
 impl Lanes {
+    /// `are_same` says that the first two operands are one value.
     #[inline]
-    pub(super) fn float(&mut self, mut op: FloatScalar, operands: [&Cell; 3]) -> Cell {
+    pub(super) fn float(
+        &mut self,
+        mut op: FloatScalar,
+        operands: [&Cell; 3],
+        are_same: bool,
+    ) -> Cell {
         if self.is_literal {
             (op.flags, op.flushing) = (op.flags - REWRITE_FLAGS - Flags::NSZ, Default::default());
+        }
+        if let Some(mode) = op.constraint.and_then(|it| it.rounding) {
+            op.rounding = rounding_of(mode).unwrap_or(self.rounding);
+        }
+        if self.counts_exceptions {
+            self.raise(op, operands);
         }
         if operands.iter().any(|it| it.poison) {
             return Cell::poison_from(operands);
@@ -44,7 +57,40 @@ impl Lanes {
             return Cell::defined(bits);
         }
         let operands = operands.map(|it| *it);
-        if self.is_single() { self.one_float(op, operands) } else { self.every_float(op, operands) }
+        match self.is_single() {
+            true => self.one_float(op, operands),
+            false => self.every_float(op, operands, are_same && !operands[0].undef),
+        }
+    }
+
+    /// Adds the status flags of one lane.
+    #[inline(never)]
+    fn raise(&mut self, op: FloatScalar, operands: [&Cell; 3]) {
+        let floats = &operands[..op.float_operands()];
+        let is_one_value = |it: &&Cell| {
+            it.is_defined()
+                || it.is_nan() && !it.opaque && it.known.bits & float::quiet_bit(op.from) != 0
+        };
+        let raised = match operands.iter().all(is_one_value) {
+            _ if op.is_bitwise() => return,
+            true if !op.flushes() && op.flags.is_empty() => {
+                op.raised(operands.map(|it| it.known.bits))
+            }
+            // A lane that holds nothing in particular may hold a signalling NaN.
+            _ if self.is_single()
+                && floats.iter().any(|it| (it.poison || it.undef) && !it.opaque) =>
+            {
+                Raised { surely: Exceptions::INVALID, ..Raised::ANY }
+            }
+            _ => Raised::ANY,
+        };
+        let raised = match op.constraint.map(|it| it.exceptions) {
+            Some(ExceptionBehaviour::Strict) => raised,
+            _ if !self.is_single() => Raised::at_most(raised.possibly),
+            _ if self.coin_flip() => raised,
+            _ => Raised::default(),
+        };
+        self.raised = self.raised.with(raised);
     }
 
     /// Values that stand for all that a cell can hold, if there are few: its own, or one of each
@@ -69,6 +115,12 @@ impl Lanes {
     }
 
     pub(super) fn may_be_in(&self, cell: &Cell, classes: FloatClasses, element: Element) -> bool {
+        let is_finite = || self.span(cell, element).is_some();
+        let classes = if !classes.is_empty() && is_finite() {
+            classes - float::forbidden_by(Flags::FAST)
+        } else {
+            classes
+        };
         !classes.is_empty()
             && self
                 .candidates(cell, element)
@@ -76,7 +128,7 @@ impl Lanes {
     }
 
     /// All that a source's operation can give.
-    fn every_float(&mut self, op: FloatScalar, operands: [Cell; 3]) -> Cell {
+    fn every_float(&mut self, op: FloatScalar, operands: [Cell; 3], are_same: bool) -> Cell {
         let (forbidden, width) = (float::forbidden_by(op.flags), op.to.bits());
         let unknown = |opaque: bool| {
             let may_be_poison =
@@ -84,12 +136,28 @@ impl Lanes {
             let any = Cell { opaque, ..Cell::fixed(Known::any(width)) }.derived_from(&operands);
             if may_be_poison { Cell { opaque: any.opaque, ..Cell::POISON } } else { any }
         };
+        if are_same
+            && !operands[0].is_defined()
+            && self.count(&operands[0]) <= MAX_CANDIDATES
+            && !operands[0].opaque
+        {
+            let values =
+                self.values(&operands[0]).unwrap_or_default().into_iter().map(Cell::defined);
+            let results =
+                Vec::from_iter(values.map(|it| self.every_float(op, [it, it, operands[2]], false)));
+            return self.one_of(&ZERO, &results, width);
+        }
         let signs = op.flags.contains(Flags::NSZ);
         let flushing = if op.is_bitwise() { Default::default() } else { op.flushing };
         let mut lists: [Values; 3] = [smallvec![0], smallvec![0], smallvec![0]];
         for (index, (list, cell)) in lists.iter_mut().zip(&operands).enumerate().take(op.arity()) {
             let element = if index < op.float_operands() { op.from } else { Element::Int(128) };
-            let Some(mut values) = self.candidates(cell, element) else { return unknown(false) };
+            let Some(mut values) = self.candidates(cell, element) else {
+                let is_estimate = !cell.undef && self.span(cell, element).is_some()
+                    || op.flags.intersects(REWRITE_FLAGS)
+                    || cell.is_estimate();
+                return self.estimate(op, &operands).unwrap_or_else(|| unknown(is_estimate));
+            };
             if values.iter().any(|&it| is_in(forbidden, element, it)) {
                 return Cell::POISON;
             }
@@ -97,6 +165,13 @@ impl Lanes {
             let subnormals = values.iter().filter(|&&it| is_in(SUBNORMAL, element, it));
             values
                 .extend(Values::from_iter(subnormals.flat_map(|it| flushing[0].zeros(it & sign))));
+            // Arithmetic may be folded away with its flushing, but a comparison must heed a known mode.
+            if flushing[0].is_one_mode()
+                && !self.is_machine_code
+                && matches!(op.kind, FloatKind::Plain(it) if it.is_comparison())
+            {
+                values.retain(|it| !is_in(SUBNORMAL, element, *it));
+            }
             if signs && values.iter().any(|&it| is_zero(element, it)) {
                 values.extend([0, sign]);
             }
@@ -138,7 +213,7 @@ impl Lanes {
                 .iter()
                 .all(|&it| op.survives_rewrites(all, it, self.is_machine_code))
             {
-                return unknown(true);
+                return self.estimate(op, &operands).unwrap_or_else(|| unknown(true));
             }
         }
         if is_nan && forbidden.intersects(NAN)
@@ -166,48 +241,55 @@ impl Lanes {
         cell.derived_from(&operands)
     }
 
-    /// Something that a target's operation really gives, under every release's rules.
+    /// Something that a target's operation really gives, under the rules of the release.
     fn one_float(&mut self, op: FloatScalar, operands: [Cell; 3]) -> Cell {
         let (forbidden, width) = (float::forbidden_by(op.flags), op.to.bits());
         let operands = operands.map(|it| self.used(it, op.from.bits()));
         if !operands.iter().all(Cell::is_defined) {
             return Cell::opaque(width);
         }
-        let all = operands.map(|it| it.known.bits);
-        let floats = &all[..op.float_operands()];
-        if floats.iter().any(|&it| is_in(forbidden, op.from, it)) {
-            return Cell::POISON;
-        }
-        let mut result = match op.outcome(all) {
-            Allowed::Bits(bits) => bits,
-            Allowed::Either(first, second) if !is_zero(op.to, first) && self.coin_flip() => second,
-            Allowed::Either(first, _) => first,
-            Allowed::Nan => {
-                let sign = if self.coin_flip() { sign_bit(width) } else { 0 };
-                sign | float::infinity(op.to) | float::quiet_bit(op.to)
+        let (mut all, signs) = (operands.map(|it| it.known.bits), op.flags.contains(Flags::NSZ));
+        let flushing = if op.is_bitwise() { Default::default() } else { op.flushing };
+        for bits in &mut all[..op.float_operands()] {
+            if is_in(forbidden, op.from, *bits) {
+                return Cell::POISON;
             }
+            *bits = self.flushed(*bits, op.from, flushing[0], flushing[0].is_one_mode());
+        }
+        let nan = |lanes: &mut Self| {
+            let sign = if lanes.coin_flip() { sign_bit(width) } else { 0 };
+            sign | float::infinity(op.to) | float::quiet_bit(op.to)
+        };
+        let is_ieee_minnum = self.release.has_ieee_minnum();
+        let is_minnum = matches!(op.kind, FloatKind::Plain(FloatOp::MinNum | FloatOp::MaxNum));
+        let result = match op.outcome(all) {
+            Allowed::Bits(bits) => bits,
+            Allowed::Either(_, second) if !(is_minnum && is_ieee_minnum) && self.coin_flip() => {
+                second
+            }
+            Allowed::Either(first, _) => first,
+            Allowed::Nan => nan(self),
             Allowed::Arbitrary => return self.used(Cell::undef(width), width),
+            // One operand is a signalling NaN, which may also be taken as a quiet one.
+            Allowed::Disputed if is_minnum && is_ieee_minnum && self.coin_flip() => nan(self),
+            Allowed::Disputed if is_minnum => all[usize::from(is_in(NAN, op.from, all[0]))],
             Allowed::Disputed => return Cell::opaque(width),
             Allowed::Poison => return Cell::POISON,
         };
-        let may_flush = !op.flushing[0].is_empty()
-            && floats.iter().any(|&it| is_in(SUBNORMAL, op.from, it))
-            || !op.flushing[1].is_empty() && is_tiny(op.to, result);
-        if may_flush || !op.survives_rewrites(all, result, false) {
-            return Cell::opaque(width);
-        } else if is_in(forbidden, op.to, result) {
+        if is_in(forbidden, op.to, result) {
             return Cell::POISON;
         }
-        // Some releases free only the signs of operands, so a zero flips only if one of theirs does that.
-        if op.flags.contains(Flags::NSZ) && is_zero(op.to, result) && self.coin_flip() {
-            let mut flipped = all;
-            let zeros =
-                flipped[..op.float_operands()].iter_mut().filter(|it| is_zero(op.from, **it));
-            zeros.for_each(|it| *it ^= if self.coin_flip() { 0 } else { sign_bit(op.from.bits()) });
-            if op.outcome(flipped) == Allowed::Bits(result ^ sign_bit(width)) {
-                result ^= sign_bit(width);
-            }
+        let result = self.flushed(result, op.to, flushing[1], false);
+        let flips = signs && is_zero(op.to, result) && self.coin_flip();
+        Cell::defined(if flips { result ^ sign_bit(width) } else { result } & ones(width))
+    }
+
+    /// One of the values that these bits may be taken as, or must be if they are subnormal.
+    fn flushed(&mut self, bits: u128, element: Element, flushing: Flushing, must: bool) -> u128 {
+        if flushing.is_empty() || !is_in(SUBNORMAL, element, bits) || !must && !self.coin_flip() {
+            return bits;
         }
-        Cell::defined(result & ones(width))
+        let mut zeros = flushing.zeros(bits & sign_bit(element.bits()));
+        if self.coin_flip() { zeros.last() } else { zeros.next() }.unwrap_or(bits)
     }
 }

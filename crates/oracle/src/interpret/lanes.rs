@@ -1,18 +1,25 @@
 //! The rules for one lane, with undef, poison and undefined behaviour.
 
 use fastrand::Rng;
-use laneproof_ir::{Attributes, BinaryOp, Element, Flags, FloatClasses};
+use laneproof_ir::{Attributes, BinaryOp, Element, Flags, FloatClasses, Range};
 use smallvec::SmallVec;
 
 use super::cell::{Cell, List};
+use crate::exceptions::Raised;
 use crate::float;
 use crate::known::Known;
+use crate::options::Release;
+use crate::program::{Interface, Uses};
 use crate::scalar::{Operation, Scalar, ones, sign_bit};
 use crate::walk::Trap;
+use laneproof_float::Rounding;
 
 /// The most values that are listed for a lane, and the most combinations of operands that are
 /// tried one by one. It covers every amount of the widest funnel shift.
 const MAX_LISTED: usize = 128;
+/// The most branches on frozen values that one run may take.
+const MAX_TURNS: usize = 4;
+
 /// The most listed values of one run.
 const MAX_POOL: usize = 1 << 18;
 
@@ -35,6 +42,15 @@ pub(crate) struct Lanes {
     choices: Choices,
     /// Whether the target is machine code.
     pub(super) is_machine_code: bool,
+    pub(super) release: Release,
+    /// The mode that the caller has set.
+    pub(super) rounding: Rounding,
+    /// The status flags so far, if they count.
+    pub(super) raised: Raised,
+    pub(super) counts_exceptions: bool,
+    /// With this list, a branch on a frozen value goes as it says, and to the false side past its end.
+    pub(crate) turns: Option<Vec<bool>>,
+    turns_taken: usize,
     rng: Rng,
     pool: Vec<u128>,
     /// How many values the last run handled beyond one for each lane.
@@ -54,6 +70,12 @@ impl Default for Lanes {
         Self {
             choices: Choices::Every,
             is_machine_code: false,
+            release: Release::default(),
+            rounding: Rounding::NearestEven,
+            raised: Raised::default(),
+            counts_exceptions: false,
+            turns: None,
+            turns_taken: 0,
             rng: Rng::with_seed(0),
             pool: Vec::new(),
             extra_work: 0,
@@ -66,8 +88,11 @@ impl Default for Lanes {
 }
 
 impl Lanes {
-    pub(super) fn start(&mut self, choices: Choices, is_machine_code: bool) {
-        (self.choices, self.is_machine_code) = (choices, is_machine_code);
+    pub(super) fn start(&mut self, choices: Choices, interface: &Interface) {
+        (self.choices, self.is_machine_code, self.release) =
+            (choices, interface.is_machine_code, interface.release);
+        self.counts_exceptions = interface.uses.contains(Uses::EXCEPTIONS);
+        (self.raised, self.turns_taken) = Default::default();
         if let Choices::One(seed) = choices {
             self.rng.seed(seed);
         }
@@ -90,13 +115,22 @@ impl Lanes {
     /// Known bits that admit only values of a cell, though perhaps not all.
     #[inline]
     pub(crate) fn some_values(&self, cell: &Cell) -> Known {
+        if cell.is_estimate() {
+            // The aligned block around its middle.
+            let (least, greatest) = self.bounds(cell);
+            let unknown = ones(((greatest - least) / 2).checked_ilog2().unwrap_or(0));
+            return Known { bits: least.midpoint(greatest) & !unknown, unknown };
+        }
         let quiet = if cell.is_nan() { sign_bit(cell.nan_fraction.into()) } else { 0 };
         let known = Known { bits: cell.known.bits | quiet, unknown: cell.known.unknown & !quiet };
         self.listed(cell).map_or(known, |list| Known::exactly(list[0]))
     }
 
     pub(crate) fn admits(&self, cell: &Cell, value: u128) -> bool {
-        cell.may_be(value) && self.listed(cell).is_none_or(|list| list.contains(&value))
+        let (least, greatest) = self.bounds(cell);
+        cell.may_be(value)
+            && self.listed(cell).is_none_or(|list| list.contains(&value))
+            && (least..=greatest).contains(&value)
     }
 
     pub(super) fn count(&self, cell: &Cell) -> usize {
@@ -128,6 +162,33 @@ impl Lanes {
             self.pool.extend_from_slice(&values);
         }
         cell
+    }
+
+    /// A cell that holds all bit patterns from one up to another. Its bytes keep only the bits that those share.
+    pub(super) fn between(&mut self, least: u128, greatest: u128) -> Cell {
+        let unknown = ones(128 - (least ^ greatest).leading_zeros());
+        let mut cell = Cell::fixed(Known { bits: least & !unknown, unknown });
+        if unknown != 0 && self.pool.len() < MAX_POOL {
+            self.pool.extend([least, greatest]);
+            cell.list.start = self.pool.len() as u32;
+        }
+        cell
+    }
+
+    /// The least and the greatest bits of a cell.
+    pub(super) fn bounds(&self, cell: &Cell) -> (u128, u128) {
+        match self.pool.get(..cell.list.start as usize).filter(|_| cell.is_estimate()) {
+            Some(&[.., least, greatest]) => (least, greatest),
+            _ => (cell.known.bits, cell.known.max()),
+        }
+    }
+
+    /// Which way a branch on a frozen value goes, if that is being chosen.
+    pub(super) fn turn(&mut self) -> Option<bool> {
+        let turns = self.turns.as_mut().filter(|_| self.turns_taken < MAX_TURNS)?;
+        self.turns_taken += 1;
+        turns.resize(turns.len().max(self.turns_taken), false);
+        Some(turns[self.turns_taken - 1])
     }
 
     /// In a run of one behaviour, chooses the undef bits for one use.
@@ -365,6 +426,23 @@ impl Lanes {
         }
     }
 
+    /// The lane, or poison if it may be outside all of these ranges.
+    fn within(&mut self, cell: Cell, ranges: &[Range], width: u32) -> Cell {
+        if cell.poison {
+            return cell;
+        }
+        let used = self.used(cell, width);
+        let is_within = |known: Known| ranges.iter().any(|it| known.is_within(it, width));
+        let all_listed_are = self
+            .listed(&used)
+            .is_some_and(|list| list.iter().all(|&it| is_within(Known::exactly(it))));
+        if is_within(used.known) || all_listed_are {
+            cell
+        } else {
+            Cell { opaque: cell.opaque, ..Cell::POISON }
+        }
+    }
+
     /// A lane after the promises of a parameter, an argument or a result.
     pub(super) fn promised(
         &mut self,
@@ -376,15 +454,11 @@ impl Lanes {
         if self.is_single() && cell.opaque && !cell.poison {
             return Ok(cell);
         }
-        if let Some(range) = promises.range.as_deref().filter(|_| !cell.poison) {
-            let used = self.used(cell, element.bits());
-            let is_within = |known: Known| known.is_within(range, element.bits());
-            let all_listed_are = self
-                .listed(&used)
-                .is_some_and(|list| list.iter().all(|&it| is_within(Known::exactly(it))));
-            if !is_within(used.known) && !all_listed_are {
-                cell = Cell { opaque: cell.opaque, ..Cell::POISON };
-            }
+        if let Some(range) = promises.range.as_deref() {
+            cell = self.within(cell, &[*range], element.bits());
+        }
+        if let Some(intervals) = &promises.intervals {
+            cell = self.within(cell, &intervals.0, element.bits());
         }
         if promises.noundef && (cell.poison || (cell.undef && cell.known.unknown != 0)) {
             self.breaches.as_mut().ok_or(Trap::NotDefined)?.push(cell);

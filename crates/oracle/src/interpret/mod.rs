@@ -6,117 +6,45 @@
 //!
 //! A search runs at the [fast pace](Pace::Fast), and the definition confirms what it finds.
 
+mod answers;
 mod calls;
 mod cell;
+mod estimates;
 mod evaluate;
 mod floats;
 mod lanes;
 mod memory;
+mod outputs;
 mod pages;
 mod plain;
+mod reach;
 mod refinement;
 mod run;
+mod target_calls;
 pub mod threads;
-
-use std::ops::Range;
 
 use laneproof_ir::{Element, Function, Lane, Value};
 
+pub(crate) use self::calls::{Call, DIFFERENT_CALLS};
 use self::cell::ZERO;
 pub(crate) use self::cell::{Cell, regroup};
 pub use self::evaluate::{EvalError, Evaluation, evaluate};
 pub(crate) use self::lanes::{Choices, Lanes};
-pub(crate) use self::memory::{MOVED, Memory, Supply, initial_byte};
+pub use self::memory::OrderedAccess;
+pub(crate) use self::memory::{LAST_OBJECT, MOVED, Memory, NEW_OBJECT, Supply, initial_byte};
+pub(crate) use self::outputs::{End, Outputs, Section, Site};
 use self::plain::{Boxes, Plain};
 pub use self::refinement::Flaw;
 pub(crate) use self::refinement::flaw;
 use self::run::Concrete;
-use crate::input::Input;
+pub(crate) use self::run::NOT_DETERMINED;
+use crate::input::{Input, WINDOW};
 use crate::program::{MAX_LIVE_LANES, Program, Uses};
 use crate::vector::PlainLane;
 use crate::walk::{Domain, Pause, Step, Stop, Storage, Walker};
 
 /// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
 pub(crate) const MAX_STEPS: usize = 1 << 22;
-
-/// Where lanes are seen, other than in a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Site {
-    /// An argument of a call of an unknown function, after so many others.
-    Argument { call: usize, argument: usize },
-    /// The grains of an object from an offset on, as that call or else the caller finds them.
-    Memory { object: usize, offset: i64, call: Option<usize> },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Section {
-    pub(crate) site: Site,
-    pub(crate) element: Element,
-    /// Its place among the cells that follow the results.
-    pub(crate) span: Range<usize>,
-}
-
-/// All that a run gave out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Outputs {
-    /// The lanes of the results, and then those of the sections.
-    pub(crate) cells: Vec<Cell>,
-    pub(crate) result_lanes: usize,
-    pub(crate) sections: Vec<Section>,
-    /// The unknown functions that it called, in order; those that write nothing with a hash of their
-    /// arguments.
-    pub(crate) callees: Vec<(Box<str>, u64)>,
-}
-
-impl Outputs {
-    fn add(&mut self, site: Site, element: Element, span: Range<usize>) {
-        self.sections.push(Section { site, element, span });
-    }
-
-    /// Adds the bytes of an object that the source writes.
-    fn add_memory(
-        &mut self,
-        program: Program<'_>,
-        memory: &mut Memory,
-        object: usize,
-        call: Option<usize>,
-    ) -> Step {
-        let grain = Element::Int(program.interface.grain as u8);
-        for index in 0..if memory.objects[object].is_dead {
-            0
-        } else {
-            memory.objects[object].writable.len()
-        } {
-            let (bytes, start) = (memory.objects[object].writable[index].clone(), self.cells.len());
-            memory.inspect(program, object, bytes.clone(), &mut self.cells)?;
-            if program.interface.grain < 8 {
-                let bytes = self.cells[start..].chunks_mut(program.interface.grains_per_byte());
-                bytes.for_each(poison_spare_bits);
-            }
-            self.add(
-                Site::Memory { object, offset: bytes.start, call },
-                grain,
-                start - self.result_lanes..self.cells.len() - self.result_lanes,
-            );
-        }
-        Ok(())
-    }
-
-    /// The section that holds a lane, and the lane's place in it; `None` for one of a result.
-    pub(crate) fn section_at(&self, lane: usize) -> Option<(&Section, usize)> {
-        let lane = lane.checked_sub(self.result_lanes)?;
-        let section = &self.sections[self.sections.partition_point(|it| it.span.end <= lane)];
-        Some((section, lane - section.span.start))
-    }
-}
-
-/// A store may leave its spare bits as they were, which can be poison. So nothing is asked of a byte
-/// that has only such bits beside poison.
-fn poison_spare_bits(byte: &mut [Cell]) {
-    if byte.iter().any(|it| it.poison) && byte.iter().all(|it| it.poison || it.undef) {
-        byte.fill(Cell::POISON);
-    }
-}
 
 /// Which domain a run uses. Both give the same.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -134,6 +62,8 @@ pub(crate) struct RunConfig<'a> {
     pub(crate) input: &'a Input,
     /// Whose declarations say what unknown functions do.
     pub(crate) source: &'a Function,
+    /// For a target, what the source has done on this input.
+    pub(crate) script: Option<&'a Outputs>,
     pub(crate) choices: Choices,
     /// The most steps that it may take.
     pub(crate) limit: usize,
@@ -161,7 +91,17 @@ impl Interpreter {
     /// Runs a function on a closed input.
     #[inline]
     pub(crate) fn run(&mut self, program: Program<'_>, config: RunConfig<'_>) -> Step {
-        self.run_with(program, config, None)
+        let outcome = self.run_with(program, config, None);
+        if !(self.lanes.is_single()
+            && program.uses(Uses::ALIAS_TAGS)
+            && outcome.is_ok()
+            && self.memory.overlaps.spoil_found())
+        {
+            return outcome;
+        }
+        let outcome = self.run_with(program, config, None);
+        self.memory.overlaps.forget_spoiled();
+        outcome
     }
 
     /// With a `supply` the run is open: objects grow as they are touched, and it draws their contents.
@@ -172,7 +112,8 @@ impl Interpreter {
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
         self.was_plain = config.pace == Pace::Fast
-            && !program.uses(Uses::UNKNOWN_CALLS | Uses::TARGET_CALLS | Uses::MANY_LANES);
+            && !program
+                .uses(Uses::UNKNOWN_CALLS | Uses::TARGET_CALLS | Uses::MANY_LANES | Uses::ORDERED);
         let Self {
             storage,
             plain_storage,
@@ -186,58 +127,74 @@ impl Interpreter {
         } = self;
         let (interface, input, has_memory) =
             (program.interface, config.input, program.uses(Uses::POINTERS));
-        lanes.start(config.choices, interface.is_machine_code);
-        outputs.cells.clear();
-        outputs.sections.clear();
-        outputs.callees.clear();
-        outputs.result_lanes = 0;
+        lanes.start(config.choices, interface);
+        lanes.rounding = input.setting.rounding;
+        outputs.clear();
         visits.clear();
         visits.resize(program.function.blocks.len(), 0);
         *steps = program.work();
         if has_memory {
             memory.start(program, input, supply.is_some(), *was_plain)?;
+            memory.is_target = lanes.is_single();
+            if program.uses(Uses::ORDERED) || !memory.journal.is_empty() {
+                memory.journal.start(config.script.map_or(&[], |it| &it.racing));
+            }
         } else {
             memory.objects.clear();
+            memory.spoilage = None;
         }
 
         let is_open = supply.is_some();
         let mut run = Concrete { program, lanes, memory, visits, supply };
-        let has_returned = if *was_plain {
+        let walked = if *was_plain {
             boxes.clear();
             Plain { definition: run, boxes }
                 .walk(plain_storage, config, outputs, steps)
-                .map(|()| true)?
+                .map(|()| End::Returns)
         } else {
-            run.walk(storage, config, outputs, steps)?
+            run.walk(storage, config, outputs, steps)
         };
-        let seen = outputs.cells.len();
-        for object in 0..if is_open { 0 } else { memory.objects.len() } {
-            outputs.add_memory(program, memory, object, None)?;
-        }
-        if !has_returned {
-            // The caller sees nothing, and poison allows anything.
-            outputs.cells[seen..].fill(Cell::POISON);
-        }
-
-        if has_memory && !lanes.is_single() {
-            if memory.may_break_alias_promise() {
-                return Err(Stop::Undecided("pointers that overlap, against a promise"));
+        outputs.end = match walked {
+            Err(Stop::Spins) if interface.is_machine_code => return Err(Stop::TooLong),
+            Err(Stop::Spins) => End::Spins,
+            Err(Stop::Undefined(_)) if has_memory && memory.has_overreached => {
+                return Err(out_of_window(interface.window));
             }
-            // The bits of a local's address say nothing about the function.
-            let is_hidden = |cell: &&mut Cell| memory.hidden_alignment(program, cell).is_some();
-            outputs
-                .cells
-                .iter_mut()
-                .filter(is_hidden)
-                .for_each(|cell| *cell = Cell { opaque: true, ..Cell::POISON });
+            other => other?,
+        };
+        if outputs.end != End::Returns {
+            // There are no results, and poison allows anything.
+            outputs.result_lanes = program.function.result_types().map(|ty| ty.lanes()).sum();
+            outputs.cells.splice(..0, std::iter::repeat_n(Cell::POISON, outputs.result_lanes));
+        }
+        outputs.raised = lanes.raised;
+        if has_memory {
+            memory.finish(program)?;
+            give_out_accesses(program, memory, outputs);
+            if !is_open {
+                self.give_out_memory(program)?;
+            }
         }
         Ok(())
     }
 
-    /// Adds the memory that an open run has written to its outputs, as a closed run does.
+    /// Adds the memory that the source writes to the outputs, as far as the caller sees it.
     pub(crate) fn give_out_memory(&mut self, program: Program<'_>) -> Step {
-        (0..self.memory.objects.len())
-            .try_for_each(|object| self.outputs.add_memory(program, &mut self.memory, object, None))
+        let Self { memory, outputs, lanes, .. } = self;
+        for object in 0..memory.objects.len() {
+            let start = outputs.cells.len();
+            outputs.add_memory(program, memory, object, None)?;
+            let is_seen = outputs.end == End::Returns
+                || outputs.end == End::Unwinds && !memory.objects[object].is_dead_on_unwind;
+            if !is_seen {
+                outputs.cells[start..].fill(Cell::POISON);
+            }
+        }
+        // The bits of a local's address say nothing about the function.
+        let is_hidden = |cell: &&mut Cell| memory.hidden_alignment(program, cell).is_some();
+        let cells = outputs.cells.iter_mut().filter(|_| !lanes.is_single());
+        cells.filter(is_hidden).for_each(|cell| *cell = Cell { opaque: true, ..Cell::POISON });
+        Ok(())
     }
 
     /// What a lane of the outermost function last held, unless its storage has been reused.
@@ -248,6 +205,28 @@ impl Interpreter {
         } else {
             self.storage.lanes[at]
         }
+    }
+}
+
+fn out_of_window(window: i64) -> Stop {
+    Stop::Undecided(match window {
+        WINDOW => "an offset of over 8 MiB, in machine code or with narrow pointers",
+        _ => "an offset of over 2^45 bytes",
+    })
+}
+
+/// Adds the volatile and atomic accesses to the outputs.
+fn give_out_accesses(program: Program<'_>, memory: &mut Memory, outputs: &mut Outputs) {
+    if !program.uses(Uses::ORDERED) {
+        return;
+    }
+    outputs.ordered.append(&mut memory.journal.accesses);
+    outputs.racing = memory.journal.only_atomic();
+    if !memory.journal.stored.is_empty() && !program.interface.is_machine_code {
+        let start = outputs.cells.len() - outputs.result_lanes;
+        let span = start..start + memory.journal.stored.len();
+        outputs.cells.append(&mut memory.journal.stored);
+        outputs.add(Site::Volatile, Element::Int(program.interface.grain as u8), span);
     }
 }
 
@@ -264,45 +243,39 @@ impl<'a> Concrete<'a, '_> {
         self.memory.pointer(given, Some(param), program.interface.pointer_bits)
     }
 
-    /// Gives out the results and what calls see, and says whether the function has returned.
+    /// Gives out the results and what calls see, and says how the function has ended.
     fn walk(
         &mut self,
         storage: &'a mut Storage<Cell>,
         config: RunConfig<'_>,
         outputs: &mut Outputs,
         steps: &mut usize,
-    ) -> Step<bool> {
+    ) -> Step<End> {
         let (program, input) = (self.program, config.input);
         let argument = |run: &mut Self, param: usize, cells: &mut [Cell]| {
             let given = &input.lanes[program.interface.params[param].span()];
             cells.iter_mut().zip(given).for_each(|(cell, &it)| *cell = run.argument(param, it))
         };
         let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
-        let has_returned = loop {
+        loop {
             let pause = walker.run(self);
             *steps = walker.steps;
-            let Pause::Call(name, call) = pause? else { break true };
+            let Pause::Call(name, call) = pause? else { break };
             if let Some(evaluator) = walker.frame.evaluator() {
                 self.evaluate(&mut walker, call, evaluator)?;
-            } else if self
-                .answer(&mut walker, (name, call), (config.source, input), outputs)?
-                .is_break()
+            } else if let end @ (End::Halts | End::Unwinds) =
+                self.answer(&mut walker, (name, call), config, outputs)?
             {
-                break false;
+                return Ok(end);
             } else if outputs.cells.len() > MAX_LIVE_LANES {
                 return Err(Stop::Undecided("calls that see over 2^20 lanes"));
             }
-        };
-        let seen = outputs.cells.len();
-        if has_returned {
-            walker.results(self, &mut outputs.cells)?;
-        } else {
-            let results: usize = program.function.result_types().map(|ty| ty.lanes()).sum();
-            outputs.cells.resize(seen + results, Cell::POISON);
         }
+        let seen = outputs.cells.len();
+        walker.results(self, &mut outputs.cells)?;
         outputs.result_lanes = outputs.cells.len() - seen;
         outputs.cells.rotate_left(seen);
-        Ok(has_returned)
+        Ok(End::Returns)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::places::Places;
 use crate::program::{Integer, Stride, Transfer};
 use crate::scalar::{Scalar, ones};
 use crate::vector::{PlainLane, compute_lane, regroup};
-use crate::walk::{Domain, Step};
+use crate::walk::{Activation, Domain, Step};
 
 /// The boxes beyond two for each lane after which those that no lane holds are dropped.
 const SPARE_BOXES: usize = 1 << 12;
@@ -161,12 +161,15 @@ impl Domain for Plain<'_, '_> {
     }
 
     #[inline]
-    fn float(&mut self, op: FloatScalar, [a, b, c]: [&PlainLane; 3]) -> PlainLane {
-        let are_defined = a.is_defined() && b.is_defined() && c.is_defined();
+    fn float(&mut self, op: FloatScalar, [a, b, c]: [&PlainLane; 3], are_same: bool) -> PlainLane {
+        let are_defined = !self.definition.lanes.counts_exceptions
+            && a.is_defined()
+            && b.is_defined()
+            && c.is_defined();
         let bits = [a.bits.into(), b.bits.into(), c.bits.into()];
         match are_defined.then(|| op.only_outcome(bits)).flatten() {
             Some(bits) => self.constant(Lane::Bits(bits), op.to.bits()),
-            None => self.defer([*a, *b, *c], |it, cells| it.float(op, cells.each_ref())),
+            None => self.defer([*a, *b, *c], |it, cells| it.float(op, cells.each_ref(), are_same)),
         }
     }
 
@@ -200,7 +203,11 @@ impl Domain for Plain<'_, '_> {
         promises: &Attributes,
         element: Element,
     ) -> Step<PlainLane> {
-        if lane.is_defined() && element.is_int() && promises.range.is_none() {
+        if lane.is_defined()
+            && element.is_int()
+            && promises.range.is_none()
+            && promises.intervals.is_none()
+        {
             return Ok(lane);
         }
         self.hand_over([lane], |it, [a]| it.promised(a, promises, element))
@@ -322,8 +329,28 @@ impl Domain for Plain<'_, '_> {
         self.hand_over(pair, |it, pair| it.compare_pointers(predicate, flags, pair))
     }
 
-    fn restrict(&mut self, pointer: PlainLane) {
-        self.definition.restrict(self.boxes.cell(pointer));
+    fn enter(&mut self, activation: Activation) -> Step {
+        self.definition.enter(activation)
+    }
+
+    fn bind(&mut self, pointer: PlainLane, param: usize, promises: &Attributes) -> PlainLane {
+        self.defer([pointer], |it, [a]| it.bind(a, param, promises))
+    }
+
+    fn leave(&mut self, results: &[PlainLane]) -> Step {
+        self.lend(results, &mut [], |it, results, _| it.leave(results))
+    }
+
+    fn renew(&mut self, exclusions: &[usize]) -> Step {
+        self.definition.renew(exclusions)
+    }
+
+    fn claim(&mut self, transfer: Transfer<PlainLane>, is_store: bool) {
+        self.definition.claim(self.with_cell(transfer), is_store);
+    }
+
+    fn effects(&self) -> usize {
+        self.definition.effects()
     }
 
     fn allocate(&mut self, bytes: u128, align: u32) -> Step<PlainLane> {

@@ -6,11 +6,11 @@ use super::memory::{Memory, Pointer, Supply};
 use super::{Cell, Lanes, ZERO, regroup};
 use crate::float::FloatScalar;
 use crate::known::Known;
-use crate::program::{Program, Stride, Transfer};
+use crate::program::{Program, Stride, Transfer, Uses};
 use crate::scalar::{Operation, Scalar, ones, signed};
-use crate::walk::{Domain, Step, Stop, Trap};
+use crate::walk::{Activation, Domain, Step, Stop, Trap};
 
-const NOT_DETERMINED: Stop =
+pub(crate) const NOT_DETERMINED: Stop =
     Stop::Undecided("a branch or a size that depends on a value which is not determined");
 
 /// One concrete run.
@@ -133,8 +133,8 @@ impl Domain for Concrete<'_, '_> {
     }
 
     #[inline]
-    fn float(&mut self, op: FloatScalar, operands: [&Cell; 3]) -> Cell {
-        self.lanes.float(op, operands)
+    fn float(&mut self, op: FloatScalar, operands: [&Cell; 3], are_same: bool) -> Cell {
+        self.lanes.float(op, operands, are_same)
     }
 
     fn reduce(&mut self, op: BinaryOp, width: u32, cells: &[Cell]) -> Step<Cell> {
@@ -226,6 +226,7 @@ impl Domain for Concrete<'_, '_> {
             Cell { opaque: false, poison: true, .. } | Cell { opaque: false, undef: true, .. } => {
                 Err(Trap::Branch.into())
             }
+            Cell { opaque: false, .. } => self.lanes.turn().ok_or(NOT_DETERMINED),
             _ => Err(NOT_DETERMINED),
         }
     }
@@ -281,7 +282,12 @@ impl Domain for Concrete<'_, '_> {
             .hidden_alignment(self.program, &cell)
             .filter(|_| cell.is_defined() && !self.lanes.is_single());
         let Some(low) = align.map(|it| u128::from(it - 1)) else {
-            return Ok(Cell { provenance: Default::default(), ..cell });
+            // Bits that must not be captured stay known for what they are.
+            return Ok(if self.memory.hides_address(&cell) {
+                cell
+            } else {
+                Cell { provenance: Default::default(), ..cell }
+            });
         };
         let known =
             Known { bits: cell.known.bits & low, unknown: ones(self.pointer_bits()) & !low };
@@ -303,8 +309,33 @@ impl Domain for Concrete<'_, '_> {
         Ok(self.lanes.arithmetic(op, [&a, &b, &ZERO])?)
     }
 
-    fn restrict(&mut self, pointer: Cell) {
-        self.memory.restrict(&pointer);
+    fn enter(&mut self, activation: Activation) -> Step {
+        // The calls of threads do not nest.
+        if self.memory.sharing.is_none() {
+            self.memory.enter(activation);
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, pointer: Cell, param: usize, promises: &Attributes) -> Cell {
+        self.memory.bind(self.program, pointer, param, promises)
+    }
+
+    fn leave(&mut self, results: &[Cell]) -> Step {
+        self.memory.leave(self.program, results)
+    }
+
+    fn renew(&mut self, exclusions: &[usize]) -> Step {
+        let exclusions = exclusions.iter().copied().filter(|_| self.program.uses(Uses::POINTERS));
+        self.memory.renew(self.program, exclusions)
+    }
+
+    fn claim(&mut self, transfer: Transfer<Cell>, is_store: bool) {
+        self.memory.claim(self.program, transfer, is_store);
+    }
+
+    fn effects(&self) -> usize {
+        self.memory.effects
     }
 
     fn allocate(&mut self, bytes: u128, align: u32) -> Step<Cell> {
@@ -339,8 +370,12 @@ impl Domain for Concrete<'_, '_> {
         // them unspecified, or from a caller's memory, which has them zero.
         let is_padding =
             |it: &Cell| !it.poison && it.known.bits == 0 && (it.undef || it.known.unknown == 0);
-        Ok((!spare.iter().all(is_padding))
-            .then(|| if self.lanes.is_single() { Cell::opaque(width) } else { Cell::POISON }))
+        Ok(match spare.iter().all(is_padding) {
+            true => None,
+            false if !self.lanes.is_single() => Some(Cell::POISON),
+            // The value is not specified, and one that a target may give ignores them.
+            false => spare.iter().any(|it| it.poison).then(|| Cell::opaque(width)),
+        })
     }
 
     fn require_apart(&mut self, [a, b]: [Cell; 2], bytes: usize) -> Step {

@@ -63,7 +63,7 @@ impl Code {
         function.blocks.iter().for_each(|block| self.add_entry(decoder, block.nodes.clone()));
     }
 
-    fn add_entry(&mut self, Decoder { function, starts, .. }: Decoder<'_>, nodes: Range<usize>) {
+    fn add_entry(&mut self, Decoder { function, slots, .. }: Decoder<'_>, nodes: Range<usize>) {
         let is_head = |&at: &usize| matches!(function.nodes[at].op, Op::Phi(_) | Op::Const(_));
         let heads = nodes.start..nodes.clone().find(|at| !is_head(at)).unwrap_or(nodes.end);
         let (body, moves) = (heads.end..nodes.end, self.moves.len());
@@ -73,10 +73,10 @@ impl Code {
         for at in heads.clone() {
             let node = &function.nodes[at];
             let Op::Phi(edges) = &node.op else { continue };
-            let (to, lanes) = (starts[at] as u32, node.ty.lanes() as u32);
+            let (to, lanes) = (slots.start(Value::at(at)) as u32, node.ty.lanes() as u32);
             let moved = |(&edge, from): (_, &Value)| Move {
                 edge,
-                from: starts[from.index()] as u32,
+                from: slots.start(*from) as u32,
                 to,
                 lanes,
             };

@@ -1,12 +1,12 @@
 //! One node, decoded: all that does not change from run to run.
 
-use std::num::NonZeroU32;
-
 use laneproof_ir::{
-    Access, Attributes, Element, Flags, Function, Lane, Node, Op, PointerFlags, Type, Value,
+    Access, AtomicOrdering, Attributes, Element, Flags, Function, Lane, Node, Op, PointerFlags,
+    Type, Value,
 };
 
-use crate::environment::Environment;
+use super::classes::Class;
+use super::slots::Slots;
 use crate::float::FloatScalar;
 use crate::places::Places;
 use crate::scalar::Scalar;
@@ -17,10 +17,23 @@ use crate::vector::{Kernel, kernel};
 pub(crate) fn restricts(promises: &Attributes) -> bool {
     promises.noundef
         || promises.range.is_some()
+        || promises.intervals.is_some()
         || !promises.nofpclass.is_empty()
         || promises.align > 1
         || promises.dereferenceable > 0
         || promises.pointer.contains(PointerFlags::NONNULL)
+}
+
+/// Whether the attributes of a pointer that is passed limit what the callee does with it.
+#[inline]
+pub(crate) fn guards(promises: &Attributes) -> bool {
+    let limits = PointerFlags::NOALIAS
+        | PointerFlags::READONLY
+        | PointerFlags::WRITEONLY
+        | PointerFlags::NOFREE;
+    promises.pointer.intersects(limits)
+        || !promises.captures.is_all()
+        || promises.initializes.is_some()
 }
 
 /// A load or a store of whole bytes. A decoded one has no pointer yet.
@@ -37,12 +50,35 @@ pub(crate) struct Transfer<L = ()> {
     pub(crate) align: u32,
     /// The type of the lanes that are moved.
     pub(crate) element: Element,
-    pub(crate) alias_tag: Option<NonZeroU32>,
+    pub(crate) class: Class,
+    pub(crate) is_volatile: bool,
+    pub(crate) ordering: Option<AtomicOrdering>,
 }
 
 impl Transfer {
+    /// A plain access of so many bytes.
+    pub(crate) fn of_bytes(bytes: u32) -> Self {
+        Self {
+            pointer: (),
+            offset: 0,
+            bytes,
+            spare_bits: 0,
+            lane_bytes: 1,
+            align: 1,
+            element: Element::Int(8),
+            class: 0,
+            is_volatile: false,
+            ordering: None,
+        }
+    }
+
     /// What `node` does to move a value of `ty`, where pointers are as wide as in `root`.
-    pub(crate) fn new(root: &Function, node: &Node, access: Access, ty: Type) -> Self {
+    pub(crate) fn new(
+        root: &Function,
+        (node, class): (&Node, Class),
+        access: Access,
+        ty: Type,
+    ) -> Self {
         let width = ty.lane_bits();
         Self {
             pointer: (),
@@ -52,7 +88,9 @@ impl Transfer {
             lane_bytes: if matches!(width, 8 | 16 | 32 | 64) { width as u8 / 8 } else { 0 },
             align: access.align,
             element: ty.element(),
-            alias_tag: node.attributes.as_ref().and_then(|it| it.result.alias_tag),
+            class,
+            is_volatile: node.attributes.as_ref().is_some_and(|it| it.is_volatile),
+            ordering: node.attributes.as_ref().and_then(|it| it.ordering),
         }
     }
 }
@@ -60,8 +98,30 @@ impl Transfer {
 impl<P: Copy> Transfer<P> {
     #[inline]
     pub(crate) fn at<L>(&self, pointer: L) -> Transfer<L> {
-        let Self { offset, bytes, spare_bits, lane_bytes, align, element, alias_tag, .. } = *self;
-        Transfer { pointer, offset, bytes, spare_bits, lane_bytes, align, element, alias_tag }
+        let Self {
+            offset,
+            bytes,
+            spare_bits,
+            lane_bytes,
+            align,
+            element,
+            class,
+            is_volatile,
+            ordering,
+            ..
+        } = *self;
+        Transfer {
+            pointer,
+            offset,
+            bytes,
+            spare_bits,
+            lane_bytes,
+            align,
+            element,
+            class,
+            is_volatile,
+            ordering,
+        }
     }
 }
 
@@ -89,7 +149,8 @@ pub(crate) enum Action {
     /// A constant with these bits, of this width, in every lane.
     Splat(u64, u8),
     Integer(Integer),
-    Float(FloatScalar),
+    /// With whether its first two operands are one value.
+    Float(FloatScalar, bool),
     /// A `select` between values of this element that no fast-math flag touches, by a condition
     /// for each lane.
     Select(Element),
@@ -114,26 +175,30 @@ pub(crate) struct Decoder<'a> {
     pub(crate) function: &'a Function,
     /// The outermost function, which has the width of pointers.
     pub(crate) root: &'a Function,
-    /// Where the lanes of each value start.
-    pub(crate) starts: &'a [usize],
-    pub(crate) floats: Environment,
+    pub(crate) slots: &'a Slots,
 }
 
 impl Decoder<'_> {
     /// `node` gives `value` its lanes.
     #[inline]
     pub(crate) fn instruction(&self, value: Value, node: &Node) -> Instruction {
-        let (out, count) = (self.starts[value.index()] as u32, node.ty.lanes() as u32);
+        let (out, count) = (self.slots.start(value) as u32, node.ty.lanes() as u32);
         let mut places = Places { out, count, ..Places::default() };
         for (index, &operand) in node.operands.iter().take(3).enumerate() {
-            places.starts[index] = self.starts[operand.index()] as u32;
+            places.starts[index] = self.slots.start(operand) as u32;
             places.lengths[index] = self.function[operand].ty.lanes() as u16;
         }
         let promises = node.attributes.as_deref();
         let needs_care = node.op.callee().is_some()
-            || promises.is_some_and(|it| it.operands.iter().chain([&it.result]).any(restricts));
+            || promises.is_some_and(|it| {
+                it.operands.iter().chain([&it.result]).any(restricts)
+                    || it.operands.iter().any(guards)
+                    || it.site.is_some()
+                    || it.is_tail
+                    || it.ordering.is_some()
+            });
         Instruction {
-            action: self.action(node).unwrap_or(Action::Other),
+            action: self.action(value, node).unwrap_or(Action::Other),
             places,
             value,
             needs_care,
@@ -141,7 +206,8 @@ impl Decoder<'_> {
     }
 
     #[inline]
-    fn action(&self, node: &Node) -> Option<Action> {
+    fn action(&self, value: Value, node: &Node) -> Option<Action> {
+        let classed = || (node, self.slots.classes.of(value));
         let (operand, element) =
             (|at: usize| self.function[node.operands[at]].ty, node.ty.element());
         Some(match node.op {
@@ -157,16 +223,22 @@ impl Decoder<'_> {
                 index_width: operand(1).lane_bits(),
                 flags: node.flags,
             }),
-            Op::Load(access) => Action::Load(Transfer::new(self.root, node, access, node.ty)),
-            Op::Store(access) => Action::Store(Transfer::new(self.root, node, access, operand(0))),
+            Op::Load(access) => Action::Load(Transfer::new(self.root, classed(), access, node.ty)),
+            Op::Store(access) => {
+                Action::Store(Transfer::new(self.root, classed(), access, operand(0)))
+            }
             _ => {
                 let from = self.function[*node.operands.first()?].ty.element();
-                if let Some(op) = FloatScalar::of(node, from, self.floats) {
-                    return Some(Action::Float(op));
+                let are_same = node.operands.get(1) == node.operands.first();
+                if let Some(mut op) = FloatScalar::of(self.function, node, self.slots.floats) {
+                    op.flags -=
+                        self.slots.idle_flags.get(value.index()).copied().unwrap_or_default();
+                    // One with two results is no action.
+                    return (node.op.intrinsic() != Some(laneproof_ir::Intrinsic::Frexp))
+                        .then_some(Action::Float(op, are_same));
                 }
                 let op =
                     Scalar::of(node, from.bits()).filter(|_| from.is_int() && element.is_int())?;
-                let are_same = node.operands.get(1) == node.operands.first();
                 Action::Integer(Integer { op, are_same, kernel: kernel(op) })
             }
         })

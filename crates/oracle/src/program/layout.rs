@@ -4,50 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use laneproof_ir::{
-    Attributes, Callee, Flags, Function, FunctionFlags, Intrinsic, Node, Op, Traits, Type,
+    Callee, ExceptionBehaviour, Flags, FloatOp, Function, Intrinsic, Node, Op, RoundingMode,
+    Traits, Type,
 };
 
+use super::classes::{Classes, OwnClasses};
 use super::instruction::restricts;
 use super::slots::Slots;
+use super::uses::Uses;
 use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::intrinsics::Intrinsics;
 use crate::library::is_library_function;
-
-bitflags::bitflags! {
-    /// What a function and its callees do beyond integer arithmetic in one block.
-    #[derive(Clone, Copy, Default)]
-    pub(crate) struct Uses: u16 {
-        const POINTERS = 1;
-        /// It compares pointers, or takes their bits.
-        const ADDRESSES = 1 << 1;
-        const BLOCKS = 1 << 2;
-        const LOOPS = 1 << 3;
-        const FLOAT_ARITHMETIC = 1 << 4;
-        /// It lets a compiler regroup, fuse or approximate float arithmetic.
-        const FAST_MATH = 1 << 5;
-        const UNKNOWN_CALLS = 1 << 6;
-        /// It has `!tbaa` or alias scopes.
-        const ALIAS_TAGS = 1 << 7;
-        /// Some input may make it undefined.
-        const TRAPS = 1 << 8;
-        /// Its metadata promises that calls leave some memory alone.
-        const SHIELDS_FROM_CALLS = 1 << 9;
-        /// It calls a target's intrinsic that is evaluated by running it.
-        const TARGET_CALLS = 1 << 10;
-        /// It promises of some store that no other iteration of a loop depends on it.
-        const PARALLEL_STORES = 1 << 11;
-        /// One pass over it computes very many lanes.
-        const MANY_LANES = 1 << 12;
-        /// It loads, stores or returns pointers, or asks whether a step out of bounds wraps.
-        const PLACES = 1 << 13;
-    }
-}
-
-impl Uses {
-    /// What can leave a lane out of the comparison.
-    pub(crate) const MAY_BE_OPAQUE: Self =
-        Self::FLOAT_ARITHMETIC.union(Self::POINTERS).union(Self::TARGET_CALLS);
-}
 
 /// The storage of a function and of each defined function that it can call.
 #[derive(Default)]
@@ -55,6 +22,7 @@ pub(crate) struct Layout {
     pub(crate) slots: Slots,
     pub(crate) callees: BTreeMap<Box<str>, Slots>,
     pub(crate) uses: Uses,
+    pub(crate) classes: Classes,
     /// Whether whoever runs it answers the calls of intrinsics that the oracle does not know.
     pub(crate) has_own_intrinsics: bool,
     pub(crate) intrinsics: Option<Arc<dyn Intrinsics>>,
@@ -72,14 +40,22 @@ impl Layout {
     ) -> Result<(), String> {
         (self.uses, self.grain) = (Uses::empty(), 8);
         self.callees.clear();
+        self.classes.clear();
         self.scan(function, function)?;
+        self.slots.classes = self.classify(function)?;
         let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
-        self.slots.assign([function; 2], floats, intrinsics.as_deref())?;
+        self.slots.assign([function; 2], (floats, self.uses), intrinsics.as_deref())?;
         if function.symbols.is_some() {
             for (name, callee) in function.reachable().functions {
                 self.scan(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
+                let classes = self.classify(callee)?;
                 let slots = self.callees.entry(name.into()).or_default();
-                slots.assign([callee, function], floats, self.intrinsics.as_deref())?;
+                slots.classes = classes;
+                slots.assign(
+                    [callee, function],
+                    (floats, self.uses),
+                    self.intrinsics.as_deref(),
+                )?;
             }
         }
         let mut all = [&self.slots].into_iter().chain(self.callees.values());
@@ -92,6 +68,14 @@ impl Layout {
             self.uses |= Uses::FAST_MATH;
         }
         Ok(())
+    }
+
+    fn classify(&mut self, function: &Function) -> Result<OwnClasses, String> {
+        if self.uses.contains(Uses::ALIAS_TAGS) {
+            self.classes.add(function)
+        } else {
+            Ok(OwnClasses::default())
+        }
     }
 
     /// Whether it can be run, and some input may make it undefined. The layout is then of no use.
@@ -109,6 +93,12 @@ impl Layout {
         if restricts(&function.result_attributes) || function.header.is_some() {
             self.uses |= Uses::TRAPS;
         }
+        if function.has_odd_indices {
+            self.uses |= Uses::ODD_INDICES;
+        }
+        if function.unmodelled.iter().any(|it| it.is_licence) {
+            self.uses |= Uses::LICENCE | Uses::SHIELDS_FROM_CALLS;
+        }
         if function.result_types().any(Type::holds_pointers) {
             self.uses |= Uses::PLACES;
         }
@@ -117,13 +107,18 @@ impl Layout {
             self.uses |= match &node.op {
                 Op::Param(promises) if restricts(promises) || promises.returned => Uses::TRAPS,
                 Op::Binary(op) if op.divides() => Uses::TRAPS,
-                Op::Float(_) => Uses::FLOAT_ARITHMETIC,
+                Op::Float(_) => Uses::FLOAT_ARITHMETIC | exception_uses(node),
                 Op::Compare(_) if first().holds_pointers() => Uses::ADDRESSES,
                 Op::Load(_) | Op::Store(_) => {
                     let moved =
                         function.sized(if node.ty == Type::VOID { first() } else { node.ty });
                     self.grain = self.grain.min(1 << moved.lane_bits().trailing_zeros());
-                    Uses::empty()
+                    let is_volatile = node.attributes.as_ref().is_some_and(|it| it.is_volatile);
+                    if node.ty == Type::VOID || is_volatile {
+                        Uses::empty()
+                    } else {
+                        Uses::PLAIN_LOADS
+                    }
                 }
                 Op::Target(_) if !node.flags.is_empty() => {
                     return Err(format!("fast-math flags on {}", node.op.name()));
@@ -159,15 +154,11 @@ impl Layout {
             if node.flags.intersects(REWRITE_FLAGS) {
                 self.uses |= Uses::FAST_MATH;
             }
-            if let Some(attributes) = &node.attributes {
+            if node.attributes.is_some() {
                 self.uses |= Uses::TRAPS;
-                self.uses |= match attributes.result.alias_tag {
-                    Some(Attributes::OVERLAPS_NOTHING) if matches!(node.op, Op::Store(_)) => {
-                        Uses::ALIAS_TAGS | Uses::SHIELDS_FROM_CALLS | Uses::PARALLEL_STORES
-                    }
-                    Some(tag)
-                        if tag == Attributes::OVERLAPS_NOTHING || node.op.callee().is_some() =>
-                    {
+                self.uses |= if node.is_ordered() { Uses::ORDERED } else { Uses::empty() };
+                self.uses |= match node.aliasing() {
+                    Some(it) if it.is_constant() || node.op.callee().is_some() => {
                         Uses::ALIAS_TAGS | Uses::SHIELDS_FROM_CALLS
                     }
                     Some(_) => Uses::ALIAS_TAGS,
@@ -179,9 +170,20 @@ impl Layout {
     }
 }
 
-/// Whether the module of `function` declares an unknown function `noreturn`.
-pub(crate) fn never_returns(function: &Function, callee: &str) -> bool {
-    matches!(function.callee(callee), Some(Callee::Declared(it)) if it.flags.contains(FunctionFlags::NORETURN))
+/// What a float operation says of exceptions and of rounding.
+fn exception_uses(node: &Node) -> Uses {
+    let Some(constraint) = node.constraint() else {
+        let is_bitwise = matches!(
+            node.op,
+            Op::Float(FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign)
+                | Op::Intrinsic(Intrinsic::IsFpClass)
+        );
+        return if is_bitwise { Uses::empty() } else { Uses::LOOSE_EXCEPTIONS };
+    };
+    let is_loose = constraint.exceptions == ExceptionBehaviour::Ignore;
+    let is_nearest = constraint.rounding.is_none_or(|it| it == RoundingMode::ToNearest);
+    (if is_loose { Uses::LOOSE_EXCEPTIONS } else { Uses::EXCEPTIONS })
+        | if is_nearest { Uses::empty() } else { Uses::ROUNDING }
 }
 
 fn scan_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, String> {
@@ -190,9 +192,14 @@ fn scan_call(function: &Function, call: &Node, root: &Function) -> Result<Uses, 
             call.operands.last().is_some_and(|&it| function[it].ty.element().is_float());
         return Ok(match call.op.plain() {
             Op::Intrinsic(Intrinsic::PtrToInt | Intrinsic::IntToPtr) => Uses::ADDRESSES,
-            plain if plain.is(Traits::FLOAT) || takes_floats => {
-                Uses::FLOAT_ARITHMETIC | Uses::TRAPS
+            plain if plain.is(Traits::FLOAT) => {
+                Uses::FLOAT_ARITHMETIC | Uses::TRAPS | exception_uses(call)
             }
+            _ if takes_floats => Uses::FLOAT_ARITHMETIC | Uses::TRAPS | Uses::PLAIN_LOADS,
+            plain if plain.is(Traits::FIXED) && call.ty.lane_bits() > 64 => {
+                return Err("a fixed-point number of over 64 bits".into());
+            }
+            plain if plain.is(Traits::MASKED | Traits::EFFECT) => Uses::TRAPS | Uses::PLAIN_LOADS,
             _ => Uses::TRAPS,
         });
     };

@@ -1,18 +1,30 @@
 //! A function made ready for runs: what it uses, where its lanes lie, and its decoded instructions.
 
+mod classes;
 mod code;
 mod instruction;
 mod layout;
+mod rewritable;
 mod slots;
+mod uses;
 
 use std::ops::Range;
 
-use laneproof_ir::{Attributes, Element, Function, MemoryEffects, PointerFlags, Type, Value};
+use crate::input::{FAR_WINDOW, WINDOW};
+use crate::options::Release;
+use laneproof_ir::{
+    Attributes, Captures, Element, Function, MemoryEffects, PointerFlags, Type, Value,
+};
 
+pub(crate) use self::classes::{Class, Classes};
 pub(crate) use self::code::Entry;
-pub(crate) use self::instruction::{Action, Instruction, Integer, Stride, Transfer, restricts};
-pub(crate) use self::layout::{Layout, Uses, never_returns};
+pub(crate) use self::instruction::{
+    Action, Instruction, Integer, Stride, Transfer, guards, restricts,
+};
+pub(crate) use self::layout::Layout;
+pub(crate) use self::rewritable::rounds;
 pub(crate) use self::slots::{MAX_LIVE_LANES, Slots};
+pub(crate) use self::uses::Uses;
 
 /// One parameter.
 #[derive(Clone, Copy)]
@@ -20,6 +32,8 @@ pub(crate) struct Param {
     pub(crate) ty: Type,
     /// The position of its first lane among all input lanes.
     pub(crate) start: usize,
+    /// What of it the source may capture.
+    pub(crate) captures: Captures,
 }
 
 impl Param {
@@ -38,8 +52,9 @@ pub(crate) struct Interface {
     /// poison survives lane by lane.
     pub(crate) grain: u32,
     pub(crate) pointer_bits: u32,
-    /// Whether a poison mask lane gives undef.
-    pub(crate) undef_mask_lanes: bool,
+    /// How far an object may reach to either side of its first pointer.
+    pub(crate) window: i64,
+    pub(crate) release: Release,
     /// Whether the target is machine code.
     pub(crate) is_machine_code: bool,
     /// What either function does.
@@ -55,14 +70,19 @@ impl Interface {
     ) -> Result<(), String> {
         self.params.clear();
         self.param_lanes = 0;
-        for node in source.params() {
-            self.params.push(Param { ty: node.ty, start: self.param_lanes });
+        for (value, node) in source.values().take(source.params().len()) {
+            let captures =
+                source.param_attributes(value).map_or_else(Captures::all, |it| it.captures);
+            self.params.push(Param { ty: node.ty, start: self.param_lanes, captures });
             self.param_lanes += node.ty.lanes();
         }
         let layouts = layouts.into_iter().flatten();
         self.grain = layouts.clone().map(|it| it.grain).fold(8, u32::min);
         self.uses = layouts.map(|it| it.uses).collect();
         self.pointer_bits = source.pointer_width.bits().into();
+        let is_near =
+            self.pointer_bits < 64 || self.is_machine_code || self.uses.contains(Uses::ODD_INDICES);
+        self.window = if is_near { WINDOW } else { FAR_WINDOW };
         if self.uses.contains(Uses::POINTERS) && self.pointer_bits < 32 {
             return Err(format!("pointers of {} bits", self.pointer_bits));
         }

@@ -1,11 +1,14 @@
 //! Storage allocation: where the lanes of each value of one function lie.
 
-use laneproof_ir::{Function, Intrinsic, Node, Op, Value};
+use laneproof_ir::{Flags, Function, Intrinsic, Node, Op, Value};
 use rustc_hash::FxHashMap;
 
+use super::classes::OwnClasses;
 use super::code::Code;
-use super::instruction::Decoder;
-use crate::environment::Environment;
+use super::instruction::{Decoder, guards};
+use super::rewritable::idle_flags;
+use super::uses::Uses;
+use crate::environment::{Environment, REWRITE_FLAGS};
 use crate::intrinsics::{Evaluator, Intrinsics};
 
 /// The most lanes that all nodes of a function compute together, in one pass over them.
@@ -27,6 +30,11 @@ pub(crate) struct Slots {
     /// The same for each block, if there are several.
     pub(crate) block_work: Vec<usize>,
     pub(crate) floats: Environment,
+    /// For each node the fast-math flags that free nothing, if the function has any.
+    pub(super) idle_flags: Vec<Flags>,
+    pub(crate) classes: OwnClasses,
+    /// Whether its attributes limit what it does with memory or with a pointer.
+    pub(crate) is_guarded: bool,
     /// The allocas that are dead until their `lifetime.start`, in order.
     pub(crate) start_dead: Vec<Value>,
     /// Those of the calls of targets' intrinsics, in order.
@@ -38,7 +46,7 @@ impl Slots {
     pub(super) fn assign(
         &mut self,
         [function, root]: [&Function; 2],
-        floats: Environment,
+        (floats, uses): (Environment, Uses),
         intrinsics: Option<&dyn Intrinsics>,
     ) -> Result<(), String> {
         let lanes = |value: Value| function[value].ty.lanes();
@@ -52,6 +60,17 @@ impl Slots {
             _ => 0,
         };
         self.floats = function.header.as_ref().map_or(floats, |it| floats.within(it));
+        let mut promises =
+            (0..function.params().len()).filter_map(|it| function.param_attributes(Value::at(it)));
+        let is_callee = !std::ptr::eq(function, root);
+        self.is_guarded =
+            promises.any(guards) || is_callee && !function.attributes().memory.is_all();
+        self.idle_flags.clear();
+        if uses.contains(Uses::FLOAT_ARITHMETIC)
+            && (uses.contains(Uses::FAST_MATH) || self.floats.flags.intersects(REWRITE_FLAGS))
+        {
+            self.idle_flags = idle_flags(function, self.floats.flags, is_callee);
+        }
         self.evaluators.clear();
         intrinsics.map_or(Ok(()), |it| self.find_evaluators(function, it))?;
         self.starts.clear();
@@ -83,12 +102,14 @@ impl Slots {
         if self.size.max(given_out) > MAX_LIVE_LANES {
             return Err(format!("a function that holds more than {MAX_LIVE_LANES} lanes at once"));
         }
-        self.code.decode(Decoder { function, root, starts: &self.starts, floats: self.floats });
+        let mut code = std::mem::take(&mut self.code);
+        code.decode(self.decoder([function, root]));
+        self.code = code;
         Ok(())
     }
 
     pub(crate) fn decoder<'a>(&'a self, [function, root]: [&'a Function; 2]) -> Decoder<'a> {
-        Decoder { function, root, starts: &self.starts, floats: self.floats }
+        Decoder { function, root, slots: self }
     }
 
     fn find_evaluators(

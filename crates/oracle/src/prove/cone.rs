@@ -70,6 +70,7 @@ impl Compiler<'_> {
             }
             Some(
                 Kind::Float(_)
+                | Kind::Copy
                 | Kind::Relaxed(_)
                 | Kind::Choice
                 | Kind::Unknown

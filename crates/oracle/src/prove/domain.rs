@@ -10,7 +10,7 @@ use crate::float::{self, Allowed, FloatScalar};
 use crate::movement::{Packing, pieces};
 use crate::program::{Stride, Transfer};
 use crate::scalar::{Operation, Scalar, sign_bit};
-use crate::walk::{Domain, Step};
+use crate::walk::{Activation, Domain, Step};
 
 impl Tracer<'_> {
     /// An operand, with plain undef settled if the source is to do that.
@@ -51,7 +51,22 @@ impl Tracer<'_> {
         if op.commutes() {
             values[..2].sort_unstable();
         }
-        terms.intern(Kind::Float(op), width, &values[..op.arity()])
+        let value = terms.intern(Kind::Float(op), width, &values[..op.arity()]);
+        if op.is_deterministic() { value } else { self.own_copy(value) }
+    }
+
+    /// Each copy of an operation chooses for itself. The target's choices are arbitrary, and the source makes
+    /// the same in turn.
+    fn own_copy(&mut self, value: Sym) -> Sym {
+        let is_target = self.is_target();
+        let [in_source, in_target] = self.space.copies.entry(value).or_default();
+        let copy =
+            if is_target { *in_target } else { (*in_source).min(in_target.saturating_sub(1)) };
+        *(if is_target { in_target } else { in_source }) += 1;
+        match copy {
+            0 => value,
+            _ => self.space.terms.intern(Kind::Copy, value.width(), &[value, Sym::small(copy, 32)]),
+        }
     }
 }
 
@@ -104,7 +119,7 @@ impl Domain for Tracer<'_> {
         Ok(SymLane { value: self.assumed(value), poison })
     }
 
-    fn float(&mut self, op: FloatScalar, operands: [&SymLane; 3]) -> SymLane {
+    fn float(&mut self, op: FloatScalar, operands: [&SymLane; 3], _: bool) -> SymLane {
         let [a, b, c] = operands.map(|it| self.operand(it));
         let value = self.float_value(op, [a.value, b.value, c.value]);
         let poison_flags = op.flags & (Flags::NNAN | Flags::NINF | Flags::NNEG);
@@ -179,6 +194,7 @@ impl Domain for Tracer<'_> {
                 floats,
             );
             value = terms.intern(Kind::Float(op), element.bits(), &[value]);
+            value = self.own_copy(value);
         }
         SymLane { value, poison }
     }
@@ -189,6 +205,9 @@ impl Domain for Tracer<'_> {
         promises: &Attributes,
         element: Element,
     ) -> Step<SymLane> {
+        if promises.intervals.is_some() && self.is_target() {
+            return Err(BEYOND_TERMS);
+        }
         let terms = &mut self.space.terms;
         let outside =
             promises.range.as_deref().map_or(Sym::NEVER, |range| terms.outside(value, range));
@@ -329,6 +348,22 @@ impl Domain for Tracer<'_> {
     ) -> Step<SymLane> {
         let op = Scalar::new(Operation::Compare(predicate), self.program.interface.pointer_bits, 1);
         self.integer(op.with_flags(flags), [&a, &b, &SymLane::default()], false)
+    }
+
+    /// That a source is undefined for more inputs than its trace says takes nothing from a proof.
+    fn enter(&mut self, activation: Activation) -> Step {
+        if self.is_target() && !activation.is_outermost { Err(BEYOND_TERMS) } else { Ok(()) }
+    }
+
+    fn bind(&mut self, pointer: SymLane, _: usize, promises: &Attributes) -> SymLane {
+        let ranges =
+            promises.initializes.iter().flat_map(|it| &it.0).filter(|_| self.side == Side::Target);
+        self.space.memory.pending.extend(ranges.map(|it| (pointer.value, it.clone())));
+        pointer
+    }
+
+    fn leave(&mut self, _: &[SymLane]) -> Step {
+        if self.space.memory.pending.is_empty() { Ok(()) } else { Err(BEYOND_TERMS) }
     }
 
     fn allocate(&mut self, bytes: u128, align: u32) -> Step<SymLane> {

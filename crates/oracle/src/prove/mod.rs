@@ -53,7 +53,7 @@ impl Prover {
         target: Program<'_>,
         options: Options,
     ) -> Result<(), Unproved> {
-        if source.uses(Uses::LOOPS) {
+        if source.uses(Uses::LOOPS | Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
             return Err(Unproved::default());
         }
         self.begin(source, options);
@@ -218,6 +218,8 @@ impl Prover {
         let space = &mut self.space;
         space.terms.rewind();
         space.freezes.clear();
+        space.copies.clear();
+        space.copies.shrink_to(256);
         space.causes.reset(source.work() + target.map_or(0, |it| it.work()));
         if let Some(target) = target {
             space.trace(target, &mut self.storage, Side::Target, &mut self.target)?;

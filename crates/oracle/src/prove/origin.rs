@@ -86,6 +86,7 @@ impl Writer<'_> {
                 Operation::Compare(predicate) => format!("icmp {}", predicate.name()),
             },
             Some(Kind::Float(op)) => op.name().into(),
+            Some(Kind::Copy) => return self.term(operands[0], depth),
             Some(Kind::Select) => "select".into(),
             Some(Kind::Pick) => {
                 operands = &operands[..1];

@@ -195,6 +195,8 @@ pub(super) enum Kind {
     Table,
     /// An operation with those of its flags that leave its value open.
     Float(FloatScalar),
+    /// `[value, number]`: what a later copy of a float operation chose.
+    Copy,
     /// `[serial]`: the address of an alloca, a table or a global variable.
     Allocation,
     /// `[pointer, bytes]`: a constant number of bytes past a pointer that is no such term.

@@ -1,11 +1,14 @@
 //! One symbolic walk along one path, which stands for all inputs that take it.
 
+use laneproof_ir::FunctionFlags;
+use rustc_hash::FxHashMap;
+
 use super::conditions::Causes;
 use super::freeze::Freezes;
 use super::memory::{Effects, Memory};
 use super::terms::{BEYOND_TERMS, Base, Sym, SymLane, Terms, Undefness};
-use crate::program::{Program, Uses, never_returns};
-use crate::walk::{Pause, Step, Stop, Storage, Walker};
+use crate::program::{Program, Uses};
+use crate::walk::{Contract, Pause, Step, Stop, Storage, Walker};
 
 /// The steps of a walk, beyond one pass over the function. Only callees and copies take more.
 const EXTRA_STEPS: usize = 1 << 16;
@@ -14,8 +17,8 @@ const EXTRA_STEPS: usize = 1 << 16;
 pub(super) struct Trace {
     /// The lanes of the results, then those of unknown callees' arguments.
     pub(super) outputs: Vec<SymLane>,
-    /// Each unknown callee, with the lanes that it is given.
-    pub(super) calls: Vec<(Box<str>, usize)>,
+    /// Each unknown callee, with the lanes that it is given and what it is held to.
+    pub(super) calls: Vec<(Box<str>, usize, Contract)>,
     pub(super) effects: Effects,
     pub(super) undefined: Sym,
     /// Whether an operation other than freeze had plain undef as an operand.
@@ -49,6 +52,8 @@ pub(super) struct Workspace {
     pub(super) causes: Causes,
     pub(super) freezes: Freezes,
     pub(super) memory: Memory,
+    /// How often the source and the target have computed each float whose value is a choice.
+    pub(super) copies: FxHashMap<Sym, [u32; 2]>,
     /// For each parameter: how its lanes can vary, or `None` if they cannot even be poison.
     pub(super) params: Vec<Option<Undefness>>,
     /// The bits that are taken to be set on this path.
@@ -68,6 +73,7 @@ impl Workspace {
     ) -> Option<()> {
         trace.outputs.clear();
         trace.calls.clear();
+        self.copies.values_mut().for_each(|it| it[0] = 0);
         (trace.undefined, trace.uses_undef) = (Sym::NEVER, false);
         if program.uses(Uses::POINTERS) {
             trace.effects.clear();
@@ -100,19 +106,26 @@ impl Tracer<'_> {
         let mut walker =
             Walker::start(program, storage, program.work() + EXTRA_STEPS, self, argument)?;
         let mut outputs = std::mem::take(&mut self.trace.outputs);
+        let mut before_calls = None;
         while let Pause::Call(name, call) = walker.run(self)? {
+            let contract = walker.contract(name, call)?;
             // A callee that returns something or never, or has memory to reach, is left to the tester.
             if program.uses(Uses::POINTERS)
-                || never_returns(program.function, name)
+                || contract.flags.contains(FunctionFlags::NORETURN)
                 || walker.returned_types().next().is_some()
             {
                 return Err(BEYOND_TERMS);
             }
             walker.arguments(self, call, &mut outputs)?;
-            self.trace.calls.push((name.into(), outputs.len()));
+            self.trace.calls.push((name.into(), outputs.len(), contract));
+            before_calls.get_or_insert(self.trace.undefined);
         }
         let seen = outputs.len();
         walker.results(self, &mut outputs)?;
+        // A callee need not return, so what is undefined after it excuses nothing before it.
+        if !self.is_target() && before_calls.is_some_and(|it| it != self.trace.undefined) {
+            return Err(BEYOND_TERMS);
+        }
         outputs.rotate_left(seen);
         self.trace.outputs = outputs;
         if program.uses(Uses::POINTERS) {

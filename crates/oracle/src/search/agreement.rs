@@ -41,6 +41,7 @@ fn check(function: &Function, rounds: usize) -> usize {
             let config = RunConfig {
                 input: &tester.input,
                 source: function,
+                script: None,
                 choices: Choices::One(round as u64),
                 limit: program.work() + tester.extra_steps,
                 pace: tester.pace,

@@ -64,7 +64,7 @@ impl Coverage {
                     Site::Memory { offset, .. } => {
                         (MEMORY_PERIOD, offset as usize, MEMORY_PERIOD - 1)
                     }
-                    Site::Argument { .. } => (section.span.len(), 0, usize::MAX),
+                    _ => (section.span.len(), 0, usize::MAX),
                 };
                 statuses.resize(statuses.len().max(length), LaneStatus::AlwaysPoison);
                 for (lane, now) in (0..section.span.len()).zip(lanes.by_ref()) {

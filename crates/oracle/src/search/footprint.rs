@@ -4,7 +4,7 @@ use laneproof_ir::{Element, Lane};
 
 use super::Tester;
 use crate::input::{Hull, Object, Owner};
-use crate::interpret::{Choices, MAX_STEPS, MOVED, Pace, RunConfig};
+use crate::interpret::{Choices, MAX_STEPS, MOVED, NEW_OBJECT, Pace, RunConfig};
 use crate::program::{Program, Uses};
 use crate::walk::{Step, Stop};
 
@@ -27,6 +27,7 @@ impl Tester {
         let config = RunConfig {
             input: &self.input,
             source: source.function,
+            script: None,
             choices: Choices::Every,
             limit: source.work() + self.extra_steps,
             pace: self.pace,
@@ -39,11 +40,20 @@ impl Tester {
     /// Closes the input, and runs the source on it.
     #[inline]
     pub(crate) fn close_and_run(&mut self, source: Program<'_>, contents: Contents) -> Step {
-        let outcome = if source.uses(Uses::POINTERS) {
-            self.close_memory(source, contents)
-        } else {
-            self.run_source(source)
+        let run = |tester: &mut Self| match source.uses(Uses::POINTERS) {
+            true => tester.close_memory(source, contents),
+            false => tester.run_source(source),
         };
+        let mut outcome = run(self);
+        // What is undefined after a call does not happen if the callee does not return.
+        if matches!(outcome, Err(Stop::Undefined(_)))
+            && source.uses(Uses::UNKNOWN_CALLS)
+            && self.input.seed % 3 == 1
+            && let Some(call) = self.source.outputs.calls.last_that_may_end()
+        {
+            self.input.setting.last_call = Some(call);
+            outcome = run(self);
+        }
         match outcome {
             Ok(()) => self.has_finished = true,
             // A loop of a fixed length is worth waiting for, and one whose length was drawn is not.
@@ -78,7 +88,10 @@ impl Tester {
         // Unless the source can tell where its objects lie, a closed run would repeat the open one.
         let repeats = self.pace == Pace::Fast
             && !is_loose
-            && !source.layout.uses.intersects(Uses::ADDRESSES | Uses::PLACES | Uses::UNKNOWN_CALLS)
+            && !source
+                .layout
+                .uses
+                .intersects(Uses::ADDRESSES | Uses::PLACES | Uses::UNKNOWN_CALLS | Uses::ORDERED)
             && !self.source.memory.has_looked_at_places.get();
         let mut outcome = Ok(());
         for (holds_ends, is_well_aligned) in attempts.into_iter().flatten() {
@@ -92,12 +105,9 @@ impl Tester {
                 .filter(|(_, (it, _))| !it.is_global())
             {
                 let ends = if holds_ends { &footprint.ends } else { &Hull(None) };
-                close(
-                    object,
-                    footprint.touched.with(&footprint.starts).with(ends),
-                    index,
-                    is_well_aligned,
-                );
+                object.extent =
+                    footprint.touched.with(&footprint.starts).with(ends).0.unwrap_or(0..0);
+                object.place(index, is_well_aligned, source.interface.window);
             }
             if repeats {
                 self.spent += self.source.steps + self.source.lanes.extra_work;
@@ -114,16 +124,18 @@ impl Tester {
     /// Runs the source on open objects, and adds what it reads to the input.
     fn explore(&mut self, source: Program<'_>, contents: Contents) -> Step {
         for object in self.input.objects.iter_mut().filter(|it| !it.is_global()) {
-            *object = Object::new(object.owner.clone());
+            *object = Object { is_at_null: object.is_at_null, ..Object::new(object.owner.clone()) };
         }
         for _ in 0..MAX_MOVES {
             let mut supply = |owner: &Owner, element: Element| match contents {
                 Contents::Drawn => self.sampler.supply(owner, element),
-                Contents::Zero => Lane::Bits((element == Element::Pointer).into()),
+                Contents::Zero if element == Element::Pointer => NEW_OBJECT,
+                Contents::Zero => Lane::Bits(0),
             };
             let config = RunConfig {
                 input: &self.input,
                 source: source.function,
+                script: None,
                 choices: Choices::Every,
                 limit: source.work() + self.extra_steps,
                 pace: self.pace,
@@ -142,9 +154,4 @@ impl Tester {
         }
         Err(MOVED)
     }
-}
-
-fn close(object: &mut Object, extent: Hull, index: usize, is_well_aligned: bool) {
-    object.extent = extent.0.unwrap_or(0..0);
-    object.place(index, is_well_aligned);
 }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub(crate) mod agreement;
 mod coverage;
+mod examine;
 mod explain;
 mod floats;
 mod footprint;
@@ -18,21 +19,21 @@ use std::sync::Arc;
 use laneproof_ir::Lane;
 
 pub(crate) use self::coverage::Coverage;
+use self::examine::Attempt;
+pub(crate) use self::examine::{ENDLESS, Fault};
 pub(crate) use self::explain::{Unexplained, unexplained};
 pub(crate) use self::footprint::Contents;
 pub(crate) use self::inputs::Sampler;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
+use crate::gap::Gap;
 use crate::input::{Input, Witness};
-use crate::interpret::{Choices, Flaw, Interpreter, MAX_STEPS, Pace, RunConfig};
+use crate::interpret::{DIFFERENT_CALLS, End, Interpreter, MAX_STEPS, Pace};
 use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
 use crate::prove::{Hint, Unproved};
-use crate::walk::{Stop, Trap};
+use crate::walk::Stop;
 
-/// A target runs on for ever if it takes this many times the steps of its source, and of one pass
-/// over itself, and this many more.
-pub(crate) const ENDLESS: (usize, usize) = (64, 1 << 20);
 /// The steps after which a thorough search of loops ends, and a brisk one. Either may take twice that
 /// to reach a block that has not run.
 const LOOP_BUDGET: usize = 1 << 19;
@@ -43,31 +44,13 @@ const LAST_STEP: usize = 1 << 24;
 pub(crate) const NOT_COMPARED: &str = "a lane that fast-math flags, a dispute between releases, a local's address or an undefined operand of a target's intrinsic leaves open on every input tried";
 const NOT_CONFIRMED: &str =
     "a difference that only the fast interpreter sees, which is a fault of Laneproof's";
-const DIFFERENT_CALLS: Stop = Stop::Undecided("the functions make different calls");
-
-/// What is wrong with a run of the target.
-#[derive(Clone, Copy)]
-pub(crate) enum Fault {
-    Lane(Unexplained),
-    Trap(Trap),
-    Endless,
-}
-
-impl Fault {
-    pub(crate) fn flaw(self) -> Flaw {
-        match self {
-            Self::Lane(unexplained) => unexplained.flaw,
-            Self::Trap(_) | Self::Endless => Flaw::NewUb,
-        }
-    }
-}
 
 /// How a search ended.
 pub(crate) enum Finding {
     /// The tester's input and interpreters show this.
     Fault(Fault),
-    /// Nothing, though these blocks of the target never ran.
-    Nothing { missed: Vec<String> },
+    /// Nothing, though the inputs left this out.
+    Nothing(Vec<Gap>),
     /// Something was never compared, for this reason.
     Inconclusive(String),
 }
@@ -76,7 +59,9 @@ pub(crate) enum Finding {
 pub(crate) fn skip_reason(stop: Stop) -> String {
     match stop {
         Stop::Undefined(_) => "the function may be undefined on every input tried".into(),
-        Stop::TooLong => format!("the function takes over {MAX_STEPS} steps on every input tried"),
+        Stop::TooLong | Stop::Spins => {
+            format!("the function takes over {MAX_STEPS} steps on every input tried")
+        }
         Stop::Undecided(reason) => reason.into(),
     }
 }
@@ -97,13 +82,6 @@ enum Plan<'a> {
 const CYCLE: [Plan<'_>; 6] =
     [Plan::Drawn, Plan::Poisoned, Plan::Drawn, Plan::Steered, Plan::Steered, Plan::Poisoned];
 
-enum Attempt {
-    /// The source may be undefined, or a run cannot be followed, so the input shows nothing.
-    Skipped(Stop),
-    Passed,
-    Failed(Fault),
-}
-
 #[derive(Default)]
 pub(crate) struct Tester {
     pub(crate) sampler: Sampler,
@@ -123,6 +101,8 @@ pub(crate) struct Tester {
     /// The steps that the source gets beyond one pass, and whether it has ever come to its end.
     pub(crate) extra_steps: usize,
     has_finished: bool,
+    /// What the inputs so far have left out, beside blocks.
+    gaps: Vec<Gap>,
     pace: Pace,
 }
 
@@ -132,6 +112,8 @@ struct Progress {
     drawn: usize,
     poisoned: usize,
     passed: usize,
+    /// Whether the source has returned on some input that passed.
+    has_returned: bool,
     /// Whether the last input passed, so that it can be steered.
     can_steer: bool,
     /// The most telling reason why an input showed nothing.
@@ -145,6 +127,7 @@ impl Tester {
     pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<Program<'_>>) {
         self.sampler.prepare(source, target.map(|it| it.function));
         self.last_good.clear();
+        self.gaps.clear();
         (self.spent, self.extra_steps, self.has_finished) = (0, footprint::FIRST_STEPS, false);
     }
 
@@ -228,14 +211,20 @@ impl Tester {
             _ if progress.coverage.has_uncompared_lane(is_proved) => {
                 Finding::Inconclusive(NOT_COMPARED.into())
             }
-            _ => Finding::Nothing {
-                missed: progress
-                    .coverage
-                    .missed_blocks(target.function)
-                    .into_iter()
-                    .map(String::from)
-                    .collect(),
-            },
+            skipped => {
+                let missed = progress.coverage.missed_blocks(target.function);
+                let mut gaps = Vec::from_iter(
+                    (!missed.is_empty())
+                        .then(|| Gap::Blocks(missed.into_iter().map(String::from).collect())),
+                );
+                gaps.extend(
+                    skipped
+                        .filter(|_| !progress.has_returned)
+                        .map(|it| Gap::NoReturn(skip_reason(it))),
+                );
+                gaps.append(&mut self.gaps);
+                Finding::Nothing(gaps)
+            }
         }
     }
 
@@ -299,6 +288,7 @@ impl Tester {
                 Plan::Hinted(hint) => self.follow(source, hint),
                 Plan::Poisoned => {
                     self.poison_lanes(source, progress.poisoned, options);
+                    self.input.setting.gives_poison = progress.poisoned % 2 == 0;
                     let poisons_memory =
                         progress.last_resort.is_none() && progress.poisoned % 2 == 1;
                     self.sampler.poison_one_in =
@@ -311,6 +301,7 @@ impl Tester {
                 Attempt::Failed(fault) => return Some(fault),
                 Attempt::Passed => {
                     (progress.can_steer, progress.passed) = (true, progress.passed + 1);
+                    progress.has_returned |= self.source.outputs.end == End::Returns;
                     break;
                 }
                 Attempt::Skipped(stop) => {
@@ -407,57 +398,5 @@ impl Tester {
                 }
             }
         }
-    }
-
-    fn examine(
-        &mut self,
-        source: Program<'_>,
-        target: Program<'_>,
-        seed: u64,
-        contents: Contents,
-    ) -> Attempt {
-        if let Err(stop) = self.close_and_run(source, contents) {
-            return Attempt::Skipped(stop);
-        }
-        let limit = ENDLESS.0 * (self.source.steps + target.work()) + ENDLESS.1;
-        let config = RunConfig {
-            input: &self.input,
-            source: source.function,
-            choices: Choices::One(seed),
-            limit,
-            pace: self.pace,
-        };
-        let outcome = self.target.run(target, config);
-        self.spent += self.target.steps;
-        if let Some(baseline) = &mut self.baseline
-            && baseline.excuse((target, &mut self.target), config, outcome)
-        {
-            return Attempt::Passed;
-        }
-        let [ours, theirs] = [&self.source.outputs, &self.target.outputs];
-        match outcome {
-            _ if !ours.callees.starts_with(&theirs.callees) => {
-                return Attempt::Skipped(DIFFERENT_CALLS);
-            }
-            Err(Stop::Undefined(trap)) => return Attempt::Failed(Fault::Trap(trap)),
-            Err(Stop::TooLong) => return Attempt::Failed(Fault::Endless),
-            Err(stop) => return Attempt::Skipped(stop),
-            Ok(()) if ours.callees != theirs.callees || ours.sections != theirs.sections => {
-                return Attempt::Skipped(DIFFERENT_CALLS);
-            }
-            Ok(()) => {}
-        }
-        // One search gets a share only, so that other inputs get theirs.
-        let share = self.freeze_budget / 4;
-        let mut left = share;
-        let config = RunConfig {
-            choices: Choices::Every,
-            limit: source.work() + self.extra_steps,
-            ..config
-        };
-        let found =
-            unexplained(&mut self.source, source, config, &self.target.outputs.cells, &mut left);
-        self.freeze_budget -= share - left;
-        found.map_or(Attempt::Passed, |it| Attempt::Failed(Fault::Lane(it)))
     }
 }

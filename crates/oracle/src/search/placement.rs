@@ -1,11 +1,13 @@
 //! Trip counts, indices, and where pointers point: apart, at one place, or a few lanes from each other.
 
-use laneproof_ir::{BinaryOp, Function, Lane, Op, PointerFlags};
+use laneproof_ir::{BinaryOp, Function, FunctionFlags, Lane, Op, PointerFlags};
 
 use super::Sampler;
+use super::roles::Role;
 use crate::input::{Input, MAX_OBJECTS, Object, Owner, Reference};
+use crate::interpret::{LAST_OBJECT, NEW_OBJECT};
 use crate::program::{Program, Uses};
-use crate::scalar::signed;
+use crate::scalar::{ones, signed};
 
 /// The most iterations that one pass of a vector loop is taken to do.
 const MAX_STEP: u128 = 512;
@@ -107,7 +109,9 @@ impl Sampler {
             globals.map(|(object, _)| Reference { object, offset: 0 }).collect();
         let has_range =
             self.roles.iter().filter(|it| it.is_compared).count() > 1 && source.uses(Uses::LOOPS);
-        let overlaps = (may_overlap && !self.round.is_cautious || has_range)
+        // What is not modelled may have promised that nothing overlaps.
+        let overlaps = !source.layout.uses.contains(Uses::LICENCE)
+            && (may_overlap && !self.round.is_cautious || has_range)
             && self.rng.u8(..8) < if has_range { 6 } else { 4 };
 
         for (index, param) in
@@ -143,7 +147,7 @@ impl Sampler {
                         let lanes = if input.objects[other.object].is_global() {
                             self.rng.i64(0..2)
                         } else {
-                            self.distance(role.is_compared)
+                            self.distance(role.is_compared && source.uses(Uses::LOOPS))
                         };
                         let bytes = self.own_offset().map_or(unit * lanes, |it| it / unit * unit);
                         Reference { offset: other.offset + bytes, ..other }
@@ -159,10 +163,63 @@ impl Sampler {
                     && may_overlap
                     && !self.round.is_cautious
                     && self.rng.u8(..12) == 0;
-                input.lanes[position] = if is_null { Lane::Bits(0) } else { reference.lane() };
+                let is_odd =
+                    may_overlap && !self.round.is_cautious && promises.dereferenceable == 0;
+                input.lanes[position] = match self.may_wrap && is_odd {
+                    _ if is_null => Lane::Bits(0),
+                    true if self.rng.u8(..8) == 0 => {
+                        Lane::Bits(self.last_address(source.interface.pointer_bits, unit))
+                    }
+                    true if role.is_compared
+                        && input.objects[reference.object].owner != Owner::Param(index)
+                        && self.rng.bool() =>
+                    {
+                        input.setting.stranded = Some(index);
+                        reference.lane()
+                    }
+                    _ => reference.lane(),
+                };
                 first.get_or_insert(reference);
             }
             shared.extend(first.filter(|_| !is_own));
+        }
+        let null_is_valid =
+            source.function.attributes().flags.contains(FunctionFlags::NULL_POINTER_IS_VALID);
+        if null_is_valid
+            && may_overlap
+            && !source.interface.is_machine_code
+            && input.objects.len() > self.globals.len()
+            && self.rng.u8(..4) == 0
+        {
+            let object = self.rng.usize(self.globals.len()..input.objects.len());
+            input.objects[object].is_at_null = true;
+        }
+        self.overlapped = overlaps.then_some(shared);
+    }
+
+    /// An address of no object, from which a short step wraps as an unsigned number or as a signed one.
+    fn last_address(&mut self, bits: u32, align: i64) -> u128 {
+        let end = ones(bits - u32::from(self.rng.u8(..4) == 0));
+        (end - u128::from(self.rng.u8(..16))) & !(align as u128 - 1)
+    }
+
+    /// A pointer that the source finds in memory.
+    pub(super) fn loaded_pointer(&mut self, role: Role) -> Lane {
+        // A list has to end.
+        if (role.is_compared || self.adds_nonnull) && self.rng.u8(..6) == 0 {
+            return Lane::Bits(0);
+        }
+        let Some(shared) = self
+            .overlapped
+            .as_ref()
+            .filter(|_| !self.uses.contains(Uses::LOOPS) || self.rng.u8(..8) == 0)
+        else {
+            return NEW_OBJECT;
+        };
+        match self.rng.usize(..shared.len() + 2).checked_sub(2) {
+            Some(index) => shared[index].lane(),
+            None if self.rng.bool() => LAST_OBJECT,
+            None => NEW_OBJECT,
         }
     }
 

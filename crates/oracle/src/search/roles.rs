@@ -170,6 +170,10 @@ impl<'a> RoleAnalysis<'a> {
                     Role { is_index: true, ..Role::default() }
                 }
                 Intrinsic::PtrToInt => Role { is_compared: true, ..Role::default() },
+                _ if intrinsic.is(Traits::DIVIDES) && position == 1 => {
+                    Role { divides: true, ..computed }
+                }
+                Intrinsic::Ldexp if position == 1 => limited(float_range(node.ty.element())),
                 _ if intrinsic.is(Traits::SHIFTS) && position == 1 => limited(ty.lane_bits()),
                 _ if intrinsic.is(Traits::MASKED) && !ty.holds_pointers() => Role::default(),
                 _ => computed,
@@ -205,6 +209,11 @@ impl<'a> RoleAnalysis<'a> {
         }
         self.callees.get(name).map_or_else(Role::default, |roles| roles[param])
     }
+}
+
+/// The exponent of the largest numbers of a float.
+fn float_range(element: Element) -> u32 {
+    crate::float::format(element).bias().unsigned_abs()
 }
 
 /// The values that decide whether a loop goes on.

@@ -7,6 +7,7 @@ use crate::input::Input;
 use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Pace, RunConfig, Site, regroup};
 use crate::program::Program;
 use crate::search::{skip_reason, unexplained};
+use crate::unchecked::licence;
 use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
 
 /// The steps that a search of frozen values may take.
@@ -38,7 +39,12 @@ impl Oracle {
         };
         match compared {
             Ok(None) => Judgement::Tested,
-            Ok(Some(example)) => Judgement::Refuted(example.into()),
+            Ok(Some(example)) => {
+                let source =
+                    Program { function, layout: &self.source_layout, interface: &self.interface };
+                licence(source)
+                    .map_or_else(|| Judgement::Refuted(example.into()), Judgement::Unsupported)
+            }
             Err(reason) => Judgement::Unsupported(reason),
         }
     }
@@ -67,6 +73,7 @@ impl Oracle {
         let config = RunConfig {
             input,
             source: function,
+            script: None,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
             pace,
@@ -109,6 +116,7 @@ impl Oracle {
         let config = RunConfig {
             input: &trial.view().input,
             source: function,
+            script: None,
             choices: Choices::Every,
             limit: source.work() + MAX_STEPS,
             pace: Pace::Definition,

@@ -15,7 +15,8 @@ use crate::interpret::MAX_STEPS;
 use crate::program::{Program, Uses};
 use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
 use crate::walk::{Step, Stop, Trap};
-use crate::{Counterexample, Effort, Flaw, Options, Oracle, float};
+use crate::{Counterexample, Effort, Flaw, Options, Oracle, OrderedAccess, Raised, float};
+use laneproof_float::Rounding;
 
 /// How often an input is drawn again because the function may be undefined on it.
 const ATTEMPTS: u32 = 4;
@@ -46,6 +47,8 @@ pub struct Trial {
     /// How many trials came before it.
     ordinal: usize,
     expected: Option<Expected>,
+    raised: Option<Raised>,
+    ordered: Vec<OrderedAccess>,
 }
 
 impl PartialEq for Trial {
@@ -70,7 +73,10 @@ impl Trial {
                 _ => words.extend(lanes.flat_map(|it| [bits(it) as u64, (bits(it) >> 64) as u64])),
             }
         }
-        let setting = match earlier.last().filter(|_| !source.uses(Uses::POINTERS | Uses::LOOPS)) {
+        let setting = match earlier
+            .last()
+            .filter(|_| !source.uses(Uses::POINTERS | Uses::LOOPS | Uses::ROUNDING))
+        {
             Some(last) => Arc::clone(&last.setting),
             None => Arc::new(InputView::without_numbers(source, input, &tester.source.visits)),
         };
@@ -78,7 +84,24 @@ impl Trial {
         let expected = has_run
             .then(|| Expected::of(source, input, &tester.source, ordinal < SEARCHED_TRIALS))
             .flatten();
-        Self { setting, words, arguments: OnceLock::new(), regions, ordinal, expected }
+        let (outputs, uses) = (&tester.source.outputs, source.layout.uses);
+        let raised = (has_run && uses.contains(Uses::EXCEPTIONS)).then(|| {
+            match uses.contains(Uses::LOOSE_EXCEPTIONS) {
+                true => outputs.raised.with(Raised::ANY),
+                false => outputs.raised,
+            }
+        });
+        let ordered = if has_run { outputs.ordered.clone() } else { Vec::new() };
+        Self {
+            setting,
+            words,
+            arguments: OnceLock::new(),
+            regions,
+            ordinal,
+            expected,
+            raised,
+            ordered,
+        }
     }
 
     fn view(&self) -> InputView {
@@ -97,6 +120,21 @@ impl Trial {
                 false => own[lane].into(),
             })
         })
+    }
+
+    /// The rounding mode that the function must be called in.
+    pub fn rounding(&self) -> Rounding {
+        self.setting.input.setting.rounding
+    }
+
+    /// The status flags that it raises, if they count.
+    pub fn raised(&self) -> Option<Raised> {
+        self.raised
+    }
+
+    /// Its volatile and atomic accesses, in order.
+    pub fn ordered_accesses(&self) -> &[OrderedAccess] {
+        &self.ordered
     }
 
     /// The same as lanes.

@@ -44,7 +44,9 @@ impl<'a, D: Domain> Walker<'a, D> {
     /// Ends the call that the walk has come to with these lanes, those of all members in order.
     pub(crate) fn resume(&mut self, domain: &mut D, mut results: &[D::Lane]) -> Step {
         let (function, call) = (self.frame.function, Value::at(self.frame.next - 1));
-        if function[call].ty == Type::VOID {
+        if function[call].site().flags.contains(FunctionFlags::NORETURN) {
+            return Err(Trap::Attribute.into());
+        } else if function[call].ty == Type::VOID {
             return Ok(());
         }
         for value in [call].into_iter().chain(function.members(call)) {
@@ -75,8 +77,12 @@ impl<'a, D: Domain> Walker<'a, D> {
                 domain.require_same(self.lanes[ours], self.lanes[given])
             })?;
         }
-        let promises = Some(&function.result_attributes);
-        function.results.iter().try_for_each(|&result| self.give_out(domain, result, promises, out))
+        let (promises, start) = (Some(&function.result_attributes), out.len());
+        function
+            .results
+            .iter()
+            .try_for_each(|&result| self.give_out(domain, result, promises, out))?;
+        (0..self.frame.activations).try_for_each(|_| domain.leave(&out[start..]))
     }
 
     /// The same lanes, without a list to put them in.
@@ -100,12 +106,20 @@ impl<'a, D: Domain> Walker<'a, D> {
         if self.callers.len() == MAX_DEPTH || base + slots.size > 2 * MAX_LIVE_LANES {
             return Err(Stop::Undecided("calls nested over 256 deep, or holding over 2^21 lanes"));
         }
+        let is_open =
+            || self.callers.iter().chain([&self.frame]).any(|it| it.function.name == callee.name);
+        if call.site().convention != callee.attributes().convention {
+            return Err(Trap::Convention.into());
+        } else if callee.attributes().flags.contains(FunctionFlags::NORECURSE) && is_open() {
+            return Err(Trap::Recursion.into());
+        }
         if self.lanes.len() < base + slots.size {
             self.lanes.resize(base + slots.size, D::Lane::default());
         }
         let mut arguments = std::mem::take(self.passing);
         arguments.clear();
         self.arguments(domain, call, &mut arguments)?;
+        let activations = self.enter_site(domain, call, &mut arguments)?.into();
         self.lanes[base..][..arguments.len()].copy_from_slice(&arguments);
         *self.passing = arguments;
         let allocations = domain.allocations();
@@ -117,6 +131,7 @@ impl<'a, D: Domain> Walker<'a, D> {
             next: 0,
             end: 0,
             allocations,
+            activations,
         };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         self.enter_function(domain)

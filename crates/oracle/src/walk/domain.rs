@@ -1,10 +1,10 @@
 //! What the walker asks of the lanes that it routes.
 
-use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, Predicate};
+use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, MemoryEffects, Predicate};
 
 use crate::float::FloatScalar;
 use crate::places::Places;
-use crate::program::{Integer, Stride, Transfer};
+use crate::program::{Class, Integer, Stride, Transfer};
 use crate::scalar::Scalar;
 
 /// A cause of undefined behaviour.
@@ -22,6 +22,20 @@ pub(crate) enum Trap {
     Overlap,
     Attribute,
     Length,
+    Convention,
+    Recursion,
+    NoProgress,
+    Aliasing,
+    Exclusive,
+    Captured,
+    Uninitialized,
+    Tail,
+    Race,
+    Synchronizes,
+    Halts,
+    Unwinds,
+    Frees,
+    Speculated,
 }
 
 impl Trap {
@@ -44,6 +58,28 @@ impl Trap {
             }
             Self::Length => "an explicit vector length that is out of range",
             Self::Overlap => "a memcpy between bytes that overlap",
+            Self::Convention => "a call by another convention than its callee's",
+            Self::Recursion => {
+                "a call that may recur, where `norecurse` or `nocallback` is promised"
+            }
+            Self::NoProgress => "an endless loop, where `mustprogress` or `willreturn` is promised",
+            Self::Aliasing => "accesses that overlap, against their alias metadata",
+            Self::Exclusive => "accesses that overlap, against `noalias`",
+            Self::Captured => "a pointer that outlives its call, against `captures`",
+            Self::Uninitialized => "bytes that `initializes` names, and that get no plain store",
+            Self::Tail => "a `tail` call that can touch an alloca of its caller",
+            Self::Race => {
+                "a plain or partial store to bytes that the source only accesses atomically"
+            }
+            Self::Synchronizes => {
+                "a call or an access that may synchronize, where `nosync` is promised"
+            }
+            Self::Halts => "a call that may not return, where `willreturn` is promised",
+            Self::Unwinds => "a call that may unwind, where `nounwind` is promised",
+            Self::Frees => "a call that may free memory, where `nofree` is promised",
+            Self::Speculated => {
+                "undefined behaviour or an effect, where `speculatable` is promised"
+            }
             Self::Attribute => {
                 "an attribute that it breaks: `memory`, `readonly`, `returned` or `noreturn`"
             }
@@ -57,6 +93,8 @@ pub(crate) enum Stop {
     Undefined(Trap),
     /// It has taken all the steps that it was given.
     TooLong,
+    /// It goes round a loop for ever, which it may.
+    Spins,
     /// The domain cannot follow it through this.
     Undecided(&'static str),
 }
@@ -69,9 +107,20 @@ impl From<Trap> for Stop {
 
 pub(crate) type Step<T = ()> = Result<T, Stop>;
 
+/// What a call, or the function that it enters, promises of all accesses until it returns.
+#[derive(Clone, Copy)]
+pub(crate) struct Activation {
+    pub(crate) memory: MemoryEffects,
+    /// For a `tail` call, the allocations that were made before its caller.
+    pub(crate) tail_from: Option<usize>,
+    /// The alias metadata of a call.
+    pub(crate) class: Class,
+    pub(crate) is_outermost: bool,
+}
+
 /// The meaning of single lanes, and the memory that holds them: concrete or symbolic.
 pub(crate) trait Domain {
-    type Lane: Copy + Default;
+    type Lane: Copy + Default + PartialEq;
 
     fn constant(&mut self, lane: Lane, width: u32) -> Self::Lane;
     /// The bits of a lane that has one value, and is never poison.
@@ -94,7 +143,7 @@ pub(crate) trait Domain {
     fn integers(&mut self, _: &Integer, _: &Places, _lanes: &mut [Self::Lane]) -> bool {
         false
     }
-    fn float(&mut self, op: FloatScalar, operands: [&Self::Lane; 3]) -> Self::Lane;
+    fn float(&mut self, op: FloatScalar, operands: [&Self::Lane; 3], are_same: bool) -> Self::Lane;
     fn reduce(&mut self, op: BinaryOp, width: u32, lanes: &[Self::Lane]) -> Step<Self::Lane>;
     fn freeze(&mut self, lane: Self::Lane, width: u32) -> Self::Lane;
     /// `[condition, if_true, if_false]`
@@ -161,8 +210,22 @@ pub(crate) trait Domain {
         flags: Flags,
         pair: [Self::Lane; 2],
     ) -> Step<Self::Lane>;
-    /// Notes that a callee takes this pointer as `noalias`.
-    fn restrict(&mut self, _pointer: Self::Lane) {}
+    /// Holds what follows to the promises of a call, until [`Self::leave`].
+    fn enter(&mut self, activation: Activation) -> Step;
+    /// A pointer as the call that was last entered takes it, for its parameter at this position.
+    fn bind(&mut self, pointer: Self::Lane, param: usize, promises: &Attributes) -> Self::Lane;
+    /// Ends the call that was last entered, which returns these lanes.
+    fn leave(&mut self, results: &[Self::Lane]) -> Step;
+    /// Lets these exclusions forget the accesses so far, as a new instance of their scope begins.
+    fn renew(&mut self, _exclusions: &[usize]) -> Step {
+        Ok(())
+    }
+    /// Notes that some bytes of an access have a class of their own.
+    fn claim(&mut self, _: Transfer<Self::Lane>, _is_store: bool) {}
+    /// A count that grows with each store, and with each volatile or atomic access.
+    fn effects(&self) -> usize {
+        0
+    }
 
     fn allocate(&mut self, bytes: u128, align: u32) -> Step<Self::Lane>;
     /// How many allocations there have been.

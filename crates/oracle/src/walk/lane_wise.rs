@@ -2,6 +2,7 @@
 
 use laneproof_ir::{CastOp, FloatOp, Intrinsic, Lane, Node, Op, Traits, Value};
 
+use super::fixed_point::FixedPoint;
 use super::{Domain, Step, Stop, Walker};
 use crate::float::{FloatKind, FloatScalar};
 use crate::places::Places;
@@ -22,11 +23,11 @@ impl<D: Domain> Walker<'_, D> {
     #[inline(never)]
     pub(super) fn each_float(
         domain: &mut D,
-        op: FloatScalar,
+        (op, are_same): (FloatScalar, bool),
         places: &Places,
         lanes: &mut [D::Lane],
     ) -> Step {
-        places.each(lanes, |operands| Ok(domain.float(op, operands)))
+        places.each(lanes, |operands| Ok(domain.float(op, operands, are_same)))
     }
 
     #[inline(always)]
@@ -120,6 +121,26 @@ impl<D: Domain> Walker<'_, D> {
                 }
                 Ok(())
             }
+            (_, Some(intrinsic)) if intrinsic.is(Traits::FIXED) => {
+                let op = FixedPoint { intrinsic, width, scale: self.immediate(node, 2) as u32 };
+                self.each_lane(places, |[a, b, _]| op.compute(domain, [*a, *b]))
+            }
+            (_, Some(Intrinsic::Frexp)) => {
+                let exponents = Value::at(value.index() + 1);
+                let fraction = FloatScalar::of(self.frame.function, node, self.frame.slots.floats);
+                let fraction = fraction.expect("it takes a float");
+                let to = self.frame.function[exponents].ty.element();
+                let exponent = FloatScalar {
+                    to,
+                    flushing: [fraction.flushing[0], Default::default()],
+                    ..fraction
+                };
+                for (op, result) in [(fraction, value), (exponent, exponents)] {
+                    let places = Places { out: self.frame.slots.start(result) as u32, ..*places };
+                    self.each_lane(&places, |operands| Ok(domain.float(op, operands, false)))?;
+                }
+                Ok(())
+            }
             _ => Err(Stop::Undecided("an operation that has no meaning yet")),
         }
     }
@@ -136,7 +157,7 @@ impl<D: Domain> Walker<'_, D> {
         // Without a start, the first lane is taken twice, which changes no minimum or maximum.
         let lanes = &self.lanes[self.operand(node, node.operands.len() - 1)];
         lanes.iter().fold(self.scalar(node, 0), |total, lane| {
-            domain.float(op, [&total, lane, &D::Lane::default()])
+            domain.float(op, [&total, lane, &D::Lane::default()], false)
         })
     }
 

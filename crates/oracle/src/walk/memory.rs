@@ -79,12 +79,13 @@ impl<D: Domain> Walker<'_, D> {
             (LifetimeStart | LifetimeEnd, _) => {
                 domain.set_alive(self.scalar(node, 0), intrinsic == LifetimeStart)
             }
-            (MemCpy | MemMove | MemSet, _) => self.copy(domain, node, intrinsic),
+            (MemCpy | MemMove | MemSet, _) => self.copy(domain, value, node, intrinsic),
+            (DeclareScope, _) => domain.renew(self.frame.slots.classes.renewed_by(value)),
             _ => self.cross_lane(domain, value, node, intrinsic),
         }
     }
 
-    fn copy(&mut self, domain: &mut D, node: &Node, intrinsic: Intrinsic) -> Step {
+    fn copy(&mut self, domain: &mut D, value: Value, node: &Node, intrinsic: Intrinsic) -> Step {
         let bytes = match domain.size(self.scalar(node, 2))? {
             0 => return Ok(()),
             bytes @ ..=MAX_COPY => bytes as usize,
@@ -96,7 +97,7 @@ impl<D: Domain> Walker<'_, D> {
         // The alignment is a promise of the pointer's, which has been applied.
         let byte = Transfer::new(
             self.program.function,
-            node,
+            (node, self.frame.slots.classes.of(value)),
             Access { offset: 0, align: 1 },
             Type::int(8),
         );
@@ -110,6 +111,16 @@ impl<D: Domain> Walker<'_, D> {
         }
         if intrinsic == Intrinsic::MemCpy {
             domain.require_apart([to, from], bytes)?;
+        }
+        for (class, (field, _)) in
+            (transfer.class + 1..).zip(node.aliasing().iter().flat_map(|it| &it.fields))
+        {
+            let [offset, end] = [field.start, field.end].map(|it| it.min(bytes as u64) as u32);
+            let field = Transfer { offset, bytes: end - offset, class, ..transfer };
+            domain.claim(field, true);
+            if intrinsic != Intrinsic::MemSet {
+                domain.claim(field.at(from), false);
+            }
         }
         domain.store(transfer, self.passing)
     }
@@ -150,8 +161,15 @@ impl<D: Domain> Walker<'_, D> {
             }
         }
         let access = Access { offset: 0, align: 1 };
-        let (one_lane, mut taken) =
-            (Transfer::new(self.program.function, node, access, ty.lane_type()), 0);
+        let (one_lane, mut taken) = (
+            Transfer::new(
+                self.program.function,
+                (node, self.frame.slots.classes.of(value)),
+                access,
+                ty.lane_type(),
+            ),
+            0,
+        );
         for lane in 0..length {
             if !self.is_on(domain, node, mask, lane)? {
                 continue;

@@ -5,22 +5,24 @@
 
 mod calls;
 mod domain;
+mod fixed_point;
 mod lane_wise;
 mod memory;
 mod moves;
 mod node;
 mod predicated;
+mod promises;
 
 use std::ops::Range;
 
 use laneproof_ir::{
-    Attributes, BlockId, Callee, Exit, Function, Lane, Node, Op, PointerFlags, Predicate, Type,
-    Value,
+    Attributes, BlockId, Callee, Exit, Function, Lane, Node, Op, Predicate, Type, Value,
 };
 
-pub(crate) use self::domain::{Domain, Step, Stop, Trap};
+pub(crate) use self::domain::{Activation, Domain, Step, Stop, Trap};
+pub(crate) use self::promises::Contract;
 use crate::intrinsics::Evaluator;
-use crate::program::{Entry, Instruction, Interface, Program, Slots};
+use crate::program::{Entry, Instruction, Interface, Program, Slots, Uses};
 use crate::scalar::{Operation, Scalar};
 
 /// The lanes of all values. It is kept from walk to walk.
@@ -44,6 +46,8 @@ pub(crate) struct Frame<'a> {
     end: usize,
     /// The allocations that were made before it.
     allocations: usize,
+    /// How many activations end when it returns.
+    activations: u8,
 }
 
 impl<'a> Frame<'a> {
@@ -92,6 +96,8 @@ pub(crate) struct Walker<'a, D: Domain> {
     /// The lanes computed and the bytes copied so far, and the most that there may be.
     pub(crate) steps: usize,
     limit: usize,
+    /// Whether it has gone on past that limit.
+    is_in_overtime: bool,
 }
 
 impl<'a, D: Domain> Walker<'a, D> {
@@ -118,8 +124,16 @@ impl<'a, D: Domain> Walker<'a, D> {
         for (index, param) in interface.params.iter().enumerate() {
             argument(domain, index, &mut lanes[param.span()]);
         }
-        let frame =
-            Frame { function, slots, base: 0, block: BlockId(0), next: 0, end: 0, allocations: 0 };
+        let frame = Frame {
+            function,
+            slots,
+            base: 0,
+            block: BlockId(0),
+            next: 0,
+            end: 0,
+            allocations: 0,
+            activations: 0,
+        };
         let mut walker = Self {
             program,
             interface,
@@ -129,6 +143,7 @@ impl<'a, D: Domain> Walker<'a, D> {
             callers: Vec::new(),
             steps: 0,
             limit,
+            is_in_overtime: false,
         };
         walker.enter_function(domain)?;
         Ok(walker)
@@ -218,10 +233,13 @@ impl<'a, D: Domain> Walker<'a, D> {
         for (param, node) in function.values() {
             let Op::Param(promises) = &node.op else { break };
             self.promise(domain, param, promises)?;
-            if promises.pointer.contains(PointerFlags::NOALIAS) && !self.callers.is_empty() {
-                domain.restrict(self.lanes[self.frame.start(param)]);
-            }
             self.frame.next += 1;
+        }
+        if self.frame.slots.is_guarded && self.program.uses(Uses::POINTERS) {
+            self.enter_guarded(domain)?;
+        }
+        if !self.frame.slots.classes.scoped.is_empty() {
+            domain.renew(&self.frame.slots.classes.scoped)?;
         }
         domain.tidy(self.lanes);
         let Some(entry) = function.blocks.first() else {
@@ -301,7 +319,7 @@ impl<'a, D: Domain> Walker<'a, D> {
         domain.tidy(self.lanes);
         (self.frame.block, self.frame.next, self.frame.end) =
             (block, entry.body.start, entry.body.end);
-        self.spend(slots.block_work[block.0])
+        self.spend(slots.block_work[block.0]).map_err(|_| self.out_of_steps(domain))
     }
 
     /// All phis read their operands before any of them changes.

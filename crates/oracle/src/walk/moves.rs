@@ -14,7 +14,8 @@ use crate::scalar::{Operation, Scalar, ones, signed};
 impl<D: Domain> Walker<'_, D> {
     #[inline]
     pub(super) fn shuffle(&mut self, domain: &mut D, node: &Node, mask: &Mask, out: Range<usize>) {
-        let unchosen = if self.interface.undef_mask_lanes { Lane::Undef } else { Lane::Poison };
+        let unchosen =
+            if self.interface.release.has_undef_mask_lanes() { Lane::Undef } else { Lane::Poison };
         let unchosen = domain.constant(unchosen, self.interface.width(node.ty.element()));
         let (first, second) = (self.operand(node, 0), self.operand(node, 1).start);
         let (lanes, starts) =
@@ -148,15 +149,7 @@ impl<D: Domain> Walker<'_, D> {
             CttzElts | VpCttzElts => {
                 self.lanes[out.start] = self.first_set_lane(domain, node, immediate != 0)?
             }
-            Compress => {
-                let (mut end, passthrough) = (out.start, self.operand(node, 2));
-                self.lanes.copy_within(passthrough, out.start);
-                for (lane, at) in self.operand(node, 0).enumerate() {
-                    if self.is_on(domain, node, 1, lane)? {
-                        (self.lanes[end], end) = (self.lanes[at], end + 1);
-                    }
-                }
-            }
+            Compress => self.compress(domain, node, out)?,
             Assume => {
                 if !domain.decide(self.scalar(node, 0))? {
                     return Err(Trap::Assumption.into());
@@ -169,6 +162,29 @@ impl<D: Domain> Walker<'_, D> {
             matches!(intrinsic, VpReverse | VpSplice) || intrinsic.is(Traits::ARRANGES);
         if only_moves && !node.flags.is_empty() {
             return Err(Stop::Undecided("fast-math flags on an intrinsic that only moves lanes"));
+        }
+        Ok(())
+    }
+
+    /// One undefined lane of the mask spoils all of the result.
+    fn compress(&mut self, domain: &mut D, node: &Node, out: Range<usize>) -> Step {
+        let (mut end, passthrough) = (out.start, self.operand(node, 2));
+        self.lanes.copy_within(passthrough, out.start);
+        for (at, mask) in self.operand(node, 0).zip(self.operand(node, 1)) {
+            match domain.decide(self.lanes[mask]) {
+                Ok(true) => (self.lanes[end], end) = (self.lanes[at], end + 1),
+                Ok(false) => {}
+                Err(Stop::Undefined(_)) => {
+                    let poison = domain.constant(Lane::Poison, 1);
+                    let is_poison = domain.takes_worst_reading()
+                        || self.lanes[self.operand(node, 1)].contains(&poison);
+                    let spoiled = if is_poison { Lane::Poison } else { Lane::Undef };
+                    self.lanes[out]
+                        .fill(domain.constant(spoiled, self.interface.width(node.ty.element())));
+                    break;
+                }
+                Err(stop) => return Err(stop),
+            }
         }
         Ok(())
     }

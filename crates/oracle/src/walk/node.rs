@@ -1,8 +1,11 @@
 //! One instruction: its attributes, and which part of the walker runs it.
 
-use laneproof_ir::{Attributes, Flags, Intrinsic, Lane, Node, Op, Traits, Type, Value};
+use laneproof_ir::{
+    AtomicOrdering, Attributes, Flags, FunctionFlags, Intrinsic, Lane, Node, Op, Traits, Type,
+    Value,
+};
 
-use super::{Domain, Step, Walker};
+use super::{Domain, Step, Trap, Walker};
 use crate::places::Places;
 use crate::program::{Action, Instruction, restricts};
 
@@ -28,19 +31,45 @@ impl<D: Domain> Walker<'_, D> {
         let Some(attributes) = node.attributes.as_deref() else {
             return self.execute_as(domain, instruction, node);
         };
-        let mut saved = Vec::new();
-        for (&operand, promises) in
-            node.operands.iter().zip(&attributes.operands).filter(|(_, it)| restricts(it))
+        if node.site().flags.contains(FunctionFlags::NORETURN) {
+            return Err(Trap::Attribute.into());
+        } else if attributes.ordering > Some(AtomicOrdering::Monotonic)
+            && self.is_promised(FunctionFlags::NOSYNC)
         {
-            let span = self.frame.span(operand);
-            saved.push((span.clone(), self.lanes[span].to_vec()));
-            self.promise(domain, operand, promises)?;
+            return Err(Trap::Synchronizes.into());
+        }
+        let (mut saved, mut is_entered) = (Vec::new(), false);
+        if node.op.is_call_like() || !attributes.operands.is_empty() {
+            let mut arguments = Vec::new();
+            self.arguments(domain, node, &mut arguments)?;
+            is_entered = self.enter_site(domain, node, &mut arguments)?;
+            let mut arguments = &arguments[..];
+            for (index, &operand) in node.operands.iter().enumerate() {
+                let span = self.frame.span(operand);
+                let lanes = arguments.split_off(..span.len()).unwrap_or_default();
+                if is_entered || attributes.operands.get(index).is_some_and(restricts) {
+                    saved.push((span.clone(), self.lanes[span.clone()].to_vec()));
+                    self.lanes[span].copy_from_slice(lanes);
+                }
+            }
         }
         self.execute_as(domain, instruction, node)?;
+        if is_entered {
+            domain.leave(&[])?;
+        }
         saved.into_iter().rev().for_each(|(span, lanes)| self.lanes[span].copy_from_slice(&lanes));
         // What an alloca promises is its size.
         match node.op.intrinsic() {
             Some(Intrinsic::Alloca) => Ok(()),
+            None if matches!(node.op, Op::Load(_))
+                && self.interface.release.has_strict_metadata()
+                && domain.takes_worst_reading()
+                && restricts(&attributes.result) =>
+            {
+                let mut strict = attributes.result.clone();
+                strict.noundef = true;
+                self.promise(domain, instruction.value, &strict)
+            }
             _ => self.promise(domain, instruction.value, &attributes.result),
         }
     }
@@ -55,7 +84,9 @@ impl<D: Domain> Walker<'_, D> {
             }
             Action::Integer(integer) if domain.integers(integer, places, lanes) => {}
             Action::Integer(integer) => Self::each_integer(domain, integer, places, lanes)?,
-            Action::Float(op) => Self::each_float(domain, *op, places, lanes)?,
+            Action::Float(op, are_same) => {
+                Self::each_float(domain, (*op, *are_same), places, lanes)?
+            }
             &Action::Select(element) => {
                 places.each(lanes, |it| Step::Ok(domain.select(it, Flags::empty(), element)))?
             }

@@ -128,7 +128,7 @@ impl<D: Domain> Walker<'_, D> {
         );
         Ok(lanes[1..]
             .iter()
-            .fold(lanes[0], |total, lane| domain.float(op, [&total, lane, &absent])))
+            .fold(lanes[0], |total, lane| domain.float(op, [&total, lane, &absent], false)))
     }
 
     /// `vp.select`, or `vp.merge`, which has its last arm past the length.

@@ -162,8 +162,8 @@ fn what_cannot_be_evaluated_is_an_error() {
         Err(EvalError::UndefinedBehaviour(_))
     ));
     assert!(matches!(evaluate(&divide, &[]), Err(EvalError::Unsupported(_))));
-    let add = function("float (float %a)", "%r = fadd reassoc float %a, %a");
-    assert!(matches!(evaluate(&add, &[lanes([0x3dcc_cccd])]), Err(EvalError::Unsupported(_))));
+    let add = function("float (float %a)", "%r = call float @llvm.minnum.f32(float %a, float 1.0)");
+    assert!(matches!(evaluate(&add, &[lanes([0x7f80_0001])]), Err(EvalError::Unsupported(_))));
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_block_that_no_input_reaches_is_named() {
 
 #[test]
 fn limits_are_met_and_named() {
-    let endless = "e: | br label %l | l: | br label %l | x: | ret i8 0";
+    let endless = "e: | br label %l | l: | %i = phi i64 [0, %e], [%n, %l] | %n = add i64 %i, 1 | br label %l | x: | ret i8 0";
     assert!(reason("i8 (i8 %a)", endless, "ret i8 0").contains("steps on every input"));
     assert!(
         reason("i8 (i8 %a)", "%r = call i8 @forever(i8 %a)", "ret i8 0")

@@ -97,7 +97,8 @@ fn flags_allow_what_they_say_and_no_more() {
             ("%r = fadd float %a, %b", "%r = fadd nsz float %a, %b", WrongValue),
             ("%r = fadd float %a, %b", "%r = fadd ninf float %a, %b", MorePoison),
             ("%r = fsub nnan float %a, %a", "ret float 0.0", Tested),
-            ("%r = fdiv arcp float %a, 3.0", "%r = fmul float %a, 0x3FD5555560000000", Unsupported),
+            ("%r = fdiv arcp float %a, 3.0", "%r = fmul float %a, 0x3FD5555560000000", Tested),
+            ("%r = fdiv arcp float %a, 3.0", "%r = fmul float %a, 0x3FD5600000000000", WrongValue),
             ("%r = select nsz i1 true, float 0.0, float %a", "ret float -0.0", Tested),
             ("ret float %a", "%r = select nsz i1 true, float %a, float %b", WrongValue),
         ],
@@ -158,15 +159,12 @@ fn a_reduction_heeds_the_attributes_on_subnormals() {
     let sum = "%r = call float @llvm.vector.reduce.fadd.v2f32(float -0.0, <2 x float> %a)";
     let plain = "float (<2 x float> %a)";
     let flushing = format!(r#"{plain} "denormal-fp-math"="preserve-sign""#);
-    assert_eq!(
-        crate::rules::verdict(Default::default(), [plain, &flushing], sum, sum),
-        Unsupported
-    );
+    assert_eq!(crate::rules::verdict(Default::default(), [plain, &flushing], sum, sum), WrongValue);
 }
 
 #[test]
 fn a_lane_that_is_proved_on_one_path_must_still_be_compared_on_the_other() {
-    let root = "call afn float @llvm.sqrt.f32(float 2.0)";
+    let root = "call afn float @llvm.sqrt.f32(float 0x4700000000000000)";
     let function = |path: usize, is_target: bool| {
         let (same, other) = (root, if is_target { "fadd float 77.0, 0.0" } else { root });
         let [first, second] = if path == 0 { [same, other] } else { [other, same] };
@@ -190,42 +188,55 @@ fn a_lane_that_is_proved_on_one_path_must_still_be_compared_on_the_other() {
 }
 
 #[test]
-fn a_constrained_operation_is_the_plain_one() {
+fn a_constrained_operation_heeds_its_mode_and_keeps_its_exceptions() {
     let strict = r#"%r = call float @llvm.experimental.constrained.fadd.f32(float %a, float %b, metadata !"round.dynamic", metadata !"fpexcept.strict")"#;
     check(
         SIGNATURE,
         &[
-            (strict, "%r = fadd float %b, %a", Proved),
+            (strict, &strict.replace("%a, float %b", "%b, float %a"), Tested),
+            (strict, &strict.replace("dynamic", "tonearest"), WrongValue),
+            (strict, &strict.replace("strict\"", "maytrap\""), WrongValue),
+            (&strict.replace("strict\"", "maytrap\""), strict, Tested),
+            (
+                &strict.replace("dynamic", "tonearest").replace("strict\"", "ignore\""),
+                "%r = fadd float %b, %a",
+                Proved,
+            ),
             (strict, "%r = fsub float %a, %b", WrongValue),
         ],
     );
 }
 
 #[test]
-fn fast_math_is_compared_only_where_every_form_agrees() {
+fn fast_math_is_exact_where_every_form_agrees_and_bounded_elsewhere() {
     let only = |operation: &str| format!("%r = {operation}");
     let sqrt = |operand: &str| format!("%r = call afn float @llvm.sqrt.f32(float {operand})");
+    let twice =
+        |sum: &str| format!("%s = fadd reassoc float {sum} | %r = fadd reassoc float %s, 1.0");
     let other = "ret float 77.0";
     check(
         "float ()",
         &[
-            (&only("fadd reassoc float 1.25, 16000.0"), other, WrongValue),
-            (&only("fadd reassoc float 1.125, 2.0"), other, Unsupported),
-            (&only("fadd reassoc float 16383.0, 1.0"), other, Unsupported),
-            (&only("fadd contract float 1.125, 2.0"), other, WrongValue),
-            (&only("fmul contract float 1.125, 2.0"), other, Unsupported),
-            (&only("fmul contract float 0.0, 2.0"), other, WrongValue),
-            (&only("fdiv arcp float 6.0, 4.0"), other, WrongValue),
-            (&only("fdiv arcp float 6.0, 3.0"), other, Unsupported),
-            (&sqrt("9.0"), other, WrongValue),
-            (&sqrt("2.0"), other, Unsupported),
-            (&only("fsub reassoc float 1.0, 1.0"), "ret float -0.0", Tested),
+            (&twice("1.25, 16000.0"), "ret float 16002.5", WrongValue),
+            (&twice("1.125, 2.0"), other, WrongValue),
+            (&twice("1.125, 2.0"), "ret float 0x4010800020000000", Tested),
+            (&twice("0x4700000000000000, 2.0"), other, Unsupported),
+            (&twice("-1.0, 0.0"), "ret float -0.0", Tested),
+            // A flag frees nothing on one operation alone.
+            (&only("fadd reassoc float 1.125, 2.0"), "ret float 0x4009000020000000", WrongValue),
+            (&only("fmul contract float 1.125, 2.0"), "ret float 0x4002000020000000", WrongValue),
+            (&only("fdiv arcp float 6.0, 4.0"), "ret float 0x3FF8000020000000", WrongValue),
+            (&only("fdiv arcp float 6.0, 3.0"), "ret float 0x4000000020000000", Tested),
+            (&only("fdiv arcp float 6.0, 3.0"), other, WrongValue),
+            (&sqrt("9.0"), "ret float 0x4008000020000000", WrongValue),
+            (&sqrt("2.0"), "ret float 1.5", WrongValue),
             (&only("fneg reassoc float -0.0"), "ret float -0.0", WrongValue),
             (&call("minnum", &["0x7FF0000020000000", "1.0"]), other, Unsupported),
-            ("ret float 1.0", &call("minnum", &["0x7FF0000020000000", "1.0"]), Unsupported),
+            ("ret float 1.0", &call("minnum", &["0x7FF0000020000000", "1.0"]), WrongValue),
         ],
     );
-    let halves = |sum: &str| format!("%r = fadd reassoc half {sum}");
+    let halves =
+        |sum: &str| format!("%s = fadd reassoc half {sum} | %r = fadd reassoc half %s, 0.0");
     let rows = [
         (&*halves("100.0, 27.0"), "ret half 0.0", WrongValue),
         (&*halves("1.5, 1.0"), "ret half 0.0", Unsupported),

@@ -137,9 +137,10 @@ fn float_results_are_compared() {
     };
     assert_eq!(run(&sum, computing(|a, b| a + b)), None);
     assert!(run(&sum, computing(|a, b| a - b)).is_some());
-    // An estimate of a reciprocal is allowed, so no result says anything.
+    // An estimate of a reciprocal is allowed, but no other quotient.
     let quotient = function("float (float %a, float %b)", "%r = fdiv fast float %a, %b");
-    assert!(Oracle::default().trials(&quotient, 8).unwrap_err().contains("fast-math"));
+    assert_eq!(run(&quotient, computing(|a, b| a / b * 1.000_001)), None);
+    assert!(run(&quotient, computing(|a, b| a / b * 1.01)).is_some());
 }
 
 #[test]

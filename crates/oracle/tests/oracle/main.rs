@@ -7,6 +7,7 @@ mod exhaustive;
 mod floats;
 mod inputs;
 mod intrinsics;
+mod keywords;
 mod known_bits;
 mod machine_code;
 mod memory;
@@ -18,6 +19,7 @@ mod rules;
 mod scale;
 mod threads;
 mod vectors;
+mod verdicts;
 
 use std::path::PathBuf;
 

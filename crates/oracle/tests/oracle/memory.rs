@@ -66,7 +66,7 @@ fn a_target_is_held_to_the_attributes_that_it_adds() {
         ("void (ptr %p) memory(read)", NewUb),
         ("void (ptr dereferenceable(2) %p)", NewUb),
         ("void (ptr align 2 %p)", NewUb),
-        ("void (ptr noalias %p)", Unsupported),
+        ("void (ptr noalias %p)", Tested),
         ("void (ptr nonnull writeonly dereferenceable(1) %p) memory(argmem: write)", Proved),
     ] {
         assert_eq!(
@@ -156,7 +156,9 @@ fn a_callee_sees_what_it_may_read() {
     let (store, read) = ("store i8 1, ptr %p", "call void @read(ptr %q)");
     let [early, late] = [format!("{store} | {read}"), format!("{read} | {store}")];
     check("void (ptr %p, ptr %q)", &[(&early, &late, WrongValue)]);
-    check("void (ptr noalias %p, ptr %q)", &[(&early, &late, Tested)]);
+    check("void (ptr noalias %p, ptr %q) nounwind", &[(&early, &late, Tested)]);
+    // The caller sees the store if the callee unwinds.
+    check("void (ptr noalias %p, ptr %q)", &[(&early, &late, WrongValue)]);
 }
 
 #[test]
@@ -278,7 +280,7 @@ fn an_unknown_function_changes_only_what_it_can_reach() {
             (
                 "%s = alloca i8 | call void @read(ptr %s) | ret i8 0",
                 "%s = alloca i8 | call void @read(ptr %s) | ret i8 1",
-                Unsupported,
+                WrongValue,
             ),
         ],
     );

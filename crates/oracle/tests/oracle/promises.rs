@@ -13,8 +13,9 @@ const DECLARED: &str = "
     @replaceable = weak constant i8 1
     define weak i8 @one() { ret i8 1 }
     define void @both(ptr %a, ptr %b) { store i8 1, ptr %a | store i8 2, ptr %b | ret void }
-    !0 = distinct !{!0}
+    !0 = distinct !{!0, !2}
     !1 = !{!0}
+    !2 = distinct !{!2}
 ";
 
 /// Each function is its result type, and then all that follows its name, with `|` for a new line.
@@ -82,7 +83,7 @@ fn an_alloca_is_dead_until_its_lifetime_starts() {
 }
 
 #[test]
-fn a_promise_that_runs_do_not_check_is_not_passed() {
+fn a_promise_that_the_source_does_not_make_is_not_passed() {
     let call =
         |header: &str, call: &str| format!("void (ptr %p) {header} {{ call {call} | ret void }}");
     for (header, after) in [
@@ -92,14 +93,18 @@ fn a_promise_that_runs_do_not_check_is_not_passed() {
         ("memory(none)", "void @fail()"),
         ("nounwind", "void @fail()"),
     ] {
-        check(&call("", "void @fail()"), &call(header, after), "unsupported");
+        check(&call("", "void @fail()"), &call(header, after), "refuted");
     }
-    for (before, after) in [
-        ("void @take(i8 signext 1)", "void @take(i8 zeroext 1)"),
-        ("void @both(ptr %p, ptr %p)", "void @both(ptr noalias %p, ptr %p)"),
-    ] {
-        check(&call("", before), &call("", after), "unsupported");
-    }
+    check(
+        &call("", "void @take(i8 signext 1)"),
+        &call("", "void @take(i8 zeroext 1)"),
+        "unsupported",
+    );
+    check(
+        &call("", "void @both(ptr %p, ptr %p)"),
+        &call("", "void @both(ptr noalias %p, ptr %p)"),
+        "refuted",
+    );
     check("ptr (ptr %p) { ret ptr %p }", "noalias ptr (ptr %p) { ret ptr %p }", "unsupported");
     check("signext i8 (i8 %x) { ret i8 %x }", "i8 (i8 %x) { ret i8 %x }", "unsupported");
     check("void (ptr byval(i8) %p) { ret void }", "void (ptr %p) { ret void }", "unsupported");
@@ -118,7 +123,7 @@ fn what_a_source_promises_of_a_call_raises_no_alarm() {
     check(&pure(a, b), &pure(b, a), "unsupported");
     let filled =
         |store: &str| format!("void (ptr %p) {{ {store} | call void @fill(ptr %p) | ret void }}");
-    check(&filled("store i8 1, ptr %p"), &filled(""), "unsupported");
+    check(&filled("store i8 1, ptr %p"), &filled(""), "tested");
     check(
         "i8 (ptr %p) { store i8 1, ptr %p, !alias.scope !1 | call void @fail(), !noalias !1
          %r = load i8, ptr %p, !alias.scope !1 | ret i8 %r }",
@@ -163,7 +168,7 @@ fn a_target_may_drop_what_its_source_promises_but_add_nothing_unchecked() {
     }
     let taking =
         |attribute: &str| format!("void (ptr {attribute} %p) {{ store i8 1, ptr %p | ret void }}");
-    for attribute in ["noalias", "writable", "dead_on_return", "sret(i8)"] {
+    for attribute in ["dead_on_unwind", "writable", "dead_on_return", "sret(i8)"] {
         check(&taking(""), &taking(attribute), "unsupported");
     }
     let calling = |attribute: &str| {
@@ -174,12 +179,12 @@ fn a_target_may_drop_what_its_source_promises_but_add_nothing_unchecked() {
     check(&calling(""), &calling("writeonly"), "tested");
     check(&calling("writeonly"), &calling(""), "proved");
     let tagged = |tag: &str| format!("void (ptr %p) {{ store i8 1, ptr %p{tag} | ret void }}");
-    check(&tagged(""), &tagged(", !alias.scope !1"), "tested");
+    check(&tagged(""), &tagged(", !alias.scope !1"), "proved");
     check(&tagged(", !alias.scope !1"), &tagged(""), "proved");
     let sum = |attribute: &str| {
         format!("float (float %x) {attribute} {{ %r = fadd float %x, 1.0 | ret float %r }}")
     };
-    check(&sum(""), &sum(r#""no-nans-fp-math"="true""#), "unsupported");
+    check(&sum(""), &sum(r#""no-nans-fp-math"="true""#), "refuted");
 }
 
 #[test]

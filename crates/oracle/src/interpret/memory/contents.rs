@@ -1,6 +1,6 @@
 //! What the bytes hold: loads, stores, and what an open run draws.
 
-use super::{Footprint, Memory, Pointee, Supply, initial_byte};
+use super::{Footprint, LAST_OBJECT, Memory, NEW_OBJECT, Pointee, Supply, initial_byte};
 use crate::input::{Datum, MAX_OBJECTS, Object, Owner, Reference, unread_byte};
 use crate::interpret::pages::{PAGE, by_page, marks};
 use crate::interpret::{Cell, regroup};
@@ -15,14 +15,14 @@ impl Memory {
         &mut self,
         program: Program<'_>,
         transfer: Transfer<Cell>,
-        mut grains: &mut [Cell],
+        all: &mut [Cell],
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
         let (pointee, address, hides_contents) =
             self.admit(program, &transfer.at(()), Self::defined(&transfer.pointer)?, false)?;
         match (pointee, supply) {
             (Pointee::Local(local), _) if !self.locals[local].is_alive => {
-                grains.fill(Cell::POISON);
+                all.fill(Cell::POISON);
                 return Ok(());
             }
             (Pointee::Object(object), Some(supply)) => {
@@ -30,7 +30,10 @@ impl Memory {
             }
             _ => {}
         }
-        for bytes in by_page(address..address + transfer.bytes as u64) {
+        let (span, mut grains) = (address..address + transfer.bytes as u64, &mut *all);
+        // What a caller wrote is hidden from its callee too, but the marks do not say who wrote.
+        let hides_all = !self.is_target && self.open.iter().any(|it| !it.promises.is_outermost);
+        for bytes in by_page(span.clone()) {
             let page = self.page(program, pointee, bytes.start)?;
             let (written, found) = (
                 self.pages.pages[page].written >> (bytes.start % PAGE),
@@ -41,9 +44,18 @@ impl Memory {
             if hides_contents {
                 let each_byte = part.chunks_mut(program.interface.grains_per_byte()).enumerate();
                 each_byte
-                    .filter(|(byte, _)| written >> byte & 1 == 0)
+                    .filter(|(byte, _)| hides_all || written >> byte & 1 == 0)
                     .for_each(|(_, it)| it.fill(Cell::POISON));
             }
+        }
+        if self.is_watched {
+            self.spoil(program, &transfer.at(()), (&transfer.pointer).into(), (pointee, span), all);
+        }
+        let is_device = matches!(pointee, Pointee::Object(_))
+            && transfer.element != Element::Pointer
+            && transfer.spare_bits == 0;
+        if transfer.is_volatile && self.is_restless && is_device && all[0].is_defined() {
+            all[0].known.bits ^= (self.journal.volatile % 2) as u128;
         }
         Ok(())
     }
@@ -56,6 +68,10 @@ impl Memory {
     ) -> Step {
         let (pointee, address, _) =
             self.admit(program, &transfer.at(()), Self::defined(&transfer.pointer)?, true)?;
+        if transfer.is_volatile && self.sharing.is_none() {
+            self.journal.stored.extend(grains);
+        }
+        self.note_stored(program, pointee, address, grains)?;
         self.write(program, pointee, address, grains, true)
     }
 
@@ -117,7 +133,20 @@ impl Memory {
                 let top =
                     if program.function.byte_order == ByteOrder::Big { address } else { end - 1 };
                 let lane = match supply(&self.objects[object].owner, element) {
-                    Lane::Bits(1..) if element == Element::Pointer => self.new_object(),
+                    LAST_OBJECT
+                        if element == Element::Pointer
+                            && matches!(
+                                self.objects[self.objects.len() - 1].owner,
+                                Owner::Loaded(_)
+                            ) =>
+                    {
+                        Reference { object: self.objects.len() - 1, offset: 0 }.lane()
+                    }
+                    NEW_OBJECT | LAST_OBJECT if element == Element::Pointer => {
+                        let loaded =
+                            self.objects.iter().filter(|it| matches!(it.owner, Owner::Loaded(_)));
+                        self.new_object(Owner::Loaded(loaded.count() + 1))
+                    }
                     // Spare bits are zero, so their byte is not poison.
                     lane if start == top && transfer.spare_bits > 0 => Lane::Bits(
                         lane.bits().unwrap_or(0) & ones(8 - u32::from(transfer.spare_bits)),
@@ -133,14 +162,13 @@ impl Memory {
     }
 
     /// A pointer to a new object, or null if there are too many.
-    pub(super) fn new_object(&mut self) -> Lane {
+    pub(in crate::interpret) fn new_object(&mut self, owner: Owner) -> Lane {
         let index = self.objects.len();
         if index >= MAX_OBJECTS {
             return Lane::Bits(0);
         }
-        let loaded = self.objects.iter().filter(|it| matches!(it.owner, Owner::Loaded(_))).count();
-        self.objects.push(Object::new(Owner::Loaded(loaded + 1)));
-        self.objects[index].place(index, true);
+        self.objects.push(Object::new(owner));
+        self.objects[index].place(index, true, self.window);
         self.footprints.push(Footprint::default());
         Reference { object: index, offset: 0 }.lane()
     }

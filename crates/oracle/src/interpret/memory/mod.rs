@@ -1,22 +1,31 @@
 //! Concrete memory: which bytes exist, who may touch them, and what they hold.
 
 mod access;
+mod activations;
 mod contents;
+mod escapes;
 mod locals;
+mod ordered;
+mod overlaps;
 mod packed;
 mod sharing;
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
-use laneproof_ir::{ByteOrder, Element, Function, Global, Lane, PointerFlags};
+use laneproof_ir::{ByteOrder, Captures, Element, Function, Global, Lane, PointerFlags};
 
+use self::activations::{Guard, Open};
+use self::escapes::Escapes;
+pub(crate) use self::escapes::Rights;
+use self::ordered::Journal;
+pub use self::ordered::OrderedAccess;
+use self::overlaps::Overlaps;
 pub use self::sharing::Access;
 pub(super) use self::sharing::{Contents, Sharing};
-use crate::input::{Datum, Hull, Input, Object, Owner, Reference, SLOT, WINDOW};
+use crate::input::{Datum, Hull, Input, Object, Owner, Reference, SLOT};
 use crate::interpret::cell::{Cell, Provenance};
 use crate::interpret::pages::{PAGE, Pages};
-use crate::program::Program;
+use crate::program::{Program, Uses};
 use crate::vector::PlainLane;
 use crate::walk::{Step, Stop};
 
@@ -27,9 +36,13 @@ const TABLES: Range<u64> = 120 * SLOT..127 * SLOT;
 /// How an open run ends after it has moved an object to where an access needs it.
 pub(crate) const MOVED: Stop = Stop::Undecided("an access that no placement of its object aligns");
 
-/// Draws what an open run reads first: a lane of this type, of this object. A pointer that is not
-/// null gets a new object.
+/// Draws what an open run reads first: a lane of this type, of this object. A pointer may also be
+/// [`NEW_OBJECT`] or [`LAST_OBJECT`].
 pub(crate) type Supply<'a> = dyn FnMut(&Owner, Element) -> Lane + 'a;
+
+/// What is drawn for a pointer to an object of its own, and for one to the object that was added last.
+pub(crate) const NEW_OBJECT: Lane = Lane::Bits(1);
+pub(crate) const LAST_OBJECT: Lane = Lane::Bits(2);
 
 /// A defined pointer.
 #[derive(Clone, Copy)]
@@ -52,22 +65,10 @@ impl From<PlainLane> for Pointer {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Pointee {
     Object(usize),
     Local(usize),
-}
-
-/// What the accesses through a pointer say about other pointers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Claim {
-    None,
-    /// None overlaps an access with another alias tag.
-    Tag(NonZeroU32),
-    /// None overlaps an access with any alias tag.
-    Tags,
-    /// None overlaps any other.
-    Exclusive,
 }
 
 /// A pointer that others are derived from.
@@ -75,9 +76,14 @@ enum Claim {
 struct Root {
     pointee: Pointee,
     param: Option<usize>,
-    claim: Claim,
-    /// Whether the function's attributes let it read through it, and write.
+    /// The root of the argument that it stands for, if a call has made it.
+    parent: Provenance,
+    /// Its place among the guards, while that call is open.
+    guard: Option<u32>,
+    /// Whether attributes let the function read through it, and write.
     permissions: [bool; 2],
+    /// What `captures` has left of those for good.
+    lasting: [bool; 2],
 }
 
 /// An alloca or a constant table. The caller cannot see it, nor tell its address.
@@ -105,6 +111,26 @@ pub(crate) struct Memory {
     /// What an open run has drawn.
     pub(crate) drawn: Vec<(Datum, Lane)>,
     is_open: bool,
+    window: i64,
+    /// Whether an open run has asked for a byte beyond that.
+    pub(super) has_overreached: bool,
+    /// Whether the run is of one behaviour of a target.
+    pub(super) is_target: bool,
+    open: Vec<Open>,
+    guards: Vec<Guard>,
+    /// Whether each access needs a second look, and whether it does outside all calls too.
+    is_watched: bool,
+    is_always_watched: bool,
+    pub(super) overlaps: Overlaps,
+    pub(crate) journal: Journal,
+    escapes: Escapes,
+    /// The stores so far, and the volatile or atomic accesses.
+    pub(super) effects: usize,
+    /// Why a load has given poison that its memory does not hold, if one has.
+    pub(crate) spoilage: Option<&'static str>,
+    /// Whether a volatile load finds other bits than the last one did.
+    is_restless: bool,
+    stranded: Option<usize>,
     /// Whether the run has depended on where its objects lie, in a way that no scan foresees.
     pub(crate) has_looked_at_places: std::cell::Cell<bool>,
     /// For each parameter and then for any other pointer, [`Program::permissions`].
@@ -142,13 +168,28 @@ impl Memory {
         self.roots.clear();
         self.locals.clear();
         self.stack.clear();
+        self.open.clear();
+        self.guards.clear();
+        self.escapes.clear();
+        self.overlaps.start(&program.layout.classes);
+        self.is_always_watched = program.uses(Uses::ORDERED)
+            || program.layout.classes.is_watched(0)
+            || !self.overlaps.spoiled.is_empty()
+            || input.setting.stranded.is_some();
+        (self.is_watched, self.window, self.stranded) =
+            (self.is_always_watched, program.interface.window, input.setting.stranded);
+        (self.has_overreached, self.spoilage) = (false, None);
+        // A plain load may be merged with a volatile one, or moved across it.
+        self.is_restless = input.seed % 2 == 1
+            && !program.uses(Uses::PLAIN_LOADS)
+            && !program.interface.is_machine_code;
         self.pages.clear(program.interface.grains_per_byte(), program.function.byte_order, packs);
         self.has_looked_at_places.set(false);
         (self.is_open, self.tables_end) = (is_open, TABLES.start);
         if is_open {
             self.footprints.resize(self.objects.len(), Footprint::default());
             for (index, object) in self.objects.iter_mut().enumerate() {
-                object.place(index, !object.is_global());
+                object.place(index, !object.is_global(), self.window);
                 object.writable.clear();
             }
         }
@@ -169,8 +210,18 @@ impl Memory {
         let index = found.unwrap_or_else(|| {
             let permissions =
                 self.permissions.get(param.unwrap_or(usize::MAX)).or(self.permissions.last());
-            let permissions = permissions.copied().unwrap_or([true; 2]);
-            self.roots.push(Root { pointee, param, claim: Claim::None, permissions });
+            let permissions = permissions
+                .copied()
+                .filter(|_| matches!(pointee, Pointee::Object(_)))
+                .unwrap_or([true; 2]);
+            self.roots.push(Root {
+                pointee,
+                param,
+                parent: Provenance::NONE,
+                guard: None,
+                permissions,
+                lasting: [true; 2],
+            });
             self.roots.len() - 1
         });
         Provenance(index as u32 + 1)
@@ -192,6 +243,8 @@ impl Memory {
             return;
         };
         let object = &mut self.objects[object];
+        object.is_dead_on_unwind |=
+            flags.intersects(PointerFlags::DEAD_ON_UNWIND | PointerFlags::SRET);
         object.is_dead |= flags.intersects(PointerFlags::DEAD_ON_RETURN | PointerFlags::BYVAL);
         if flags.intersects(PointerFlags::WRITABLE | PointerFlags::SRET) && bytes > 0 {
             object.writable.push(offset..offset + i64::from(bytes));
@@ -232,6 +285,11 @@ impl Memory {
         self.roots.get((pointer.provenance.0 as usize).wrapping_sub(1))
     }
 
+    /// The allocation that a pointer, or a part of one, is based on.
+    pub(super) fn based_on(&self, cell: &Cell) -> Option<Pointee> {
+        self.root_of(cell.into()).filter(|_| !cell.poison).map(|it| it.pointee)
+    }
+
     /// The allocation that a defined pointer leads into.
     #[inline(always)]
     pub(super) fn pointee(&self, pointer: impl Into<Pointer>) -> Option<Pointee> {
@@ -246,7 +304,7 @@ impl Memory {
     fn pointee_at(&self, address: u64) -> Option<Pointee> {
         self.has_looked_at_places.set(self.has_looked_at_places.get() || address != 0);
         let is_near = |it: &Object| match self.is_open && !it.is_global() {
-            true => address.abs_diff(it.base) < WINDOW as u64,
+            true => address.abs_diff(it.base) < self.window as u64,
             false => {
                 (it.extent.start..=it.extent.end).contains(&(address.wrapping_sub(it.base) as i64))
             }
@@ -258,6 +316,11 @@ impl Memory {
             .position(is_near)
             .map(Pointee::Object)
             .or_else(|| local().map(Pointee::Local))
+    }
+
+    /// Whether a pointer is based on an argument whose address is not to be captured.
+    pub(super) fn hides_address(&self, pointer: &Cell) -> bool {
+        self.guards_of(pointer.provenance).any(|it| !it.captures.contains(Captures::ADDRESS))
     }
 
     /// The object and the offset that a defined pointer leads to.

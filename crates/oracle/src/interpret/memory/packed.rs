@@ -27,7 +27,10 @@ impl Memory {
         }
         let (pointee, mut address, hides_contents) =
             self.admit(program, transfer, pointer, false)?;
-        if hides_contents || matches!(pointee, Pointee::Local(it) if !self.locals[it].is_alive) {
+        if hides_contents
+            || self.is_watched
+            || matches!(pointee, Pointee::Local(it) if !self.locals[it].is_alive)
+        {
             return Ok(false);
         }
         for lane in lanes {

@@ -24,7 +24,7 @@ pub(super) fn lay_out(
     }
     let object = |(index, &param): (usize, &usize)| {
         let mut object = Object { extent: -WINDOW..WINDOW, ..Object::new(Owner::Param(param)) };
-        object.place(index, true);
+        object.place(index, true, WINDOW);
         if program.interface.pointer_bits == 64 {
             (object.base, object.extent) = ((index as u64 + 1) * 4 * REACH as u64, -REACH..REACH);
         }

@@ -148,7 +148,7 @@ impl<'a> Threads<'a> {
             Behaviour::Plain => Choices::LeastFrozen,
             Behaviour::Drawn(seed) => Choices::One(seed),
         };
-        lanes.start(choices, false);
+        lanes.start(choices, interface);
         (lanes.is_literal, lanes.breaches) = (behaviour == Behaviour::Plain, Some(Vec::new()));
         let buffers = buffers::lay_out(program, memory, Box::new(contents))?;
         visits.clear();
@@ -299,7 +299,7 @@ fn advance<'a>(
 fn reason(stop: Stop) -> &'static str {
     match stop {
         Stop::Undefined(trap) => trap.describe(),
-        Stop::TooLong => TOO_LONG,
+        Stop::TooLong | Stop::Spins => TOO_LONG,
         Stop::Undecided(reason) => reason,
     }
 }

@@ -1,5 +1,7 @@
 //! Symbolic addresses, loads and stores, and what each needs of its pointer.
 
+use std::ops::Range;
+
 use laneproof_ir::{Attributes, ByteOrder, Flags, Global, Lane, PointerFlags};
 
 use super::{MAX_GRAINS, Pointee, Property, SHARED, Store};
@@ -210,7 +212,20 @@ impl Tracer<'_> {
         }
         self.forbid(transfer.pointer.poison);
         let (base, offset) = self.space.terms.split(transfer.pointer.value);
-        let (offset, (pointee, _)) = (offset + transfer.offset as i64, self.pointee(base)?);
+        let (offset, (pointee, is_first)) = (offset + transfer.offset as i64, self.pointee(base)?);
+        let (pending, end) = (&mut self.space.memory.pending, offset + i64::from(transfer.bytes));
+        if is_store && !pending.is_empty() {
+            let rest = |(own, it): (Sym, Range<i64>)| match own == base {
+                true => [(own, it.start..it.end.min(offset)), (own, it.start.max(end)..it.end)],
+                false => [(own, it), (own, 0..0)],
+            };
+            *pending = pending.drain(..).flat_map(rest).filter(|it| !it.1.is_empty()).collect();
+        } else if pending
+            .iter()
+            .any(|(own, it)| !is_first || *own == base && it.start < end && offset < it.end)
+        {
+            return Err(BEYOND_TERMS);
+        }
         self.need(base, Property::Exists(offset..offset + transfer.bytes as i64), None)?;
         if transfer.align > 1 {
             self.need(base, Property::Aligned { offset, align: transfer.align }, None)?;

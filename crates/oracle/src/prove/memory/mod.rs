@@ -94,6 +94,8 @@ pub(super) struct Memory {
     /// For each class that has been stored to, its base, unless there were several.
     only_bases: FxHashMap<usize, Option<Sym>>,
     stack: Vec<Sym>,
+    /// The bytes from each base that `initializes` names, and that this walk has not written yet.
+    pub(super) pending: Vec<(Sym, Range<i64>)>,
     overwrites: usize,
 }
 
@@ -120,6 +122,7 @@ impl Memory {
         self.stores.clear();
         self.only_bases.clear();
         self.stack.clear();
+        self.pending.clear();
         self.overwrites = 0;
     }
 

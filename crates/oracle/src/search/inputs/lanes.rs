@@ -13,15 +13,12 @@ impl Sampler {
         let role = match owner {
             Owner::Param(param) => self.roles[*param],
             Owner::Global(name) => self.global_roles.get(name).copied().unwrap_or_default(),
-            Owner::Loaded(_) => {
-                self.roles.iter().fold(Role::default(), |all, &role| all.with(role))
-            }
+            _ => self.roles.iter().fold(Role::default(), |all, &role| all.with(role)),
         };
         if self.poison_one_in > 0 && self.rng.u8(..self.poison_one_in) == 0 {
             return Lane::Poison;
         } else if element == Element::Pointer {
-            // A list has to end.
-            return Lane::Bits((!role.is_compared || self.rng.u8(..6) > 0).into());
+            return self.loaded_pointer(role);
         }
         let index = self.objects.iter().position(|(it, ..)| it == owner).unwrap_or_else(|| {
             let style = self.style_for(role);

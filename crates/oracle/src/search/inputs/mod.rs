@@ -10,9 +10,11 @@ use laneproof_ir::{Function, Lane, Node, Op, PointerFlags};
 use rustc_hash::FxHashMap;
 
 use super::roles::{Role, RoleAnalysis};
-use crate::input::{Input, Object, Owner, shared_globals};
-use crate::program::{Param, Program, Uses};
+use crate::exceptions::rounding_of;
+use crate::input::{Input, Object, Owner, Reference, shared_globals};
+use crate::program::{Param, Program, Uses, rounds};
 use crate::scalar::{ones, sign_bit};
+use laneproof_float::Rounding;
 
 /// The most constants that inputs are drawn near.
 const MAX_CONSTANTS: usize = 256;
@@ -88,8 +90,14 @@ pub(crate) struct Sampler {
     pub(super) trip_counts: Vec<u32>,
     /// Whether the target promises more `nonnull` than the source, so that null is worth trying.
     pub(super) adds_nonnull: bool,
+    /// Whether a step may wrap, and that may show, so that the last addresses are worth trying.
+    pub(super) may_wrap: bool,
+    /// The pointers of this round that one in memory may overlap.
+    pub(super) overlapped: Option<Vec<Reference>>,
+    /// The rounding modes under which the source is defined.
+    roundings: Vec<Rounding>,
     depth: Depth,
-    uses: Uses,
+    pub(super) uses: Uses,
     has_floats: bool,
     tag_rounds: usize,
     pub(super) round: Round,
@@ -110,6 +118,9 @@ impl Default for Sampler {
             globals: Vec::new(),
             trip_counts: Vec::new(),
             adds_nonnull: false,
+            may_wrap: false,
+            overlapped: None,
+            roundings: Vec::new(),
             depth: Depth::MovesLanes,
             uses: Uses::empty(),
             has_floats: false,
@@ -139,8 +150,16 @@ impl Sampler {
                 .for_each(|(index, function)| self.analyse(function, index == 0));
         }
         self.globals = shared_globals(source.function, target);
-        self.adds_nonnull =
-            target.is_some_and(|it| nonnull_promises(it) > nonnull_promises(source.function));
+        let target_with_pointers = target.filter(|_| source.uses(Uses::POINTERS));
+        self.adds_nonnull = target_with_pointers
+            .is_some_and(|it| nonnull_promises(it) > nonnull_promises(source.function));
+        self.may_wrap = target_with_pointers.is_some()
+            && source.uses(Uses::PLACES | Uses::ADDRESSES)
+            && !source.uses(Uses::LOOPS);
+        self.roundings.clear();
+        if source.layout.uses.contains(Uses::ROUNDING) {
+            self.roundings = roundings(source.function);
+        }
         self.note_offsets(source);
         self.choose_trip_counts(target);
         let params = source.interface.params.iter().filter(|it| !it.ty.holds_pointers());
@@ -220,6 +239,10 @@ impl Sampler {
                 self.constants.push(constant);
             }
         }
+        for node in function.nodes.iter().filter(|it| it.op.callee().is_some()).take(8) {
+            let range = node.attributes.as_ref().and_then(|it| it.result.range.as_deref());
+            self.constants.extend(range.map(|it| (it.start, node.ty.lane_bits())));
+        }
         if let (Some(range), Some(ty)) =
             (&function.result_attributes.range, function.result_types().next())
         {
@@ -249,6 +272,15 @@ impl Sampler {
             self.place_pointers(source, round >= self.tagged_rounds(), input);
         }
         self.keep_promises(source, &mut input.lanes);
+        if !self.roundings.is_empty() {
+            input.setting.rounding = self.roundings[self.rng.usize(..self.roundings.len())];
+        }
+        if source.uses(Uses::UNKNOWN_CALLS) {
+            input.setting.favourite = self.near_constant(64);
+            input.setting.unwinds = self.rng.bool();
+            input.setting.last_call =
+                (round % 5 == 4).then(|| self.rng.u32(..).trailing_zeros() as usize);
+        }
     }
 
     /// Gives each byte, or each narrower lane, one digit of its number. The last round inverts the first.
@@ -440,7 +472,9 @@ impl Depth {
                 }
                 Op::Load(_) | Op::Store(_) => Self::MovesLanes,
 
-                Op::Call(_) if function.symbols.is_none() => Self::MovesLanes,
+                Op::Call(_) if function.symbols.is_none() && node.attributes.is_none() => {
+                    Self::MovesLanes
+                }
                 Op::Insert if is_constant(2) => Self::MovesLanes,
                 Op::Extract | Op::Address { .. } if is_constant(1) => Self::MovesLanes,
                 Op::Select if is_constant(0) && node.flags.is_empty() => Self::MovesLanes,
@@ -453,11 +487,29 @@ impl Depth {
     }
 }
 
-/// How many of a function's parameters and results are `nonnull`.
+/// The rounding modes that a function may be called in. An operation that names one, or none, assumes it.
+fn roundings(function: &Function) -> Vec<Rounding> {
+    let callees = function.reachable().functions.into_values();
+    let assumed =
+        [function].into_iter().chain(callees).flat_map(|it| &it.nodes).find_map(|node| match node
+            .constraint()
+        {
+            Some(constraint) => rounding_of(constraint.rounding?),
+            None => rounds(node).then_some(Rounding::NearestEven),
+        });
+    assumed.map_or(
+        vec![Rounding::NearestEven, Rounding::Down, Rounding::Up, Rounding::TowardZero],
+        |it| vec![it],
+    )
+}
+
+/// How many of a function's parameters, loads, arguments and results are `nonnull`.
 fn nonnull_promises(function: &Function) -> usize {
     let params = function.values().take(function.params().len());
     let promises = params.filter_map(|(value, _)| function.param_attributes(value));
+    let inner = function.nodes.iter().filter_map(|it| it.attributes.as_deref());
     promises
+        .chain(inner.flat_map(|it| it.operands.iter().chain([&it.result])))
         .chain([&function.result_attributes])
         .filter(|it| it.pointer.contains(PointerFlags::NONNULL))
         .count()

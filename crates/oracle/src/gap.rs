@@ -1,0 +1,80 @@
+//! What a `tested` verdict has left unchecked.
+
+use std::fmt;
+
+/// One thing that no input has checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Gap {
+    /// These blocks of the target never ran.
+    Blocks(Vec<String>),
+    /// The functions differ in these keywords, which are not modelled.
+    Keywords(Vec<Box<str>>),
+    /// They have other calling conventions.
+    Convention,
+    /// A call of this function passes a vector between other target features than in the source.
+    VectorAbi(String),
+    /// The target promises this, which no run checks.
+    Promise(&'static str),
+    /// It promises that loops end, and the source took too long on some inputs.
+    Progress,
+    /// It could not be followed through this on some inputs.
+    Unfollowed(&'static str),
+    /// The source only ever ended in a callee, and otherwise for this reason.
+    NoReturn(String),
+    RepeatedAtomicLoad,
+    /// There are both plain accesses and ones that synchronize.
+    Synchronization,
+    /// The largest `vscale` makes too long a vector.
+    Vscale(u32),
+}
+
+impl Gap {
+    /// The note for all of these.
+    pub(crate) fn note(gaps: &[Self]) -> String {
+        Vec::from_iter(gaps.iter().map(Self::to_string)).join("; ")
+    }
+}
+
+fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 4;
+    let more = all.len().saturating_sub(SHOWN);
+    let shown = Vec::from_iter(all.take(SHOWN)).join(", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blocks(labels) => write!(
+                f,
+                "no input reached {} of the target",
+                some_of(labels.iter().map(|it| format!("%{it}")))
+            ),
+            Self::Keywords(words) => {
+                write!(f, "not modelled: {}", some_of(words.iter().map(|it| format!("`{it}`"))))
+            }
+            Self::Convention => f.write_str("the calling convention has changed"),
+            Self::VectorAbi(callee) => write!(
+                f,
+                "a call of @{callee} passes a vector under other `target-features`, which may change its ABI"
+            ),
+            Self::Promise(promise) => write!(f, "not checked: {promise}"),
+            Self::Progress => f.write_str(
+                "not checked: `mustprogress` or `willreturn`, on inputs that take too long",
+            ),
+            Self::Unfollowed(reason) => {
+                write!(f, "some inputs were left out, on which the target has {reason}")
+            }
+            Self::NoReturn(reason) => write!(f, "no input reached a return: {reason}"),
+            Self::RepeatedAtomicLoad => {
+                f.write_str("the target has more `unordered` loads, which may disagree")
+            }
+            Self::Synchronization => f.write_str(
+                "not checked: the order of plain accesses around those that synchronize",
+            ),
+            Self::Vscale(largest) => {
+                write!(f, "not tried at vscale {largest}, where a vector has too many lanes")
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! What a target says that neither a proof nor a run holds it to.
+
+use std::collections::BTreeSet;
+
+use laneproof_ir::{
+    AtomicOrdering, Bearer, Callee, Captures, Function, FunctionFlags, Intrinsic, Node, Op,
+    PointerFlags, Unmodelled, Value,
+};
+
+use crate::environment::REWRITE_FLAGS;
+use crate::gap::Gap;
+use crate::program::{Program, Uses, rounds};
+
+/// A function, and those of its module that it can call.
+pub(crate) fn with_callees(function: &Function) -> Vec<&Function> {
+    let callees = function.symbols.is_some().then(|| function.reachable().functions.into_values());
+    [function].into_iter().chain(callees.into_iter().flatten()).collect()
+}
+
+fn nodes(function: &Function) -> impl Iterator<Item = &Node> + Clone {
+    with_callees(function).into_iter().flat_map(|it| &it.nodes)
+}
+
+/// Why a difference from `source` need not be a fault, if it has a keyword that may allow one.
+pub(crate) fn licence(source: Program<'_>) -> Option<String> {
+    source.layout.uses.contains(Uses::LICENCE).then_some(())?;
+    let word = with_callees(source.function)
+        .into_iter()
+        .flat_map(|it| &it.unmodelled)
+        .find(|it| it.is_licence)?;
+    Some(format!("a difference that `{}` may allow, which is not modelled", word.word))
+}
+
+/// Whether only a run can hold the target to something that it promises.
+pub(crate) fn is_beyond_proof(source: Program<'_>, target: Program<'_>) -> bool {
+    let [old, new] = [source, target].map(|it| it.function.attributes().flags);
+    let adds = |param: usize| {
+        let [old, new] = [source, target].map(|it| it.promises(param));
+        (new.pointer - old.pointer).contains(PointerFlags::NOALIAS)
+            || !new.captures.contains(old.captures)
+                && target.layout.uses.intersects(Uses::PLACES | Uses::ADDRESSES)
+    };
+    // A byte that exists may lie at null.
+    let has_null = old.contains(FunctionFlags::NULL_POINTER_IS_VALID)
+        || source.function.unmodelled.iter().any(|it| it.word.starts_with("addrspace"));
+    (new - old).contains(FunctionFlags::SPECULATABLE)
+        || source.uses(Uses::POINTERS)
+            && (has_null
+                || source.uses(Uses::ODD_INDICES)
+                || !target.layout.classes.exclusions.is_empty()
+                || (0..source.interface.params.len()).any(adds))
+}
+
+/// All that a verdict on the pair leaves unchecked, whatever its inputs.
+pub(crate) fn gaps(source: Program<'_>, target: Program<'_>) -> Vec<Gap> {
+    let (before, after, mut gaps) = (source.function, target.function, Vec::new());
+    let has_callees = before.symbols.is_some() || after.symbols.is_some();
+    if has_callees || !(before.unmodelled.is_empty() && after.unmodelled.is_empty()) {
+        let words = differing_keywords(before, after);
+        gaps.extend((!words.is_empty()).then_some(Gap::Keywords(words)));
+    }
+    let [old, new] = [before, after].map(Function::attributes);
+    gaps.extend((old.convention != new.convention).then_some(Gap::Convention));
+    if has_callees || source.uses(Uses::UNKNOWN_CALLS) {
+        let known = vector_calls(before);
+        let mut new = vector_calls(after).into_iter().filter(|it| !known.contains(it));
+        gaps.extend(new.next().map(|(callee, _)| Gap::VectorAbi(callee.into())));
+    }
+    let has_pointers = source.uses(Uses::POINTERS);
+    let has_spare_bits = |function| {
+        nodes(function).any(|it| matches!(it.op, Op::Load(_)) && !it.ty.bits().is_multiple_of(8))
+    };
+    let promises = [
+        (
+            has_pointers && (old.flags - new.flags).contains(FunctionFlags::NULL_POINTER_IS_VALID),
+            "that null is no valid pointer",
+        ),
+        (
+            has_pointers && (new.flags - old.flags).contains(FunctionFlags::SPECULATABLE),
+            "`speculatable`",
+        ),
+        (
+            source.uses(Uses::ADDRESSES) && adds_hidden_address(source, target),
+            "that no address is captured, as `captures` says",
+        ),
+        (
+            source.uses(Uses::UNKNOWN_CALLS) && source.uses(Uses::SHIELDS_FROM_CALLS),
+            "what unknown functions do to memory that metadata shields from them",
+        ),
+        (
+            has_pointers && has_spare_bits(after) && !has_spare_bits(before),
+            "that the spare bits of a load are a store's",
+        ),
+        (
+            source.uses(Uses::FAST_MATH) && spreads_flags(before, after),
+            "fast-math flags on operations that lack them in the source",
+        ),
+    ];
+    gaps.extend(promises.into_iter().filter(|it| it.0).map(|it| Gap::Promise(it.1)));
+    if source.uses(Uses::ORDERED) {
+        let mut accesses = nodes(before).filter(|it| matches!(it.op, Op::Load(_) | Op::Store(_)));
+        let ordering = |node: &Node| node.attributes.as_ref().and_then(|it| it.ordering);
+        let synchronizes =
+            accesses.clone().any(|it| ordering(it) > Some(AtomicOrdering::Monotonic));
+        let has_plain = accesses.any(|it| ordering(it) <= Some(AtomicOrdering::Unordered));
+        gaps.extend((synchronizes && has_plain).then_some(Gap::Synchronization));
+    }
+    gaps
+}
+
+/// The unmodelled keywords that one function has and the other lacks. Instructions have no counterparts,
+/// so all on those of the target count, and of the source's those that are no metadata, which may be dropped.
+fn differing_keywords(before: &Function, after: &Function) -> Vec<Box<str>> {
+    let [ours, theirs] = [before, after].map(with_callees);
+    let on_instruction = |it: &&Unmodelled| matches!(it.bearer, Bearer::Instruction(_));
+    let mut words = BTreeSet::new();
+    for (position, function) in theirs.iter().enumerate() {
+        // A callee that is new is held against its caller, whose processor it shares.
+        let old = ours
+            .iter()
+            .skip(1)
+            .find(|it| position > 0 && it.name == function.name)
+            .unwrap_or(&before);
+        let is_new = |it: &&Unmodelled| on_instruction(it) || !old.unmodelled.contains(it);
+        let is_lost = |it: &&Unmodelled| {
+            matches!(it.bearer, Bearer::Header | Bearer::Param(_))
+                && !function.unmodelled.contains(it)
+        };
+        words.extend(
+            function
+                .unmodelled
+                .iter()
+                .filter(is_new)
+                .chain(old.unmodelled.iter().filter(is_lost))
+                .map(|it| &it.word),
+        );
+    }
+    let dropped = ours.iter().flat_map(|it| &it.unmodelled).filter(on_instruction);
+    words.extend(
+        dropped.filter(|it| !it.word.starts_with('!') && !it.is_licence).map(|it| &it.word),
+    );
+    words.into_iter().cloned().collect()
+}
+
+/// Each callee that is passed a vector or returns one, with the attributes that decide how on both sides,
+/// unless those are the same.
+fn vector_calls(root: &Function) -> BTreeSet<(&str, [[Option<&str>; 4]; 2])> {
+    let mut calls = BTreeSet::new();
+    for caller in with_callees(root) {
+        for (value, node) in caller.values() {
+            let Op::Call(name) = &node.op else { continue };
+            let values = node.operands.iter().copied().chain([value]).chain(caller.members(value));
+            let Some(bits) = values
+                .map(|it| caller[it].ty)
+                .filter(|ty| ty.is_vector())
+                .map(|ty| ty.bits())
+                .max()
+            else {
+                continue;
+            };
+            let callee = match root.callee(name) {
+                Some(Callee::Defined(callee)) => Some(callee.attributes()),
+                _ => None,
+            };
+            let keys =
+                ["target-features", "target-cpu", "min-legal-vector-width", "prefer-vector-width"];
+            // The widths only say whether x86 uses its longest registers.
+            let counts = |index: usize| index < 2 || bits > 256;
+            let sides = [Some(caller.attributes()), callee]
+                .map(|side| [0, 1, 2, 3].map(|it| side.filter(|_| counts(it))?.string(keys[it])));
+            if sides[0] != sides[1] || callee.is_none() {
+                calls.insert((&**name, sides));
+            }
+        }
+    }
+    calls
+}
+
+/// Whether the target newly promises not to capture the address of a parameter that the source looks at.
+fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
+    let function = source.function;
+    let is_new = |param: usize| {
+        (source.promises(param).captures - target.promises(param).captures)
+            .contains(Captures::ADDRESS)
+    };
+    let mut is_derived = Vec::from_iter(
+        (0..function.nodes.len()).map(|it| it < source.interface.params.len() && is_new(it)),
+    );
+    let takes = |node: &Node, is_derived: &[bool]| {
+        node.operands.iter().any(|it: &Value| is_derived[it.index()])
+    };
+    // The second pass is for what phis take from later nodes.
+    for (value, node) in function.values().chain(function.values()) {
+        let passes_on = node.ty.holds_pointers() && !matches!(node.op, Op::Load(_));
+        is_derived[value.index()] |= passes_on && takes(node, &is_derived);
+    }
+    let looks =
+        |node: &&Node| matches!(node.op, Op::Compare(_) | Op::Intrinsic(Intrinsic::PtrToInt));
+    function.nodes.iter().filter(looks).any(|it| takes(it, &is_derived))
+}
+
+/// Whether some operation lacks a flag in the source, and has it wherever it stands in the target.
+fn spreads_flags(before: &Function, after: &Function) -> bool {
+    let shared = |function, op: &Op| {
+        nodes(function)
+            .filter(|it| it.op == *op)
+            .map(|it| it.flags & REWRITE_FLAGS)
+            .reduce(|a, b| a & b)
+    };
+    let mut ops = Vec::new();
+    for node in nodes(after).filter(|it| rounds(it)) {
+        ops.extend((!ops.contains(&&node.op)).then_some(&node.op));
+    }
+    ops.into_iter().any(|op| {
+        shared(before, op).zip(shared(after, op)).is_some_and(|(old, new)| !old.contains(new))
+    })
+}
