@@ -1,6 +1,9 @@
 //! Whether two functions can be compared at all, and whether they need to be.
 
-use laneproof_ir::{Attributes, Callee, Flags, Function, Op, PointerFlags, Type, Value};
+use laneproof_ir::{
+    Attributes, Callee, Flags, Function, FunctionAttributes, FunctionFlags, MemoryEffects, Op,
+    PointerFlags, Type, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::environment::REWRITE_FLAGS;
@@ -86,6 +89,7 @@ pub(crate) fn check_comparable(before: &Function, after: &Function) -> Result<()
 pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result<(), String> {
     if source.uses(Uses::UNKNOWN_CALLS) {
         check_extensions(source.function, target.function)?;
+        check_declarations(source.function, target.function)?;
     }
     if source.uses(Uses::FAST_MATH) && !rewrite_flags(source).contains(rewrite_flags(target)) {
         return Err("a flag that allows inexact rewrites, which the source does not have".into());
@@ -159,6 +163,25 @@ fn check_extensions(source: &Function, target: &Function) -> Result<(), String> 
         true => Err("an argument's zeroext, signext or inreg is not kept".into()),
         false => Ok(()),
     }
+}
+
+/// A compiler knows hundreds of library functions by name, and says in their declarations what they do.
+fn check_declarations(source: &Function, target: &Function) -> Result<(), String> {
+    let none = FunctionAttributes::default();
+    for name in target.reachable().unknown {
+        let [old, new] = [source, target].map(|it| match it.callee(name) {
+            Some(Callee::Declared(declared)) => declared,
+            _ => &none,
+        });
+        let mut implied = old.flags | FunctionFlags::MUSTPROGRESS;
+        if !old.memory.intersects(MemoryEffects::WRITES) {
+            implied |= FunctionFlags::NOFREE | FunctionFlags::NOSYNC | FunctionFlags::WILLRETURN;
+        }
+        if !implied.contains(new.flags) || !new.memory.contains(old.memory) {
+            return Err(format!("a declaration that says more of @{name} than the source's"));
+        }
+    }
+    Ok(())
 }
 
 /// How many results of a function, its callees and their calls are `noalias`.

@@ -166,3 +166,35 @@ fn constants_have_their_standard_bits() {
     assert_eq!(bits(Float::nan), [0x7e00, 0x7fc0, 0x7fc0_0000, 0x7ff8 << 48]);
     assert_eq!(bits(|format| Float::new(format, !0)), [0xffff, 0xffff, 0xffff_ffff, !0]);
 }
+
+/// The directed modes give the neighbours of the true result, and the nearest float is one of them.
+#[test]
+fn directed_roundings_bracket_the_result() {
+    use laneproof_float::Rounding::{Down, NearestEven, TowardZero, Up};
+    let mut random = fastrand::Rng::with_seed(1);
+    let value = |it: Float| f64::from_bits(it.convert(Format::DOUBLE).bits());
+    for _ in 0..200_000 {
+        let [a, b] = [(); 2].map(|()| Float::new(Format::HALF, random.u64(..)));
+        // A double holds every sum and product of halves exactly.
+        for (exact, truth) in
+            [(a.exact_sum(b), value(a) + value(b)), (a.exact_product(b), value(a) * value(b))]
+        {
+            if !truth.is_finite() {
+                continue;
+            }
+            let [down, up, inward] = [Down, Up, TowardZero].map(|it| exact.rounded(it));
+            let loss = exact.loss(NearestEven);
+            assert!(value(down) <= truth && truth <= value(up), "{a:?} {b:?}");
+            assert_eq!(loss.is_inexact, value(down) != value(up), "{a:?} {b:?}");
+            assert_eq!(
+                (down.bits() & 0x7fff).abs_diff(up.bits() & 0x7fff),
+                u64::from(loss.is_inexact)
+            );
+            assert_eq!(value(inward), value(if truth < 0.0 { up } else { down }));
+            assert_eq!(loss.overflows, value(exact.nearest()).is_infinite());
+            assert_eq!(loss.is_tiny_before, truth != 0.0 && truth.abs() < 2f64.powi(-14));
+        }
+    }
+    let one = Float::from_integer(Format::HALF, false, 1);
+    assert_eq!([Down, Up].map(|it| one.exact_sum(-one).rounded(it).bits()), [0x8000, 0]);
+}

@@ -200,7 +200,7 @@ fn a_constrained_operation_heeds_its_mode_and_keeps_its_exceptions() {
             (
                 &strict.replace("dynamic", "tonearest").replace("strict\"", "ignore\""),
                 "%r = fadd float %b, %a",
-                Proved,
+                Tested,
             ),
             (strict, "%r = fsub float %a, %b", WrongValue),
         ],

@@ -8,7 +8,7 @@ const DECLARED: &str = "
     declare void @exit(i8) noreturn
     declare void @fail()
     declare void @take(i8)
-    declare void @fill(ptr initializes((0, 1)))
+    declare void @fill(ptr initializes((0, 1))) memory(argmem: readwrite) nounwind
     declare i8 @pure(i8) memory(none)
     @replaceable = weak constant i8 1
     define weak i8 @one() { ret i8 1 }
@@ -225,4 +225,15 @@ fn a_routine_of_the_c_library_is_no_unknown_function() {
     for name in ["sine", "stride", "absorb", "member"] {
         check(&calling(name, 0), &calling(name, 1), "refuted");
     }
+}
+
+#[test]
+fn what_a_compiler_knows_of_a_library_function_is_no_finding() {
+    let [before, after] = ["", "nofree nounwind"].map(|known| {
+        module(&format!(
+            "define void @f() {{\ncall void @flush()\nret void\n}}\ndeclare void @flush() {known}"
+        ))
+    });
+    let [before, after] = [&before, &after].map(|it| it.definitions()[0].body().unwrap());
+    assert!(Oracle::default().refines(before, after).reason().unwrap().contains("@flush"));
 }
