@@ -21,6 +21,11 @@ impl TypeTag {
             && !other.path.ends_with(&self.path)
     }
 
+    /// Whether it promises all that `other` does.
+    pub fn implies(&self, other: &Self) -> bool {
+        self.path.ends_with(&other.path) && self.is_constant >= other.is_constant
+    }
+
     /// Whether nothing changes the memory.
     pub fn is_constant(&self) -> bool {
         self.is_constant

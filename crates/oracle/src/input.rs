@@ -182,6 +182,8 @@ pub(crate) struct Setting {
     pub(crate) last_call: Option<usize>,
     /// Whether that call unwinds, where it may also halt.
     pub(crate) unwinds: bool,
+    /// The call that frees what it is given, by its number.
+    pub(crate) freeing_call: Option<usize>,
 }
 
 impl Input {

@@ -56,7 +56,7 @@ mod walk;
 
 use std::sync::Arc;
 
-use laneproof_ir::Function;
+use laneproof_ir::{Function, Intrinsic, Node, Op};
 
 pub use crate::arena::Arena;
 use crate::comparable::{check_comparable, check_promises, is_same};
@@ -79,6 +79,8 @@ pub use crate::verdict::{Judgement, Refutation, Verdict};
 
 /// The largest `vscale` of a function that states none: that of SVE.
 const LARGEST_UNSTATED_VSCALE: u32 = 16;
+/// That of one that has no scalable vector either: RISC-V's.
+const LARGEST_VSCALE: u32 = 1 << 10;
 
 /// The judge. It keeps its memory from pair to pair, but no judgement depends on an earlier one.
 ///
@@ -211,10 +213,22 @@ impl Oracle {
             .filter(|it| range.as_ref().is_none_or(|range| range.contains(it)));
         let Vscales { values, most } = self.options.vscales;
         let wanted = allowed.clone().filter(|it| values & it != 0);
-        let mut chosen = Vec::from_iter(wanted.clone().take(most));
+
         let is_bounded =
             values != u32::MAX || range.as_ref().is_some_and(|it| *it.end() != u32::MAX);
-        let largest = wanted.filter(|&it| is_bounded || it <= LARGEST_UNSTATED_VSCALE).max();
+        let has_vectors = function.nodes.iter().any(|it| it.ty.is_scalable());
+        let limit = match is_bounded {
+            true => u32::MAX,
+            false if has_vectors || function.symbols.is_some() => LARGEST_UNSTATED_VSCALE,
+            false => LARGEST_VSCALE,
+        };
+        let within = wanted.clone().filter(|&it| it <= limit);
+        // Code that computes with the number itself can single out any value. A loop only steps by it.
+        let reads_it = |it: &Node| it.op.intrinsic() == Some(Intrinsic::VScale);
+        let steps = function.nodes.iter().any(|it| matches!(it.op, Op::Phi(_)));
+        let is_computed_with = !steps && function.nodes.iter().any(reads_it);
+        let most = if is_computed_with { most.max(within.clone().count()) } else { most };
+        let (mut chosen, largest) = (Vec::from_iter(wanted.take(most)), within.max());
         chosen.extend(largest.filter(|it| chosen.last() < Some(it)));
         let is_all = allowed.count() == chosen.len();
         (chosen, is_all)

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use laneproof_ir::{
-    AtomicOrdering, Bearer, Callee, Captures, Function, FunctionFlags, Intrinsic, Node, Op,
-    PointerFlags, Unmodelled, Value,
+    Aliasing, AtomicOrdering, Bearer, Callee, Captures, Function, FunctionFlags, Intrinsic, Node,
+    Op, PointerFlags, Predicate, Unmodelled, Value,
 };
+
+use rustc_hash::FxHashSet;
 
 use crate::environment::REWRITE_FLAGS;
 use crate::gap::Gap;
@@ -86,6 +88,19 @@ pub(crate) fn gaps(source: Program<'_>, target: Program<'_>) -> Vec<Gap> {
         (
             source.uses(Uses::UNKNOWN_CALLS) && source.uses(Uses::SHIELDS_FROM_CALLS),
             "what unknown functions do to memory that metadata shields from them",
+        ),
+        (
+            target.uses(Uses::ALIAS_TAGS) && adds_alias_tags(before, after),
+            "`!tbaa` or `!invariant.load` that the source lacks, on which callers rely",
+        ),
+        (
+            source.uses(Uses::UNKNOWN_CALLS)
+                && !noalias_arguments(after).is_subset(&noalias_arguments(before)),
+            "`noalias` on an argument of a call that lacks it in the source",
+        ),
+        (
+            source.uses(Uses::FLOAT_ARITHMETIC) && has_dynamic_denormals(before),
+            "that all operations follow one denormal mode, where that is `dynamic`",
         ),
         (
             has_pointers && has_spare_bits(after) && !has_spare_bits(before),
@@ -181,7 +196,7 @@ fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
     let function = source.function;
     let is_new = |param: usize| {
         (source.promises(param).captures - target.promises(param).captures)
-            .contains(Captures::ADDRESS)
+            .intersects(Captures::ADDRESS)
     };
     let mut is_derived = Vec::from_iter(
         (0..function.nodes.len()).map(|it| it < source.interface.params.len() && is_new(it)),
@@ -194,8 +209,14 @@ fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
         let passes_on = node.ty.holds_pointers() && !matches!(node.op, Op::Load(_));
         is_derived[value.index()] |= passes_on && takes(node, &is_derived);
     }
-    let looks =
-        |node: &&Node| matches!(node.op, Op::Compare(_) | Op::Intrinsic(Intrinsic::PtrToInt));
+    let shows_null = (0..source.interface.params.len())
+        .all(|it| !is_new(it) || target.promises(it).captures.contains(Captures::ADDRESS_IS_NULL));
+    let looks = |node: &&Node| match node.op {
+        Op::Compare(Predicate::Eq | Predicate::Ne) if shows_null => {
+            node.operands.iter().all(|&it| function.constant(it).is_none())
+        }
+        _ => matches!(node.op, Op::Compare(_) | Op::Intrinsic(Intrinsic::PtrToInt)),
+    };
     function.nodes.iter().filter(looks).any(|it| takes(it, &is_derived))
 }
 
@@ -214,4 +235,60 @@ fn spreads_flags(before: &Function, after: &Function) -> bool {
     ops.into_iter().any(|op| {
         shared(before, op).zip(shared(after, op)).is_some_and(|(old, new)| !old.contains(new))
     })
+}
+
+/// Whether an access of the target says more of the caller's memory than any of the source says of it.
+fn adds_alias_tags(before: &Function, after: &Function) -> bool {
+    let old = tagged_accesses(before);
+    tagged_accesses(after).into_iter().any(|(param, new)| {
+        let same =
+            old.iter().filter(|it| it.0.zip(param).is_none_or(|(a, b)| a == b)).map(|it| it.1);
+        let tags =
+            same.clone().flat_map(|it| it.tag.iter().chain(it.fields.iter().map(|it| &it.1)));
+        new.tag.as_ref().is_some_and(|new| !tags.clone().any(|it| it.implies(new)))
+            || new.is_invariant && !same.clone().any(Aliasing::is_constant)
+    })
+}
+
+/// The alias metadata of all accesses, each with the parameter that it goes through, if that is plain.
+fn tagged_accesses(root: &Function) -> FxHashSet<(Option<Value>, &Aliasing)> {
+    let mut accesses = FxHashSet::default();
+    for function in with_callees(root) {
+        let mut bases = Vec::with_capacity(function.nodes.len());
+        for (value, node) in function.values() {
+            let base =
+                |operand: usize| bases.get(node.operands[operand].index()).copied().flatten();
+            let through = match node.op {
+                Op::Load(_) => base(0),
+                Op::Store(_) => base(1),
+                _ => None,
+            };
+            accesses.extend(node.aliasing().map(|it| (through, &**it)));
+            bases.push(match node.op {
+                Op::Param(_) if std::ptr::eq(function, root) => Some(value),
+                Op::Address { .. } => base(0),
+                _ => None,
+            });
+        }
+    }
+    accesses
+}
+
+/// Each callee and position at which some call promises `noalias`.
+fn noalias_arguments(function: &Function) -> BTreeSet<(&str, usize)> {
+    let calls = nodes(function).filter_map(|it| Some((it.op.callee()?, it.attributes.as_ref()?)));
+    calls
+        .flat_map(|(callee, site)| {
+            let promises = site.operands.iter().enumerate();
+            promises
+                .filter(|(_, it)| it.pointer.contains(PointerFlags::NOALIAS))
+                .map(move |(position, _)| (callee, position))
+        })
+        .collect()
+}
+
+fn has_dynamic_denormals(function: &Function) -> bool {
+    let modes =
+        ["denormal-fp-math", "denormal-fp-math-f32"].map(|it| function.attributes().string(it));
+    modes.into_iter().flatten().any(|it| it.ends_with("dynamic"))
 }

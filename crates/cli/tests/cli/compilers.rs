@@ -64,6 +64,27 @@ fn known_bugs_of_floats_and_vectorizers_fail_on_their_bad_releases_alone() {
 }
 
 #[test]
+#[ignore = "needs opt 15 to 22"]
+fn known_bugs_of_far_and_atomic_accesses_fail_on_their_bad_releases() {
+    assert_eq!(check_releases("accesses", &["15", "16", "19", "22"]), 3);
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn known_bugs_that_are_not_modelled_carry_a_note() {
+    let desk = Desk::new();
+    for (file, pass, note) in [
+        ("always_inline_changes_vector_abi", "always-inline", "may change its ABI"),
+        ("vc_lane_store_keeps_invariant_group", "vector-combine", "`!invariant.group`"),
+    ] {
+        let file = corpus(&format!("noted/{file}.ll"));
+        let flags = format!("-passes={pass} -mtriple=x86_64-linux-gnu");
+        let said = desk.run(0, &format!("check '{file}' --json -- opt-22 {flags}"));
+        assert!(said.out.contains(note), "{}", said.out);
+    }
+}
+
+#[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
 fn a_departure_from_ieee_is_one_finding_and_hides_no_other() {
     let desk = Desk::new();

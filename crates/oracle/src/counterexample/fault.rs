@@ -58,8 +58,12 @@ impl Counterexample {
                 let (position, pair) =
                     OrderedAccess::first_difference(&ours.ordered, &theirs.ordered)
                         .unwrap_or_default();
-                let [ours, theirs] =
-                    pair.map(|it| it.map_or("missing".into(), |it| it.to_string()));
+                let [ours, theirs] = pair.map(|access| match access {
+                    Some(access @ OrderedAccess { place: Some((object, _)), .. }) => {
+                        format!("{access} of {}", tester.input.objects[object].owner.describe(&[]))
+                    }
+                    _ => access.map_or("missing".into(), |it| it.to_string()),
+                });
                 format!(
                     "volatile or atomic access {position} is {ours} in the source, but {theirs} in the target"
                 )

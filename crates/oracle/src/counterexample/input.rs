@@ -262,6 +262,7 @@ impl InputView {
             Rounding::TowardZero => Some("toward zero"),
         };
         lines.extend(mode.map(|it| format!("the rounding is {it}")));
+
         let answer = |call: &Call| {
             let mut lanes = Vec::from_iter(
                 call.results.iter().map(|&(lane, element)| lane_text(lane, element)),

@@ -68,7 +68,7 @@ impl Leeway {
                 lost if lost.is_empty() => continue,
                 _ if target.is_tail && theirs.is_empty() => Trap::Tail,
                 lost if lost.intersects(Rights::READ | Rights::WRITE) => Trap::Attribute,
-                lost if lost.contains(Rights::KEEP) => Trap::Captured,
+                lost if lost.intersects(Rights::KEEP) => Trap::Captured,
                 _ => Trap::Frees,
             }
             .into());
@@ -243,6 +243,14 @@ impl<'a> Concrete<'a, '_> {
             *epoch += usize::from(leeway.contract.memory.contains(place));
         }
         self.change(&reach, config.input, identity)?;
+        let lent = self::pointers(walker, call, &given);
+        let with_right = |right| {
+            let all = lent.iter().zip(&leeway.pointers);
+            Vec::from_iter(all.filter(|(_, it)| it.0.contains(right)).map(|(it, _)| it.1))
+        };
+        if is_event && config.input.setting.freeing_call == Some(ordinal) {
+            with_right(Rights::FREE).iter().for_each(|it| self.memory.free(it));
+        }
         let results = match worst {
             _ if end != End::Returns => Vec::new(),
             // The same arguments may be better defined elsewhere, and a compiler may merge the calls.
@@ -257,7 +265,7 @@ impl<'a> Concrete<'a, '_> {
             }
             None => self.results(
                 walker,
-                (call, &given),
+                (call, &given, &with_right(Rights::KEEP)),
                 (identity, is_event.then_some(ordinal)),
                 config,
             )?,
@@ -328,11 +336,11 @@ impl<'a> Concrete<'a, '_> {
         }
     }
 
-    /// The lanes that a callee returns, which `identity` decides.
+    /// The lanes that a callee returns, which `identity` decides. It may return the pointers that it has `kept`.
     fn results(
         &mut self,
         walker: &Walker<'a, Self>,
-        (call, arguments): (&Node, &[Cell]),
+        (call, arguments, kept): (&Node, &[Cell], &[Cell]),
         (identity, ordinal): (u64, Option<usize>),
         config: RunConfig<'_>,
     ) -> Step<Vec<(Cell, Element)>> {
@@ -352,7 +360,7 @@ impl<'a> Concrete<'a, '_> {
                 Element::Pointer => {
                     let is_fresh = promises
                         .is_some_and(|it| it.result.pointer.contains(PointerFlags::NOALIAS));
-                    self.returned_pointer(ordinal.filter(|_| !is_fresh && lane == 0), config)?
+                    self.returned_pointer(ordinal.filter(|_| !is_fresh && lane == 0), kept, config)?
                 }
                 _ => Cell::of(
                     super::answers::lane(config.input, hash((identity, lane)), element),
@@ -364,23 +372,33 @@ impl<'a> Concrete<'a, '_> {
         elements.enumerate().map(result).collect()
     }
 
-    /// Null, poison, a pointer to memory that others lead to as well, or one to new memory.
-    fn returned_pointer(&mut self, ordinal: Option<usize>, config: RunConfig<'_>) -> Step<Cell> {
+    /// Null, poison, an argument, a pointer to memory that others lead to as well, or one to new memory.
+    fn returned_pointer(
+        &mut self,
+        ordinal: Option<usize>,
+        kept: &[Cell],
+        config: RunConfig<'_>,
+    ) -> Step<Cell> {
         let unfollowed = Stop::Undecided(
             "an unknown function that returns a `noalias` pointer, several, or one without an effect",
         );
         let (input, owner) = (config.input, Owner::Returned(ordinal.ok_or(unfollowed)?));
         let to = |object| Reference { object, offset: 0 }.lane();
         let objects = &self.memory.objects;
-        let mut shared = (0..objects.len()).filter(|&it| {
-            self.exposure(config.source, Pointee::Object(it)).0
-                && matches!(objects[it].owner, Owner::Param(_))
+        let key = hash((input.seed, &owner));
+        if key % 8 == 3 && !kept.is_empty() && !input.setting.gives_poison {
+            return Ok(kept[(key / 8) as usize % kept.len()]);
+        }
+        let mut shared = (0..objects.len()).filter(|&it| match objects[it].owner {
+            Owner::Param(_) => key % 8 == 1 && self.exposure(config.source, Pointee::Object(it)).0,
+            Owner::Returned(earlier) => key % 8 == 2 && Some(earlier) < ordinal,
+            _ => false,
         });
         let own = objects.iter().position(|it| it.owner == owner);
-        let lane = match (hash((input.seed, &owner)) % 8, shared.next(), own) {
+        let lane = match (key % 8, shared.next(), own) {
             (0..4, ..) if input.setting.gives_poison => Lane::Poison,
             (0, ..) => Lane::Bits(0),
-            (1 | 2, Some(object), _) | (_, _, Some(object)) => to(object),
+            (_, Some(object), _) | (_, _, Some(object)) => to(object),
             _ if self.supply.is_some() => self.memory.new_object(owner),
             _ => return Err(unfollowed),
         };

@@ -409,11 +409,18 @@ impl Domain for Plain<'_, '_> {
         self.lend(grains, &mut [], |it, grains, _| it.store(transfer, grains))
     }
 
-    fn badly_padded(&mut self, spare: &[PlainLane], width: u32) -> Step<Option<PlainLane>> {
+    fn badly_padded(
+        &mut self,
+        spare: &[PlainLane],
+        beside: PlainLane,
+        width: u32,
+    ) -> Step<Option<PlainLane>> {
         if spare.is_empty() {
             return Ok(None);
         }
-        let cell = self.lend(spare, &mut [], |it, spare, _| it.badly_padded(spare, width))?;
+        let beside = self.boxes.cell(beside);
+        let cell =
+            self.lend(spare, &mut [], |it, spare, _| it.badly_padded(spare, beside, width))?;
         Ok(cell.map(|it| self.boxes.lane(it)))
     }
 

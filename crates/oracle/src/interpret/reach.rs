@@ -84,9 +84,7 @@ impl Concrete<'_, '_> {
                     is_initialized,
                 },
             );
-            if rights.contains(Rights::KEEP) {
-                self.memory.keep(pointee);
-            }
+            self.memory.keep(pointee, *rights);
         }
         let (effects, mut others) = (leeway.contract.memory & OTHER, Rights::empty());
         others.set(Rights::READ, effects.intersects(MemoryEffects::READS));
@@ -100,15 +98,23 @@ impl Concrete<'_, '_> {
         objects
             .filter(|&it| self.exposure(source, it).0)
             .for_each(|it| add(&mut reach, other(self, it)));
+        // What it finds through an argument that it initializes, it does not read before.
+        let is_in_sight = |reach: &[Reached], pointee| {
+            !(reach.iter().any(|it| it.pointee == pointee && it.is_initialized)
+                || leeway.is_tail && matches!(pointee, Pointee::Local(_)))
+        };
+        for pointee in self.memory.watched() {
+            if is_in_sight(&reach, pointee) {
+                add(&mut reach, Reached { rights: others & Rights::READ, ..other(self, pointee) });
+            }
+        }
         let read = reach
             .iter()
             .filter(|it| it.rights.contains(Rights::READ))
             .map(|it| it.pointee)
             .collect();
         for pointee in self.memory.escaped(self.program, read)? {
-            // What it finds through an argument that it initializes, it does not read before.
-            let is_initialized = reach.iter().any(|it| it.pointee == pointee && it.is_initialized);
-            if !(is_initialized || leeway.is_tail && matches!(pointee, Pointee::Local(_))) {
+            if is_in_sight(&reach, pointee) {
                 add(&mut reach, other(self, pointee));
             }
         }

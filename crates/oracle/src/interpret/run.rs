@@ -365,7 +365,7 @@ impl Domain for Concrete<'_, '_> {
     }
 
     #[inline]
-    fn badly_padded(&mut self, spare: &[Cell], width: u32) -> Step<Option<Cell>> {
+    fn badly_padded(&mut self, spare: &[Cell], beside: Cell, width: u32) -> Step<Option<Cell>> {
         // A type with spare bits can only be read back from a store of such a type, which leaves
         // them unspecified, or from a caller's memory, which has them zero.
         let is_padding =
@@ -374,7 +374,9 @@ impl Domain for Concrete<'_, '_> {
             true => None,
             false if !self.lanes.is_single() => Some(Cell::POISON),
             // The value is not specified, and one that a target may give ignores them.
-            false => spare.iter().any(|it| it.poison).then(|| Cell::opaque(width)),
+            false => {
+                (!beside.poison && spare.iter().any(|it| it.poison)).then(|| Cell::opaque(width))
+            }
         })
     }
 

@@ -390,7 +390,7 @@ impl Domain for Tracer<'_> {
         self.write(transfer, grains)
     }
 
-    fn badly_padded(&mut self, spare: &[SymLane], _: u32) -> Step<Option<SymLane>> {
+    fn badly_padded(&mut self, spare: &[SymLane], _: SymLane, _: u32) -> Step<Option<SymLane>> {
         // Spare bits must be those of a store of such a type, or the caller's own.
         let is_given =
             |it: Sym| it.base() == Base::Input && it.id() >= self.program.interface.param_lanes;

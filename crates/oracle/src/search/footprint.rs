@@ -81,7 +81,11 @@ impl Tester {
         });
         let is_well_aligned = looks_at_addresses && self.input.seed % 4 == 3;
         let attempts = [
-            Some((false, is_well_aligned)),
+            // A step that leaves its object is poison, which would hide all that the pointer is used for.
+            (!(is_loose
+                && self.input.seed % 2 == 1
+                && source.uses(Uses::PLACES | Uses::ADDRESSES | Uses::UNKNOWN_CALLS)))
+            .then_some((false, is_well_aligned)),
             is_loose.then_some((true, is_well_aligned)),
             looks_at_addresses.then_some((true, true)),
         ];

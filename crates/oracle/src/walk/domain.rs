@@ -35,6 +35,7 @@ pub(crate) enum Trap {
     Halts,
     Unwinds,
     Frees,
+    Freed,
     Speculated,
 }
 
@@ -67,7 +68,9 @@ impl Trap {
             Self::Exclusive => "accesses that overlap, against `noalias`",
             Self::Captured => "a pointer that outlives its call, against `captures`",
             Self::Uninitialized => "bytes that `initializes` names, and that get no plain store",
-            Self::Tail => "a `tail` call that can touch an alloca of its caller",
+            Self::Tail => {
+                "a `tail` call that can touch an alloca or a `byval` argument of its caller"
+            }
             Self::Race => {
                 "a plain or partial store to bytes that the source only accesses atomically"
             }
@@ -77,11 +80,12 @@ impl Trap {
             Self::Halts => "a call that may not return, where `willreturn` is promised",
             Self::Unwinds => "a call that may unwind, where `nounwind` is promised",
             Self::Frees => "a call that may free memory, where `nofree` is promised",
+            Self::Freed => "an access to memory that a callee may have freed",
             Self::Speculated => {
                 "undefined behaviour or an effect, where `speculatable` is promised"
             }
             Self::Attribute => {
-                "an attribute that it breaks: `memory`, `readonly`, `returned` or `noreturn`"
+                "an attribute that it breaks: `memory`, `readonly`, `writeonly`, `returned` or `noreturn`"
             }
         }
     }
@@ -113,6 +117,8 @@ pub(crate) struct Activation {
     pub(crate) memory: MemoryEffects,
     /// For a `tail` call, the allocations that were made before its caller.
     pub(crate) tail_from: Option<usize>,
+    /// Whether it is a `tail` call of the outermost function, whose `byval` arguments are as allocas.
+    pub(crate) bars_copies: bool,
     /// The alias metadata of a call.
     pub(crate) class: Class,
     pub(crate) is_outermost: bool,
@@ -252,7 +258,13 @@ pub(crate) trait Domain {
     fn load(&mut self, transfer: Transfer<Self::Lane>, grains: &mut [Self::Lane]) -> Step;
     fn store(&mut self, transfer: Transfer<Self::Lane>, grains: &[Self::Lane]) -> Step;
     /// What each lane of a load is if its spare bits are not those that a store of its type leaves.
-    fn badly_padded(&mut self, spare: &[Self::Lane], width: u32) -> Step<Option<Self::Lane>>;
+    /// `beside` is the grain of the value that shares their byte.
+    fn badly_padded(
+        &mut self,
+        spare: &[Self::Lane],
+        beside: Self::Lane,
+        width: u32,
+    ) -> Step<Option<Self::Lane>>;
     /// Checks that two stretches of `bytes` bytes are the same or apart.
     fn require_apart(&mut self, pointers: [Self::Lane; 2], bytes: usize) -> Step;
 }

@@ -33,7 +33,12 @@ impl<D: Domain> Walker<'_, D> {
         let (spare, width) =
             (self.make_room(&transfer, D::Lane::default()), self.interface.width(transfer.element));
         domain.load(transfer, self.passing)?;
-        match domain.badly_padded(&self.passing[spare], width)? {
+        let beside = self.passing.get(if spare.start == 0 { spare.end } else { spare.start - 1 });
+        match domain.badly_padded(
+            &self.passing[spare],
+            beside.copied().unwrap_or_default(),
+            width,
+        )? {
             Some(lane) => self.lanes[out].fill(lane),
             None => domain.regroup(self.passing, self.interface.grain, &mut self.lanes[out], width),
         }

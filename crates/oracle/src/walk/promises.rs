@@ -88,6 +88,7 @@ impl<'a, D: Domain> Walker<'a, D> {
         domain.enter(Activation {
             memory: call.site().memory,
             tail_from,
+            bars_copies: promises.is_tail && self.callers.is_empty(),
             class,
             is_outermost: false,
         })?;
@@ -108,7 +109,13 @@ impl<'a, D: Domain> Walker<'a, D> {
         let (function, is_outermost) = (self.frame.function, self.callers.is_empty());
         // The outermost function's pointers come with what its `memory` allows.
         let memory = if is_outermost { MemoryEffects::all() } else { function.attributes().memory };
-        domain.enter(Activation { memory, tail_from: None, class: 0, is_outermost })?;
+        domain.enter(Activation {
+            memory,
+            tail_from: None,
+            bars_copies: false,
+            class: 0,
+            is_outermost,
+        })?;
         self.frame.activations += 1;
         for (param, node) in function.values() {
             let Some(promises) = function.param_attributes(param) else { break };

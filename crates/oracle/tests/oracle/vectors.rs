@@ -61,7 +61,7 @@ fn only_the_lengths_that_were_covered_are_proved() {
     );
     check("i32 ()", &[(twice, vscale, Tested), (twice, "ret i32 2", WrongValue)]);
     check("i32 () vscale_range(1,4)", &[(twice, vscale, Proved)]);
-    check("i32 () vscale_range(1,16)", &[(twice, vscale, Tested)]);
+    check("i32 () vscale_range(1,16)", &[(twice, vscale, Proved)]);
     check("i32 () vscale_range(8,8)", &[(twice, "ret i32 16", Proved)]);
     let mut options = Options::default();
     options.vscales = laneproof_oracle::Vscales::all_of([1]);

@@ -36,5 +36,5 @@ fn no_pair_is_proved_or_blamed_falsely() {
         }
         count += 1;
     }
-    assert!(count >= 43 && wrong.is_empty(), "{wrong}");
+    assert!(count >= 181 && wrong.is_empty(), "{wrong}");
 }

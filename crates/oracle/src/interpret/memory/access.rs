@@ -7,6 +7,7 @@ use crate::interpret::Cell;
 use crate::program::{Class, Program, Transfer, Uses};
 use crate::scalar::{ones, signed};
 use crate::walk::{Step, Stop, Trap};
+use laneproof_ir::FunctionFlags;
 use std::ops::Range;
 
 impl Memory {
@@ -132,6 +133,17 @@ impl Memory {
                 _ if transfer.is_volatile => {
                     Stop::Undecided("a volatile access outside all objects")
                 }
+                _ if program
+                    .function
+                    .attributes()
+                    .flags
+                    .contains(FunctionFlags::NULL_POINTER_IS_VALID)
+                    && !self.is_target =>
+                {
+                    Stop::Undecided(
+                        "an access at a constant address, under `null_pointer_is_valid`",
+                    )
+                }
                 0 => Trap::BadPointer.into(),
                 _ => Trap::OutOfBounds.into(),
             });
@@ -217,6 +229,8 @@ impl Memory {
     ) -> Step<[bool; 2]> {
         if self.is_barred(span.0) {
             return Err(Trap::Tail.into());
+        } else if self.escapes.freed.contains(&span.0) {
+            return Err(Trap::Freed.into());
         } else if self.stranded.is_some()
             && self.root_of(pointer).is_some_and(|it| it.param == self.stranded)
         {

@@ -57,7 +57,10 @@ impl Memory {
 
     pub(super) fn update_watch(&mut self) {
         let limits = |it: &Open| {
-            !it.promises.memory.is_all() || !it.barred.is_empty() || it.promises.class != 0
+            !it.promises.memory.is_all()
+                || !it.barred.is_empty()
+                || it.promises.bars_copies
+                || it.promises.class != 0
         };
         self.is_watched = self.is_always_watched
             || self.open.iter().any(limits)
@@ -134,9 +137,16 @@ impl Memory {
         self.chain(provenance).filter_map(|(_, it)| self.guards.get(it.guard? as usize))
     }
 
-    /// Whether a `tail` call is open that must leave it alone.
     pub(in crate::interpret) fn is_barred(&self, pointee: Pointee) -> bool {
-        matches!(pointee, Pointee::Local(it) if self.locals[it].table.is_none() && self.open.iter().any(|open| open.barred.contains(&it)))
+        match pointee {
+            Pointee::Local(it) => {
+                self.locals[it].table.is_none()
+                    && self.open.iter().any(|open| open.barred.contains(&it))
+            }
+            Pointee::Object(it) => {
+                self.copies.contains(&it) && self.open.iter().any(|it| it.promises.bars_copies)
+            }
+        }
     }
 
     /// Whether the `memory` of each open call lets it read through a pointer, and write.

@@ -147,10 +147,10 @@ impl Memory {
                             self.objects.iter().filter(|it| matches!(it.owner, Owner::Loaded(_)));
                         self.new_object(Owner::Loaded(loaded.count() + 1))
                     }
-                    // Spare bits are zero, so their byte is not poison.
-                    lane if start == top && transfer.spare_bits > 0 => Lane::Bits(
-                        lane.bits().unwrap_or(0) & ones(8 - u32::from(transfer.spare_bits)),
-                    ),
+                    // Spare bits are zero, as a store of this type leaves them.
+                    Lane::Bits(bits) if start == top && transfer.spare_bits > 0 => {
+                        Lane::Bits(bits & ones(8 - u32::from(transfer.spare_bits)))
+                    }
                     lane => lane,
                 };
                 let datum = Datum { object, offset: offset + byte as i64, element };

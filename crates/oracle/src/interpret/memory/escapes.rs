@@ -21,9 +21,10 @@ bitflags::bitflags! {
     pub(crate) struct Rights: u8 {
         const READ = 1;
         const WRITE = 1 << 1;
-        /// Keep it for a later call.
-        const KEEP = 1 << 2;
-        const FREE = 1 << 3;
+        /// Keep it for a later call to read through, and to write through as well.
+        const KEEP_TO_READ = 1 << 2;
+        const KEEP = 0b11 << 2;
+        const FREE = 1 << 4;
     }
 }
 
@@ -33,6 +34,10 @@ pub(super) struct Escapes {
     stored: Vec<(Pointee, u64)>,
     /// What unknown functions have been able to keep a pointer to.
     kept: Vec<Pointee>,
+    /// What they have been able to keep only for reading.
+    watched: Vec<Pointee>,
+    /// What one has freed.
+    pub(super) freed: Vec<Pointee>,
     /// The locals that they have seen, which are known to both functions by their position here.
     numbered: Vec<usize>,
 }
@@ -41,6 +46,8 @@ impl Escapes {
     pub(super) fn clear(&mut self) {
         self.stored.clear();
         self.kept.clear();
+        self.watched.clear();
+        self.freed.clear();
         self.numbered.clear();
     }
 }
@@ -110,7 +117,14 @@ impl Memory {
         let mut rights = Rights::empty();
         rights.set(Rights::READ, own[0] && reads);
         rights.set(Rights::WRITE, own[1] && writes && !is_constant);
-        rights.set(Rights::KEEP, guards().all(|it| it.captures.contains(Captures::PROVENANCE)));
+        for (right, capture) in [
+            (Rights::KEEP_TO_READ, Captures::READ_PROVENANCE),
+            (Rights::KEEP, Captures::PROVENANCE),
+        ] {
+            if guards().all(|it| it.captures.contains(capture)) {
+                rights |= right;
+            }
+        }
         rights.set(
             Rights::FREE,
             rights.contains(Rights::WRITE)
@@ -127,9 +141,27 @@ impl Memory {
         }
     }
 
-    pub(in crate::interpret) fn keep(&mut self, pointee: Pointee) {
-        if !self.escapes.kept.contains(&pointee) {
-            self.escapes.kept.push(pointee);
+    pub(in crate::interpret) fn keep(&mut self, pointee: Pointee, rights: Rights) {
+        let list = match rights.contains(Rights::KEEP) {
+            true => &mut self.escapes.kept,
+            false => &mut self.escapes.watched,
+        };
+        if rights.contains(Rights::KEEP_TO_READ) && !list.contains(&pointee) {
+            list.push(pointee);
+        }
+    }
+
+    /// What callees have kept only for reading.
+    pub(in crate::interpret) fn watched(&self) -> impl Iterator<Item = Pointee> {
+        self.escapes.watched.iter().copied().filter(|&it| self.is_alive(it))
+    }
+
+    /// Frees the object of a pointer, if it may lie on the heap.
+    pub(in crate::interpret) fn free(&mut self, pointer: &Cell) {
+        let may_be_freed = |it: &Pointee| matches!(*it, Pointee::Object(it) if !self.objects[it].is_global() && !self.objects[it].is_dead);
+        if let Some(pointee) = self.based_on(pointer).filter(may_be_freed) {
+            self.escapes.freed.push(pointee);
+            (self.is_watched, self.is_always_watched) = (true, true);
         }
     }
 

@@ -137,6 +137,8 @@ pub(crate) struct Memory {
     permissions: Vec<[bool; 2]>,
     /// The objects that are constant variables.
     constants: Vec<usize>,
+    /// Those that are passed `byval`.
+    copies: Vec<usize>,
     pages: Pages,
     roots: Vec<Root>,
     locals: Vec<Local>,
@@ -161,6 +163,7 @@ impl Memory {
         self.permissions.extend(params.map(|it| program.permissions(it)));
         let is_constant = |&index: &usize| matches!(&input.objects[index].owner, Owner::Global(name) if program.function.global(name).is_some_and(|it| it.is_constant));
         self.constants.clear();
+        self.copies.clear();
         self.constants.extend((0..input.objects.len()).filter(is_constant));
         self.objects.clone_from(&input.objects);
         self.footprints.clear();
@@ -238,6 +241,9 @@ impl Memory {
 
     /// Applies the attributes that speak of a parameter's whole object.
     pub(super) fn hand_over(&mut self, lane: Lane, flags: PointerFlags, bytes: u32) {
+        self.copies.extend(
+            Reference::of(lane).filter(|_| flags.contains(PointerFlags::BYVAL)).map(|it| it.object),
+        );
         let Some(Reference { object, offset }) = Reference::of(lane).filter(|_| self.is_open)
         else {
             return;

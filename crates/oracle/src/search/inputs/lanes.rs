@@ -48,6 +48,7 @@ impl Sampler {
                 Some(to) if to.bits() < width => self.edge_float(float, Some(to)),
                 _ => self.factor_of_tie(float),
             },
+            (Some(float), .., Some(Floats::Ordinary)) => self.ordinary_float(float),
             (Some(float), ..) => self.float(style, role, float),
             (_, Style::Count | Style::Index | Style::Sweep(_) | Style::InRange, ..) => {
                 self.value(style, role, lane, width)

@@ -6,7 +6,7 @@ mod lanes;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use laneproof_ir::{Function, Lane, Node, Op, PointerFlags};
+use laneproof_ir::{Attributes, Function, Lane, Node, Op, PointerFlags};
 use rustc_hash::FxHashMap;
 
 use super::roles::{Role, RoleAnalysis};
@@ -14,6 +14,7 @@ use crate::exceptions::rounding_of;
 use crate::input::{Input, Object, Owner, Reference, shared_globals};
 use crate::program::{Param, Program, Uses, rounds};
 use crate::scalar::{ones, sign_bit};
+use crate::unchecked::with_callees;
 use laneproof_float::Rounding;
 
 /// The most constants that inputs are drawn near.
@@ -59,6 +60,8 @@ enum Floats {
     SmallIntegers(u128),
     /// Values that are rounded the other way if that is done twice.
     BesideTies,
+    /// Values of like size, so that every operation rounds and none loses an operand.
+    Ordinary,
 }
 
 /// What all inputs of one round have in common.
@@ -92,6 +95,8 @@ pub(crate) struct Sampler {
     pub(super) adds_nonnull: bool,
     /// Whether a step may wrap, and that may show, so that the last addresses are worth trying.
     pub(super) may_wrap: bool,
+    /// Whether a callee may free memory. LLVM takes `dereferenceable` to hold for a whole function.
+    may_free: bool,
     /// The pointers of this round that one in memory may overlap.
     pub(super) overlapped: Option<Vec<Reference>>,
     /// The rounding modes under which the source is defined.
@@ -119,6 +124,7 @@ impl Default for Sampler {
             trip_counts: Vec::new(),
             adds_nonnull: false,
             may_wrap: false,
+            may_free: false,
             overlapped: None,
             roundings: Vec::new(),
             depth: Depth::MovesLanes,
@@ -151,8 +157,17 @@ impl Sampler {
         }
         self.globals = shared_globals(source.function, target);
         let target_with_pointers = target.filter(|_| source.uses(Uses::POINTERS));
-        self.adds_nonnull = target_with_pointers
-            .is_some_and(|it| nonnull_promises(it) > nonnull_promises(source.function));
+        let nonnull = |function| {
+            promises(function).filter(|it| it.pointer.contains(PointerFlags::NONNULL)).count()
+        };
+        self.adds_nonnull =
+            target_with_pointers.is_some_and(|it| nonnull(it) > nonnull(source.function));
+        self.may_free = target_with_pointers.is_some()
+            && source.uses(Uses::UNKNOWN_CALLS)
+            && with_callees(source.function)
+                .into_iter()
+                .flat_map(promises)
+                .all(|it| it.dereferenceable == 0);
         self.may_wrap = target_with_pointers.is_some()
             && source.uses(Uses::PLACES | Uses::ADDRESSES)
             && !source.uses(Uses::LOOPS);
@@ -239,10 +254,14 @@ impl Sampler {
                 self.constants.push(constant);
             }
         }
-        for node in function.nodes.iter().filter(|it| it.op.callee().is_some()).take(8) {
-            let range = node.attributes.as_ref().and_then(|it| it.result.range.as_deref());
-            self.constants.extend(range.map(|it| (it.start, node.ty.lane_bits())));
-        }
+        let promised =
+            function.nodes.iter().filter_map(|it| Some((&it.attributes.as_ref()?.result, it.ty)));
+        let ends = promised.flat_map(|(it, ty)| {
+            let ranges =
+                it.range.as_deref().into_iter().chain(it.intervals.iter().flat_map(|it| &it.0));
+            ranges.flat_map(move |it| [it.start, it.end].map(|end| (end, ty.lane_bits())))
+        });
+        self.constants.extend(ends.take(MAX_CONSTANTS / 8));
         if let (Some(range), Some(ty)) =
             (&function.result_attributes.range, function.result_types().next())
         {
@@ -280,6 +299,8 @@ impl Sampler {
             input.setting.unwinds = self.rng.bool();
             input.setting.last_call =
                 (round % 5 == 4).then(|| self.rng.u32(..).trailing_zeros() as usize);
+            input.setting.freeing_call = (self.may_free && round % 5 == 2)
+                .then(|| self.rng.u32(..).trailing_zeros() as usize);
         }
     }
 
@@ -336,7 +357,8 @@ impl Sampler {
             1 => Some(Floats::SignallingNans),
             4 | 10 => Some(Floats::OpposedZeros { is_negative: round == 10 }),
             7 => Some(Floats::NegativeZeros),
-            _ if round % 3 == 2 && self.rounds_once() => Some(Floats::BesideTies),
+            _ if round % 3 == 2 && self.rounds_once(round) => Some(Floats::BesideTies),
+            _ if round % 12 == 1 => Some(Floats::Ordinary),
             _ => (self.uses.contains(Uses::FAST_MATH) && round % 3 != 1)
                 .then(|| Floats::SmallIntegers([9, 2, 4][round / 3 % 3])),
         };
@@ -357,8 +379,8 @@ impl Sampler {
     }
 
     /// Whether an input goes into a conversion or a fused operation that could be done in two steps.
-    fn rounds_once(&self) -> bool {
-        !self.uses.contains(Uses::FAST_MATH)
+    fn rounds_once(&self, round: usize) -> bool {
+        (!self.uses.contains(Uses::FAST_MATH) || round % 18 == 17)
             && self.roles.iter().any(|role| role.is_addend || role.rounded_to.is_some())
     }
 
@@ -503,14 +525,12 @@ fn roundings(function: &Function) -> Vec<Rounding> {
     )
 }
 
-/// How many of a function's parameters, loads, arguments and results are `nonnull`.
-fn nonnull_promises(function: &Function) -> usize {
+/// What a function promises of its parameters, loads, arguments and results.
+fn promises(function: &Function) -> impl Iterator<Item = &Attributes> {
     let params = function.values().take(function.params().len());
     let promises = params.filter_map(|(value, _)| function.param_attributes(value));
     let inner = function.nodes.iter().filter_map(|it| it.attributes.as_deref());
     promises
         .chain(inner.flat_map(|it| it.operands.iter().chain([&it.result])))
         .chain([&function.result_attributes])
-        .filter(|it| it.pointer.contains(PointerFlags::NONNULL))
-        .count()
 }
