@@ -8,11 +8,13 @@ use crate::environment::Environment;
 pub enum Effort {
     /// A dozen inputs, for campaigns of very many cheap cases.
     Quick,
-    /// As [`Self::Thorough`], but a loop gets dozens of inputs: for campaigns through a compiler.
+    /// As [`Self::Thorough`], but with less for the solver and for loops: for campaigns through a compiler.
     Brisk,
-    /// Hundreds of inputs, and proof by exhaustion of larger lanes.
+    /// Hundreds of inputs, all values of a lane of up to 24 bits, and a solver.
     #[default]
     Thorough,
+    /// All values of up to 32 bits, and a hundred times the work for the solver.
+    Exhaustive,
 }
 
 /// Some values of `vscale`, which are powers of two. A function is judged at those that it allows.

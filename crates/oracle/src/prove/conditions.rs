@@ -6,6 +6,7 @@ use super::algebra::commutes;
 use super::terms::{Base, Kind, Sym, Terms};
 use crate::float;
 use crate::scalar::{Operation, Scalar};
+use rustc_hash::FxHashSet;
 
 /// The flags that make an integer operation poison when they are broken.
 const INTEGER_FLAGS: Flags = Flags::FAST.complement();
@@ -20,6 +21,20 @@ impl Terms {
             (low, high) if low == high => low,
             (low, high) => self.intern(Kind::Either, 0, &[low, high]),
         }
+    }
+
+    /// The conditions, one of which holds when this does.
+    pub(super) fn causes_of(&self, condition: Sym) -> Vec<Sym> {
+        let (mut pending, mut causes, mut seen) =
+            (vec![condition], Vec::new(), FxHashSet::default());
+        while let Some(cause) = pending.pop() {
+            match self.kind(cause) {
+                _ if cause == Sym::NEVER || !seen.insert(cause) => {}
+                Some(Kind::Either) => pending.extend(self.arguments(cause)),
+                _ => causes.push(cause),
+            }
+        }
+        causes
     }
 
     /// When `op` turns these operands into poison: one cause for each flag, so that dropping a flag
@@ -180,6 +195,10 @@ impl Causes {
         }
     }
 
+    pub(super) fn is_assumed_false(&self, cause: Sym) -> bool {
+        place_of(cause).and_then(|it| self.marks.get(it)) == Some(&Self::ASSUMED_FALSE)
+    }
+
     /// Checks that `cover` holds whenever `condition` does, or else gives a cause that it may miss.
     #[inline]
     pub(super) fn implies(&mut self, terms: &Terms, condition: Sym, cover: Sym) -> Result<(), Sym> {
@@ -222,16 +241,21 @@ impl Causes {
     /// Marks a cause, and says whether that is new.
     fn visit(&mut self, cause: Sym, mark: u32) -> bool {
         self.budget -= 1;
-        let at = match cause.base() {
-            Base::Input => 2 * cause.id(),
-            Base::Term => 2 * cause.id() + 1,
-            _ => return false,
-        };
+        let Some(at) = place_of(cause) else { return false };
         if at >= self.marks.len() {
             self.marks.resize((at + 1).next_power_of_two(), 0);
         }
         let is_new = self.marks[at] < mark;
         self.marks[at] = self.marks[at].max(mark);
         is_new
+    }
+}
+
+/// Where a cause has its mark.
+fn place_of(cause: Sym) -> Option<usize> {
+    match cause.base() {
+        Base::Input => Some(2 * cause.id()),
+        Base::Term => Some(2 * cause.id() + 1),
+        _ => None,
     }
 }

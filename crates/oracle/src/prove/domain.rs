@@ -319,6 +319,15 @@ impl Domain for Tracer<'_> {
         value.map(|it| it == 1).ok_or(BEYOND_TERMS)
     }
 
+    fn assume(&mut self, condition: SymLane) -> Step {
+        let bit =
+            Some(self.assumed(condition.value)).filter(|it| it.is_fixed()).ok_or(BEYOND_TERMS)?;
+        let fails = self.space.terms.select(bit, Sym::NEVER, Sym::ALWAYS);
+        self.forbid(condition.poison);
+        self.forbid(fails);
+        Ok(())
+    }
+
     fn size(&mut self, lane: SymLane) -> Step<u128> {
         self.known(&lane).ok_or(BEYOND_TERMS)
     }

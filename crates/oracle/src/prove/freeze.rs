@@ -50,7 +50,7 @@ impl Freezes {
         }
         let mut fresh = || {
             let serial = terms.serial();
-            terms.intern(Kind::Frozen, lane.value.width(), &[lane.value, serial])
+            terms.intern(Kind::Frozen, lane.value.width(), &[lane.value, serial, lane.poison])
         };
         if is_arbitrary(lane) {
             self.arbitrary.push(fresh());

@@ -2,31 +2,32 @@
 //!
 //! A lane is a value and a condition under which it is poison. Values are normalised, so that moved
 //! bits and reordered arithmetic come out as the same term. A target's lane is right if its value is
-//! the source's and its causes of poison are among the source's. The prover never refutes.
+//! the source's and its causes of poison are among the source's. Any other lane is
+//! [decided](crate::decide) by itself. The prover never refutes: it only proposes inputs.
 
 mod algebra;
+mod comparison;
 mod conditions;
-mod cone;
 mod domain;
 mod freeze;
+mod lowering;
 mod memory;
 mod origin;
 mod runs;
 mod terms;
 mod trace;
 
-use laneproof_ir::Lane;
-
-use self::cone::Enumerator;
-pub(crate) use self::cone::Hint;
-use self::terms::{Base, Sym, SymLane, Undefness};
+use self::comparison::Comparison;
+pub(crate) use self::comparison::Hint;
+pub use self::comparison::Obstacle;
+use self::terms::{Sym, SymLane, Undefness};
 use self::trace::{Side, Trace, Workspace};
+use crate::decide::Decider;
 use crate::options::{Effort, Options};
 use crate::origin::Origin;
 use crate::program::{Program, Uses};
 use crate::walk::Storage;
 
-const MAX_HINTS: usize = 4;
 /// The most times that one proof splits a path in two.
 const MAX_FORKS: usize = 128;
 
@@ -36,12 +37,16 @@ pub(crate) struct Unproved {
     /// The lanes of the results that are not proved; `None` if that is all of them.
     pub(crate) lanes: Option<Vec<usize>>,
     pub(crate) hints: Vec<Hint>,
+    pub(crate) obstacle: Obstacle,
+    /// How many lanes were compared, if the functions have one path.
+    pub(crate) compared: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct Prover {
     space: Workspace,
     storage: Storage<SymLane>,
+    decider: Decider,
     source: Trace,
     target: Trace,
 }
@@ -53,10 +58,13 @@ impl Prover {
         target: Program<'_>,
         options: Options,
     ) -> Result<(), Unproved> {
-        if source.uses(Uses::LOOPS | Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
+        if source.uses(Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
             return Err(Unproved::default());
         }
         self.begin(source, options);
+        self.decider.start(options.effort);
+        // A loop is followed only if its length is constant, and modest.
+        let most_forks = if source.uses(Uses::LOOPS) { 0 } else { MAX_FORKS };
         let (mut pending, mut forks) = (Vec::new(), 0);
         loop {
             match (self.prove_path(source, target, options), self.space.fork.take()) {
@@ -64,7 +72,7 @@ impl Prover {
                     let Some(other) = pending.pop() else { return Ok(()) };
                     self.space.assumptions = other;
                 }
-                (Err(_), Some(bit)) if forks < MAX_FORKS => {
+                (Err(_), Some(bit)) if forks < most_forks => {
                     forks += 1;
                     pending.push([&self.space.assumptions[..], &[bit.inverted()]].concat());
                     self.space.assumptions.push(bit);
@@ -83,6 +91,13 @@ impl Prover {
         space.terms.clear();
         space.assumptions.clear();
         space.fork = None;
+        space.param_lanes = source.interface.param_lanes;
+        space.extra_steps = match options.effort {
+            Effort::Exhaustive => 1 << 20,
+            _ if !source.uses(Uses::LOOPS) => 1 << 16,
+            Effort::Thorough => 1 << 13,
+            _ => 1 << 9,
+        };
         let undefness = if options.undef_inputs { Undefness::PerBit } else { Undefness::Fixed };
         space.params.clear();
         space.params.extend(
@@ -123,7 +138,17 @@ impl Prover {
         let has_memory = source.uses(Uses::POINTERS);
         if self.source.undefined == Sym::ALWAYS {
             return Ok(());
-        } else if self.target.undefined == Sym::ALWAYS || self.source.calls != self.target.calls {
+        } else if self.target.undefined == Sym::ALWAYS {
+            // The source may be undefined too, or no input take this path.
+            self.space.causes.assume_false(&self.space.terms, self.source.undefined);
+            let mut comparison = Comparison::new(&mut self.space, &self.source, &mut self.decider);
+            let is_excused = self.source.calls.is_empty() && comparison.is_defined(Sym::ALWAYS);
+            return if is_excused {
+                Ok(())
+            } else {
+                Err(Unproved { hints: comparison.hints, ..Unproved::default() })
+            };
+        } else if self.source.calls != self.target.calls {
             return Err(Unproved::default());
         } else if self.source.outputs == self.target.outputs
             && self.target.undefined == Sym::NEVER
@@ -155,18 +180,8 @@ impl Prover {
             }
         }
 
-        let mut comparison = Comparison {
-            space,
-            enumerator: Some(Enumerator::new(if options.effort == Effort::Quick {
-                1 << 9
-            } else {
-                1 << 15
-            })),
-            hints: Vec::new(),
-        };
-        let condition = |poison| SymLane { value: Sym::NEVER, poison };
-        let is_defined =
-            comparison.refines(condition(self.source.undefined), condition(self.target.undefined));
+        let mut comparison = Comparison::new(space, &self.source, &mut self.decider);
+        let is_defined = comparison.is_defined(self.target.undefined);
         let pairs = self.source.outputs.iter().zip(&self.target.outputs).enumerate();
         let open: Vec<usize> = pairs
             .filter(|(_, (ours, theirs))| !comparison.refines(**ours, **theirs))
@@ -175,12 +190,13 @@ impl Prover {
         if is_defined && open.is_empty() {
             Ok(())
         } else {
-            // The tester draws memory for itself.
-            let mut hints = comparison.hints;
-            hints.iter_mut().for_each(|hint| {
-                hint.retain(|&(position, _)| position < source.interface.param_lanes)
-            });
-            Err(Unproved { lanes: Some(open), hints })
+            let (hints, obstacle) = (comparison.hints, comparison.obstacle.unwrap_or_default());
+            Err(Unproved {
+                lanes: Some(open),
+                hints,
+                obstacle,
+                compared: self.source.outputs.len(),
+            })
         }
     }
 
@@ -225,55 +241,5 @@ impl Prover {
             space.trace(target, &mut self.storage, Side::Target, &mut self.target)?;
         }
         space.trace(source, &mut self.storage, Side::Source(undef), &mut self.source)
-    }
-}
-
-struct Comparison<'a> {
-    space: &'a mut Workspace,
-    /// Dropped at its first failure, since the verdict can then no longer be a proof.
-    enumerator: Option<Enumerator>,
-    hints: Vec<Hint>,
-}
-
-impl Comparison<'_> {
-    #[inline]
-    fn refines(&mut self, source: SymLane, target: SymLane) -> bool {
-        source == target || source.poison == Sym::ALWAYS || self.refines_otherwise(source, target)
-    }
-
-    fn refines_otherwise(&mut self, mut source: SymLane, mut target: SymLane) -> bool {
-        let is_covered = self.covers(source.value, target.value);
-        let uncovered =
-            self.space.causes.implies(&self.space.terms, target.poison, source.poison).err();
-        if is_covered {
-            (source.value, target.value) = (Sym::NEVER, Sym::NEVER);
-        }
-        match uncovered {
-            None if is_covered => return true,
-            None => target.poison = Sym::NEVER,
-            Some(cause) if cause.base() == Base::Input && self.hints.len() < MAX_HINTS => {
-                self.hints.push(vec![(cause.id(), Lane::Poison)]);
-            }
-            Some(_) => {}
-        }
-        let Some(enumerator) = &mut self.enumerator else { return false };
-        let Err(hint) = enumerator.prove(&self.space.terms, source, target) else { return true };
-        self.hints.extend(hint);
-        self.enumerator = None;
-        false
-    }
-
-    /// Whether the target has the source's bits wherever those are not undef.
-    fn covers(&mut self, source: Sym, target: Sym) -> bool {
-        if source == target || source.is_fixed() {
-            return source == target;
-        }
-        let terms = &mut self.space.terms;
-        let mut offset = 0;
-        terms.runs(source).into_iter().all(|run| {
-            offset += run.width();
-            run.base() == Base::Undef
-                || run == terms.slice(target, offset - run.width(), run.width())
-        })
     }
 }

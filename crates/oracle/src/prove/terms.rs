@@ -143,18 +143,6 @@ impl Sym {
         let repeated = if repeated && width > 1 { Self::REPEATED } else { 0 };
         Self(self.0 & !(0xffff << Self::WIDTH | Self::REPEATED) | shape | repeated)
     }
-
-    /// The same run of no base in particular.
-    pub(super) fn shape(self) -> Self {
-        Self(self.0 & (0xffff << Self::WIDTH | Self::INVERTED | Self::REPEATED))
-    }
-
-    /// The bits of this run, given the value of its base.
-    #[inline]
-    pub(super) fn of(self, base: u128) -> u128 {
-        let bits = (if self.is_inverted() { !base } else { base }) >> self.offset();
-        (if self.is_repeated() { (bits & 1).wrapping_neg() } else { bits }) & ones(self.width())
-    }
 }
 
 /// A lane for all inputs: its value, which means nothing while its condition makes it poison.
@@ -210,7 +198,7 @@ pub(super) enum Kind {
     BreaksGepFlag(Flags),
     /// The condition that a pointer is not so aligned, or for zero that it is null.
     BreaksPointerAttribute(u32),
-    /// `[value, serial]`: what a freeze in the target chose.
+    /// `[value, serial]`: what a freeze chose. In the target, the condition that the value is poison follows.
     Frozen,
     /// `[serial]`: what a freeze in the source is free to choose.
     Choice,

@@ -10,9 +10,6 @@ use super::terms::{BEYOND_TERMS, Base, Sym, SymLane, Terms, Undefness};
 use crate::program::{Program, Uses};
 use crate::walk::{Contract, Pause, Step, Stop, Storage, Walker};
 
-/// The steps of a walk, beyond one pass over the function. Only callees and copies take more.
-const EXTRA_STEPS: usize = 1 << 16;
-
 /// What a function gives out, and when it is undefined.
 pub(super) struct Trace {
     /// The lanes of the results, then those of unknown callees' arguments.
@@ -56,6 +53,9 @@ pub(super) struct Workspace {
     pub(super) copies: FxHashMap<Sym, [u32; 2]>,
     /// For each parameter: how its lanes can vary, or `None` if they cannot even be poison.
     pub(super) params: Vec<Option<Undefness>>,
+    pub(super) param_lanes: usize,
+    /// The steps of a walk, beyond one pass over the function. Callees, copies and loops take more.
+    pub(super) extra_steps: usize,
     /// The bits that are taken to be set on this path.
     pub(super) assumptions: Vec<Sym>,
     /// The bit that a walk ended at, because no assumption decides it.
@@ -103,8 +103,13 @@ impl Tracer<'_> {
             let positions = program.interface.params[param].span();
             lanes.iter_mut().zip(positions).for_each(|(it, at)| *it = tracer.argument(param, at))
         };
-        let mut walker =
-            Walker::start(program, storage, program.work() + EXTRA_STEPS, self, argument)?;
+        let mut walker = Walker::start(
+            program,
+            storage,
+            program.work() + self.space.extra_steps,
+            self,
+            argument,
+        )?;
         let mut outputs = std::mem::take(&mut self.trace.outputs);
         let mut before_calls = None;
         while let Pause::Call(name, call) = walker.run(self)? {

@@ -16,7 +16,7 @@ mod values;
 
 use std::sync::Arc;
 
-use laneproof_ir::Lane;
+use laneproof_ir::{Element, Lane};
 
 pub(crate) use self::coverage::Coverage;
 use self::examine::Attempt;
@@ -27,7 +27,7 @@ pub(crate) use self::inputs::Sampler;
 pub(crate) use self::steer::is_comparison;
 use self::steer::steer;
 use crate::gap::Gap;
-use crate::input::{Input, Witness};
+use crate::input::{Datum, Input, Reference, Witness};
 use crate::interpret::{DIFFERENT_CALLS, End, Interpreter, MAX_STEPS, Pace};
 use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
@@ -156,7 +156,9 @@ impl Tester {
             Effort::Quick => {
                 (1 << 9, if source.uses(Uses::POINTERS | Uses::BLOCKS) { 12 } else { 3 }, 12)
             }
-            Effort::Thorough if source.uses(Uses::LOOPS) => (LOOP_BUDGET, 24, 512),
+            Effort::Thorough | Effort::Exhaustive if source.uses(Uses::LOOPS) => {
+                (LOOP_BUDGET, 24, 512)
+            }
             Effort::Brisk if source.uses(Uses::LOOPS) => (BRISK_LOOP_BUDGET, 9, 512),
             _ => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
         };
@@ -262,7 +264,12 @@ impl Tester {
             plan = Plan::Drawn;
         }
         let is_poisoned = match plan {
-            Plan::Hinted(hint) => hint.iter().any(|(_, lane)| lane.bits().is_none()),
+            Plan::Hinted(hint) => hint
+                .lanes
+                .iter()
+                .map(|it| it.1)
+                .chain(hint.bytes.iter().map(|it| it.2))
+                .any(|it| it.bits().is_none()),
             plan => matches!(plan, Plan::Poisoned),
         };
         if is_poisoned && options.defined_inputs {
@@ -359,9 +366,22 @@ impl Tester {
         let is_pointer = |position| {
             source.interface.params[source.interface.param_at(position).0].ty.holds_pointers()
         };
-        hint.iter()
+        hint.lanes
+            .iter()
             .filter(|(position, lane)| *lane == Lane::Poison || !is_pointer(*position))
             .for_each(|&(position, lane)| self.input.lanes[position] = lane);
+        for &(pointer, offset, lane) in &hint.bytes {
+            if let Some(Reference { object, offset: start }) =
+                Reference::of(self.input.lanes[pointer])
+            {
+                self.input.data.push(Datum {
+                    object,
+                    offset: start + offset,
+                    element: Element::Int(8),
+                });
+                self.input.lanes.push(lane);
+            }
+        }
     }
 
     /// Steers the input by the source alone, if that is defined on it.

@@ -192,6 +192,10 @@ pub(crate) trait Domain {
 
     /// Which way a branch on this bit goes.
     fn decide(&mut self, condition: Self::Lane) -> Step<bool>;
+    /// Makes the run undefined unless this bit is set.
+    fn assume(&mut self, condition: Self::Lane) -> Step {
+        if self.decide(condition)? { Ok(()) } else { Err(Trap::Assumption.into()) }
+    }
     /// A size, which must be defined.
     fn size(&mut self, lane: Self::Lane) -> Step<u128>;
     /// Checks that a result is the argument that is `returned`.

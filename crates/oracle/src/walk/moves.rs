@@ -6,7 +6,7 @@ use laneproof_ir::{
     BinaryOp, CastOp, Flags, Intrinsic, Lane, Mask, Node, Predicate, TargetIntrinsic, Traits, Value,
 };
 
-use super::{Domain, Step, Stop, Trap, Walker};
+use super::{Domain, Step, Stop, Walker};
 use crate::float::reduced_by;
 use crate::movement::{Lookup, pack_limits, packed_lane};
 use crate::scalar::{Operation, Scalar, ones, signed};
@@ -150,11 +150,7 @@ impl<D: Domain> Walker<'_, D> {
                 self.lanes[out.start] = self.first_set_lane(domain, node, immediate != 0)?
             }
             Compress => self.compress(domain, node, out)?,
-            Assume => {
-                if !domain.decide(self.scalar(node, 0))? {
-                    return Err(Trap::Assumption.into());
-                }
-            }
+            Assume => domain.assume(self.scalar(node, 0))?,
             VScale => return Err(Stop::Undecided("vscale, before it is chosen")),
             _ => self.route(domain, value, node, intrinsic, immediate),
         }

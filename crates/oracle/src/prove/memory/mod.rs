@@ -182,6 +182,15 @@ impl Memory {
         SymLane { value: sym(self.grain), poison: sym(0) }
     }
 
+    /// The position of the parameter's lane that points to an input of memory, and the bytes from there.
+    pub(super) fn byte_of(&self, input: Sym) -> Option<(usize, i64)> {
+        let position = input.id().checked_sub(self.param_lanes).filter(|_| self.grain == 8)?;
+        let (&(base, chunk), _) =
+            self.chunks.iter().find(|it| *it.1 == position / CHUNK * CHUNK)?;
+        let is_param = base.base() == Base::Input && base.id() < self.param_lanes;
+        is_param.then(|| (base.id(), chunk * CHUNK as i64 + (position % CHUNK) as i64))
+    }
+
     /// The grains that the source writes, each with what the target leaves there. `None` unless the
     /// target's needs follow from the source's, and it writes nothing else and in the same order.
     ///
