@@ -21,7 +21,7 @@ fn complaint(function: &Function, code: &Code, executor: &mut Executor) -> Optio
     let memory =
         Vec::from_iter(trials.iter().map(|it| Vec::from_iter(it.regions().iter().map(segment))));
     match executor.run(&[Job { memory: &memory, ..code.job(&frames) }]).unwrap().remove(0) {
-        Outcome::Returned { frames, memory } => {
+        Outcome::Returned { frames, memory, .. } => {
             let mut runs = trials.iter().zip(frames.chunks(frame.bytes())).zip(memory);
             runs.find_map(|((trial, bytes), segments)| {
                 let buffers = segments.into_iter().map(|it| it.bytes).collect();

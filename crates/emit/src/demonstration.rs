@@ -34,8 +34,10 @@ pub(crate) enum Watched {
 }
 
 impl<'a> Demonstration<'a> {
-    /// There is none for memory that only other memory points to, or for a wrong pointer.
+    /// There is none for memory that only other memory points to, for a wrong pointer, or for
+    /// an input that is more than a plain call.
     pub(crate) fn of(example: &'a Counterexample) -> Option<Self> {
+        example.is_plain_call().then_some(())?;
         let (arguments, buffers) = &example.memory;
         buffers.iter().all(|it| !matches!(it.owner, Owner::Loaded(_))).then_some(())?;
         let check = |mismatch: &Mismatch| {

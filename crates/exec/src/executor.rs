@@ -120,6 +120,12 @@ impl Executor {
         Some(self.vector_bits()? / self.target.scalable?.bits_per_vscale)
     }
 
+    /// Whether segments may lie in [`Arena::FAR`]. Before release 8, qemu keeps a record for each page
+    /// that is mapped.
+    pub fn has_far_slots(&self) -> bool {
+        self.target.pointer_bits == 64 && !self.runner.is_older_than(8)
+    }
+
     /// Where the code runs.
     pub fn runner(&self) -> &Runner {
         &self.runner
@@ -142,15 +148,19 @@ impl Executor {
         for (index, job) in jobs.iter().enumerate() {
             let checked = match job.code.image() {
                 Some(image) if image.target() != self.target => Err("it is for another target"),
-                _ => job.check(),
+                _ => job.check(self.target),
             };
             checked.map_err(|cause| ExecError::BadJob { index, cause })?;
         }
+        let is_far =
+            |job: &Job| job.memory.iter().flatten().any(|it| it.address >= Arena::FAR.start);
         let empty = |job: &Job| match self.misread(job) {
             Some(instruction) => Outcome::MissingInstruction { offset: 0, instruction },
+            None if is_far(job) && !self.has_far_slots() => Outcome::NoRoom,
             None => Outcome::Returned {
                 frames: Vec::with_capacity(job.frames.len()),
                 memory: Vec::new(),
+                effects: Vec::new(),
             },
         };
         let mut outcomes = Vec::from_iter(jobs.iter().map(empty));
@@ -215,7 +225,7 @@ impl Executor {
         self.runner.is_older_than(mended_in).then_some(())?;
         match job.code {
             Code::Bytes { bytes, entry } => find(&bytes[entry..]),
-            Code::Linked { image, entry, callee } => {
+            Code::Linked { image, entry, callee, .. } => {
                 [callee, entry].iter().find_map(|it| image.misread.get(it)).cloned()
             }
         }
@@ -240,8 +250,12 @@ impl Executor {
     /// Takes in a reply, and says whether the child can still be trusted.
     fn collect(&self, jobs: &[Job], outcomes: &mut [Outcome]) -> bool {
         for record in &self.batch.records {
-            let Outcome::Returned { frames, memory } = &mut outcomes[record.job] else { continue };
-            if let Err(stop) = self.batch.collect(record, &jobs[record.job], (frames, memory)) {
+            let Outcome::Returned { frames, memory, effects } = &mut outcomes[record.job] else {
+                continue;
+            };
+            if let Err(stop) =
+                self.batch.collect(record, &jobs[record.job], (frames, memory, effects))
+            {
                 outcomes[record.job] = self.doubted(stop.outcome, &jobs[record.job]);
                 if stop.ends_batch {
                     return false;

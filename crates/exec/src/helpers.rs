@@ -9,7 +9,7 @@
 /// Defines the operations, which `stub/helpers.c` knows by the names in capitals.
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident $in_c:ident,)*) => {
-        /// What a request asks for. Float results are rounded once, to nearest and ties to even.
+        /// What a request asks for. Float results are rounded once, in the mode of the call.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Operation {
@@ -38,6 +38,10 @@ operations! {
     Remainder REMAINDER,
     /// `sqrt`
     SquareRoot SQUARE_ROOT,
+    /// `ldexp`
+    Scale SCALE,
+    /// `frexp`. The second operand points to the exponent.
+    Split SPLIT,
     /// `fminimum`: a NaN wins.
     Minimum MINIMUM,
     /// `fmaximum`
@@ -49,7 +53,9 @@ operations! {
     /// Of floats. Gives byte 0, 1, 2 or 3 of the third operand, as a signed number, for less, equal,
     /// greater or unordered.
     Compare COMPARE,
-    /// `roundeven`. Like the next four, it gives a float or an integer.
+    /// `rint`. Like the next five, it gives a float or an integer.
+    Round ROUND,
+    /// `roundeven`
     RoundEven ROUND_EVEN,
     /// `round`
     RoundAway ROUND_AWAY,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{Arena, Image, Segment, Signal};
+use crate::{Arena, Conditions, Effects, Image, Segment, Signal, Target};
 
 /// Code to be called as `extern "C" fn(frame: *mut u8)`, once for each frame.
 ///
@@ -19,6 +19,19 @@ pub struct Job<'a> {
     pub frame_bytes: usize,
     /// Nothing, or for each frame the segments of its call. Those of one call must not overlap.
     pub memory: &'a [Vec<Segment>],
+    /// Nothing, or for each frame the conditions of its call.
+    pub conditions: &'a [Conditions],
+}
+
+/// The vector registers that a callee must keep, by [its convention](Target::vector_conventions).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeptVectors {
+    /// Those of C's.
+    Usual,
+    /// AArch64's `q8` to `q23`.
+    Fixed,
+    /// SVE's `z8` to `z23` and `p4` to `p15`, or RISC-V's `v1` to `v7` and `v24` to `v31`.
+    Scalable,
 }
 
 /// The code of a [`Job`]. It is read-only, and jobs that borrow the same code share one copy.
@@ -40,6 +53,8 @@ pub enum Code<'a> {
         entry: u64,
         /// The address of another function, which is passed after the frame; or zero.
         callee: u64,
+        /// What that function must keep.
+        kept: KeptVectors,
     },
 }
 
@@ -69,7 +84,13 @@ impl<'a> Job<'a> {
 
     /// Calls of position-independent code, entered at offset `entry`, with no memory but the frames.
     pub fn new(bytes: &'a [u8], entry: usize, frames: &'a [u8], frame_bytes: usize) -> Self {
-        Self { code: Code::Bytes { bytes, entry }, frames, frame_bytes, memory: &[] }
+        Self {
+            code: Code::Bytes { bytes, entry },
+            frames,
+            frame_bytes,
+            memory: &[],
+            conditions: &[],
+        }
     }
 
     /// A job for each of its frames.
@@ -77,6 +98,7 @@ impl<'a> Job<'a> {
         self.frames.chunks(self.frame_bytes.max(1)).enumerate().map(move |(index, frames)| Self {
             frames,
             memory: self.memory.get(index..=index).unwrap_or_default(),
+            conditions: self.conditions.get(index..=index).unwrap_or_default(),
             ..self
         })
     }
@@ -85,7 +107,7 @@ impl<'a> Job<'a> {
         self.frames.len() / self.frame_bytes
     }
 
-    pub(crate) fn check(&self) -> Result<(), &'static str> {
+    pub(crate) fn check(&self, target: &Target) -> Result<(), &'static str> {
         if self.code.bytes().len() > Self::MAX_CODE_BYTES {
             Err("it has more than 64 MiB of code")
         } else if matches!(self.code, Code::Bytes { bytes, entry } if entry >= bytes.len()) {
@@ -96,7 +118,10 @@ impl<'a> Job<'a> {
             Err("its last frame is incomplete")
         } else if !self.memory.is_empty() && self.memory.len() != self.calls() {
             Err("its memory is not one list of segments for each frame")
+        } else if !self.conditions.is_empty() && self.conditions.len() != self.calls() {
+            Err("its conditions are not one for each frame")
         } else {
+            self.conditions.iter().try_for_each(|it| it.check(target))?;
             self.memory.iter().try_for_each(|segments| check_segments(segments, self.code.image()))
         }
     }
@@ -105,7 +130,7 @@ impl<'a> Job<'a> {
 /// The addresses within which a segment, and on most targets its margins, must lie.
 fn home(segment: &Segment, image: Option<&Image>) -> Option<Range<u64>> {
     let globals = image.map(|image| image.writable.clone());
-    let home = Arena::slot_at(segment.address).or(globals)?;
+    let home = Arena::room_at(segment.address).or(globals)?;
     (home.start <= segment.address && segment.range().end <= home.end).then_some(home)
 }
 
@@ -137,6 +162,8 @@ pub enum Outcome {
         frames: Vec<u8>,
         /// The job's segments afterwards.
         memory: Vec<Vec<Segment>>,
+        /// What each call did under its conditions, if it had any.
+        effects: Vec<Effects>,
     },
     /// A call went wrong.
     Faulted {
@@ -163,6 +190,8 @@ pub enum Outcome {
     DoubtfulLoad(String),
     /// A call used this name, which nothing in its image defines.
     MissingSymbol(String),
+    /// A segment lies in the [far slots](Arena::FAR), which this machine cannot map.
+    NoRoom,
 }
 
 impl Outcome {
@@ -199,6 +228,8 @@ pub enum Fault {
     Direction,
     /// It returned with the rounding mode, or another control bit for floats, changed.
     FloatControl,
+    /// It returned with more or fewer values on x87's stack than its results.
+    X87Stack,
     /// It took down the whole child, or the emulator.
     Died(Option<Signal>),
 }
@@ -222,6 +253,7 @@ impl fmt::Display for Fault {
             Self::Clobbered => f.write_str("a callee-saved register or the stack was overwritten"),
             Self::Direction => f.write_str("the direction flag was left set"),
             Self::FloatControl => f.write_str("the float control register was changed"),
+            Self::X87Stack => f.write_str("the x87 stack was left unbalanced"),
             Self::Died(Some(signal)) => write!(f, "the process died of {signal}"),
             Self::Died(None) => f.write_str("the process stopped answering"),
         }

@@ -4,6 +4,7 @@
 //! compiler's [`Object`]s are linked into an [`Image`], which is code for jobs. A [`Process`] is any
 //! other program that must be timed and must not outlive this one. All of it needs Linux.
 
+mod conditions;
 mod confinement;
 mod error;
 mod executor;
@@ -19,10 +20,11 @@ mod target;
 mod window;
 mod worker;
 
+pub use conditions::{Access, Accesses, Conditions, Effects};
 pub use error::ExecError;
 pub use executor::Executor;
 pub use helpers::{Number, Operation};
-pub use job::{Code, Fault, Job, Outcome};
+pub use job::{Code, Fault, Job, KeptVectors, Outcome};
 pub use link::{Image, Object, Symbol, find_linker};
 pub use memory::{Arena, Segment};
 pub use process::{Exit, Process, Signal, cpu_time, memory_file};

@@ -1,6 +1,6 @@
 //! The child's memory, which lies at the same addresses on every target.
 //!
-//! All of it is below 2^30, where neither Linux nor qemu maps anything of its own. What lies between
+//! All but the far slots is below 2^30, where neither Linux nor qemu maps anything of its own. What lies between
 //! the regions is inaccessible, except on WebAssembly.
 
 use std::ops::Range;
@@ -41,6 +41,10 @@ impl Arena {
     /// The size of a slot.
     pub const SLOT_BYTES: usize = 1 << 20;
 
+    /// Room for objects that reach far, if the executor [has it](crate::Executor::has_far_slots). All of it
+    /// can be written, and is zero away from the segments. It ends below where Linux and qemu map.
+    pub const FAR: Range<u64> = 1 << 44..1 << 45;
+
     /// The addresses of a slot. `index` is taken modulo [`Self::SLOTS`].
     pub const fn slot(index: usize, writable: bool) -> Range<u64> {
         let first = if writable { ARENA } else { READ_ONLY };
@@ -53,6 +57,11 @@ impl Arena {
         let index = usize::try_from(address.checked_sub(ARENA)? / SLOT_STRIDE).ok()?;
         let slot = Self::slot(index, index < Self::SLOTS);
         (address <= slot.end).then_some(slot)
+    }
+
+    /// The same, or else the far slots if they hold it.
+    pub(crate) fn room_at(address: u64) -> Option<Range<u64>> {
+        Self::slot_at(address).or(Self::FAR.contains(&address).then_some(Self::FAR))
     }
 }
 

@@ -6,16 +6,19 @@
 //! data, and then those three; without code, the last code and globals stay.
 //!
 //! The data is a list of records. Each is the twelve words of `struct record` in `stub/stub.c`, then
-//! its frames, then the [`Windows`] of its calls. The reply is the data again, with the frames, the
-//! windows and the record's account of the calls updated. The stub reads a whole request before it
-//! writes, so neither side can block the other.
+//! its frames, then any [conditions](crate::Conditions), then the [`Windows`] of its calls. The reply
+//! is the data again, with all those and the record's account of the calls updated. The stub reads a
+//! whole request before it writes, so neither side can block the other.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::memory::CODE;
 use crate::window::Windows;
-use crate::{Code, Fault, Format, Job, Outcome, Segment, Signal, Target, stub};
+use crate::{
+    Code, Effects, Fault, Format, Job, KeptVectors, Outcome, Segment, Signal, Target, conditions,
+    stub,
+};
 
 const RECORD_BYTES: usize = 48;
 /// A request is closed at this much data: it stays in the cache, and little is resent on a fault.
@@ -67,7 +70,7 @@ impl Batch {
         let mut bytes = RECORD_BYTES;
         for frame in wanted {
             let own = (!job.memory.is_empty()).then(|| Windows::of(target, job, frame));
-            let more = stride + own.as_ref().map_or(0, Windows::bytes);
+            let more = stride + conditions_bytes(job) + own.as_ref().map_or(0, Windows::bytes);
             if data_offset + bytes + more > DATA_BYTES && (data_offset > 0 || !frames.is_empty()) {
                 break;
             }
@@ -78,20 +81,28 @@ impl Batch {
             return None;
         }
         let code_offset = self.place(job.code)?;
-        let (entry, callee, keeps_floats) = match job.code {
-            Code::Bytes { entry, .. } => (CODE.start + (code_offset + entry) as u64, 0, true),
-            Code::Linked { image, entry, callee } => (entry, callee, image.keeps_floats),
+        let (entry, callee, keeps_floats, kept) = match job.code {
+            Code::Bytes { entry, .. } => {
+                (CODE.start + (code_offset + entry) as u64, 0, true, KeptVectors::Usual)
+            }
+            Code::Linked { image, entry, callee, kept } => {
+                (entry, callee, image.keeps_floats, kept)
+            }
         };
         let [stride_word, count, length] = [stride, frames.len(), bytes].map(|it| it as u64);
         target.push(
             &[entry, callee, stride_word, count, length, keeps_floats.into()],
             &mut self.data,
         );
-        self.data.resize(data_offset + RECORD_BYTES, 0);
+        target
+            .push(&[0, 0, 0, 0, kept as u64, (!job.conditions.is_empty()).into()], &mut self.data);
         let all = &job.frames[frames.start * job.frame_bytes..frames.end * job.frame_bytes];
         for frame in all.chunks(job.frame_bytes) {
             self.data.extend_from_slice(frame);
             self.data.resize(self.data.len() + stride - frame.len(), 0);
+        }
+        for conditions in job.conditions.get(frames.clone()).unwrap_or_default() {
+            conditions.write(target, &mut self.data);
         }
         for (call, windows) in windows.iter().enumerate() {
             windows.write(target, call, &mut self.data);
@@ -144,18 +155,22 @@ impl Batch {
         self.records.iter().all(|record| self.word(record, 0) == record.entry as u32)
     }
 
-    /// Appends the frames and segments of a record, or says why its calls did not all return.
+    /// Appends the frames, segments and effects of a record, or says why its calls did not all return.
     pub(crate) fn collect(
         &self,
         record: &Record,
         job: &Job,
-        (frames, memory): (&mut Vec<u8>, &mut Vec<Vec<Segment>>),
+        (frames, memory, effects): (&mut Vec<u8>, &mut Vec<Vec<Segment>>, &mut Vec<Effects>),
     ) -> Result<(), Stop> {
         if self.word(record, 7) != 0 {
             return Err(self.stop(record, job));
         }
         let body = &self.data[record.data_offset + RECORD_BYTES..];
-        let (returned, mut rest) = body.split_at(record.frames.len() * stride(job));
+        let (returned, rest) = body.split_at(record.frames.len() * stride(job));
+        let (seen, mut rest) = rest.split_at(record.frames.len() * conditions_bytes(job));
+        let code = (job.code.bytes(), record.code_offset);
+        effects
+            .extend(seen.chunks(conditions::BYTES).map(|it| Effects::read(self.target, it, code)));
         for frame in returned.chunks(stride(job)) {
             frames.extend_from_slice(&frame[..job.frame_bytes]);
         }
@@ -189,6 +204,8 @@ impl Batch {
             (stub::CLOBBERED, ..) => faulted(Fault::Clobbered),
             (stub::DIRECTION, ..) => faulted(Fault::Direction),
             (stub::FLOAT_CONTROL, ..) => faulted(Fault::FloatControl),
+            (stub::X87_STACK, ..) => faulted(Fault::X87Stack),
+            (stub::NO_ROOM, ..) => Outcome::NoRoom,
             _ if signal.0 == libc::SIGPROF => Outcome::Hung { frame },
             (_, Some((offset, instruction)), _) => {
                 Outcome::MissingInstruction { offset, instruction }
@@ -212,6 +229,10 @@ pub(crate) struct Stop {
     pub(crate) outcome: Outcome,
     /// The stub goes on after `SIGILL`, which on a lesser CPU every job may raise.
     pub(crate) ends_batch: bool,
+}
+
+fn conditions_bytes(job: &Job) -> usize {
+    if job.conditions.is_empty() { 0 } else { conditions::BYTES }
 }
 
 fn stride(job: &Job) -> usize {

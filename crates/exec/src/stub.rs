@@ -7,13 +7,17 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use crate::conditions::{MOST_ACCESSES, MOST_BLOCKS};
 use crate::memory::*;
-use crate::{Arena, Format, Target};
+use crate::{Arena, Format, KeptVectors, Target};
 
 /// The statuses of a call that broke the calling convention. Other statuses are signals.
 pub(crate) const CLOBBERED: u32 = 255;
 pub(crate) const DIRECTION: u32 = 254;
 pub(crate) const FLOAT_CONTROL: u32 = 253;
+pub(crate) const X87_STACK: u32 = 252;
+/// The status of a job for which the far slots could not be mapped.
+pub(crate) const NO_ROOM: u32 = 251;
 
 /// The constants that the sources use under these names.
 const SHARED: &[(&str, u64)] = &[
@@ -36,6 +40,13 @@ const SHARED: &[(&str, u64)] = &[
     ("READ_ONLY", READ_ONLY),
     ("MIRROR", MIRROR),
     ("MEMORY_END", MEMORY_END),
+    ("FAR", Arena::FAR.start),
+    ("FAR_END", Arena::FAR.end),
+    ("MOST_BLOCKS", MOST_BLOCKS as u64),
+    ("MOST_ACCESSES", MOST_ACCESSES as u64),
+    ("KEPT_FIXED", KeptVectors::Fixed as u64),
+    ("X87_STACK", X87_STACK as u64),
+    ("NO_ROOM", NO_ROOM as u64),
     ("CLOBBERED", CLOBBERED as u64),
     ("DIRECTION", DIRECTION as u64),
     ("FLOAT_CONTROL", FLOAT_CONTROL as u64),

@@ -29,7 +29,7 @@ impl<'a> Windows<'a> {
         for segment in sorted(segments) {
             let bounds = match target.format {
                 Format::Wasm => 0..u64::MAX,
-                _ => Arena::slot_at(segment.address).unwrap_or(GLOBALS),
+                _ => Arena::room_at(segment.address).unwrap_or(GLOBALS),
             };
             let start = ((segment.address - MARGIN) / GRAIN * GRAIN).max(bounds.start);
             let end = (segment.range().end + MARGIN).next_multiple_of(GRAIN).min(bounds.end);
@@ -73,7 +73,10 @@ impl<'a> Windows<'a> {
     /// Appends them to a request, for the call with this position in its record.
     pub(crate) fn write(&self, target: &Target, call: usize, data: &mut Vec<u8>) {
         for range in &self.ranges {
-            target.push(&[call as u64, range.start, range.end - range.start, 0], data);
+            target.push(
+                &[call as u64, range.start, range.end - range.start, range.start >> 32],
+                data,
+            );
             self.fill(range, data);
         }
     }
@@ -87,7 +90,7 @@ impl<'a> Windows<'a> {
             allowed.clear();
             self.fill(range, &mut allowed);
             for (index, place) in self.within(range) {
-                if segments[index].address < READ_ONLY {
+                if !(READ_ONLY..Arena::FAR.start).contains(&segments[index].address) {
                     segments[index].bytes.copy_from_slice(&found[place.clone()]);
                     allowed[place.clone()].copy_from_slice(&found[place]);
                 }

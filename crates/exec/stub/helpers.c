@@ -1,7 +1,7 @@
 // The routines that compilers expect of a runtime library, in integer arithmetic alone.
 //
 // They are compiled with the stub, so the compiler under test cannot damage them. Each float
-// operation is done exactly and rounded once, to nearest and ties to even.
+// operation is done exactly and rounded once, in the mode of the call. None raises a status flag.
 
 #include "stub.h"
 #include "wide.h"
@@ -17,6 +17,8 @@ struct number {
 struct format {
   int bits, fraction;
 };
+
+u32 rounding;
 
 static struct format format_of(u32 code) { return (struct format){code & 0xff, code >> 8}; }
 static u64 sign_bit(struct format format) { return 1ull << (format.bits - 1); }
@@ -60,10 +62,13 @@ static u64 pack(struct format format, struct number x) {
   if (is_nought(x)) return sign;
   int above_least = x.exponent + length(x.digits) - (format.fraction + 1) - least_exponent(format);
   if (above_least < 0) above_least = 0;
-  if (x.kind == INFINITE || (u64)above_least + 1 >= infinity(format) >> format.fraction)
-    return sign | infinity(format);
+  if (x.kind == INFINITE) return sign | infinity(format);
+  if ((u64)above_least + 1 >= infinity(format) >> format.fraction) {
+    int stays_finite = rounding == TRUNCATE || rounding == (x.is_negative ? CEILING : FLOOR);
+    return sign | (infinity(format) - stays_finite);
+  }
   // The leading digit, and a carry out of the rounding, add to the exponent's field.
-  wide digits = digits_at(x, least_exponent(format) + above_least, ROUND_EVEN);
+  wide digits = digits_at(x, least_exponent(format) + above_least, rounding);
   return sign | (((u64)above_least << format.fraction) + digits.low);
 }
 
@@ -88,7 +93,7 @@ static struct number multiply(struct number x, struct number y) {
 static struct number add(struct number x, struct number y) {
   int is_opposed = x.is_negative != y.is_negative;
   if (is_nan(x) || is_nan(y) || (x.kind == INFINITE && y.kind == INFINITE && is_opposed)) return invalid;
-  if (is_nought(x) && is_nought(y)) return x.is_negative ? y : x;
+  if (is_nought(x) && is_nought(y)) return x.is_negative == (rounding == FLOOR) ? x : y;
   if (x.kind == INFINITE || is_nought(y)) return x;
   if (y.kind == INFINITE || is_nought(x)) return y;
   x = lengthened(x, 126), y = lengthened(y, 126);
@@ -98,7 +103,7 @@ static struct number add(struct number x, struct number y) {
   wide aligned = right(small.digits, gap);
   aligned.low |= is_below(left(aligned, gap), small.digits);
   large.digits = sum(large.digits, negated_if(is_opposed, aligned));
-  large.is_negative &= !is_zero(large.digits);
+  if (is_zero(large.digits)) large.is_negative = rounding == FLOOR;
   return large;
 }
 
@@ -162,6 +167,18 @@ static wide on_floats(u32 operation, struct format from, struct format to, wide 
   case DIVIDE: x = quotient(x, y); break;
   case REMAINDER: x = modulo(x, y); break;
   case SQUARE_ROOT: x = square_root(x); break;
+  case SCALE: {
+    // No format spans as many binades.
+    int by = b, most = 1 << 12;
+    x.exponent += by < -most ? -most : by > most ? most : by;
+    break;
+  }
+  case SPLIT: {
+    int exponent = x.kind == FINITE && !is_nought(x) ? x.exponent + length(x.digits) : 0;
+    *(int *)(word)b = exponent;
+    x.exponent -= exponent;
+    break;
+  }
   case MINIMUM: case MAXIMUM:
     if (is_unordered) x = invalid;
     [[fallthrough]];
@@ -177,6 +194,7 @@ static wide on_floats(u32 operation, struct format from, struct format to, wide 
     int answer = is_unordered ? 3 : is_equal ? 1 : is_less ? 0 : 2;
     return widened((signed char)(operands[2].low >> 8 * answer));
   }
+  case ROUND: operation = rounding; [[fallthrough]];
   case ROUND_EVEN: case ROUND_AWAY: case TRUNCATE: case FLOOR: case CEILING:
     if (to.fraction <= 1) return negated_if(x.is_negative, digits_at(x, 0, operation));
     if (x.kind == FINITE && x.exponent < 0) x.digits = digits_at(x, 0, operation), x.exponent = 0;

@@ -9,11 +9,23 @@ enum { READ, WRITE };
 
 struct record {
   u32 entry, argument, stride, count, bytes, keeps_floats;
-  u32 done, status, pc, address, unused[2];
+  u32 done, status, pc, address, kept_vectors, has_conditions;
+};
+
+// What one call runs under, and what was seen of it.
+struct conditions {
+  // The float register before the call and then after it, and the same mode for the helpers.
+  u32 floats, rounding;
+  // How many blocks of memory are watched, and how many accesses to them there were.
+  u32 blocks, accesses;
+  u32 block[MOST_BLOCKS];
+  struct {
+    u32 pc, address;
+  } access[MOST_ACCESSES];
 };
 
 struct window {
-  u32 call, address, bytes, unused;
+  u32 call, address, bytes, high_address;
 };
 
 // The record whose call is under way.
@@ -30,7 +42,11 @@ void load(u32 code_bytes, u32 global_bytes);
 u32 call(u32 entry, void *frame, u32 argument);
 
 #ifdef __wasm__
-#define WRITABLE(address) (address)
+static word writable(struct window *window) { return window->address; }
+static u32 make_room(struct window *window, void *end) { return 0; }
+static u32 call_under(struct conditions *conditions, void *frame) {
+  return call(current->entry, frame, current->argument);
+}
 // host.js drives these, since only it can catch a trap or end a loop.
 #define STEP __attribute__((visibility("default")))
 STEP word place(void) { return (word)current + current->done; }
@@ -67,7 +83,7 @@ static void copy(wide *to, const wide *from, u32 bytes) {
 // again after the call takes the results and leaves memory as it was.
 static struct window *exchange(struct window *window, struct record *record) {
   while ((u8 *)window < (u8 *)record + record->bytes && window->call == record->done) {
-    u64 *ours = (u64 *)(window + 1), *theirs = (u64 *)(word)WRITABLE(window->address);
+    u64 *ours = (u64 *)(window + 1), *theirs = (u64 *)writable(window);
     for (u32 at = 0; at < window->bytes / sizeof *ours; at++) {
       u64 held = theirs[at];
       theirs[at] = ours[at];
@@ -81,12 +97,16 @@ static struct window *exchange(struct window *window, struct record *record) {
 static void run_record(struct record *record) {
   u8 *frames = (u8 *)(record + 1);
   wide *frame = (wide *)(word)(FRAME_END - record->stride);
-  struct window *windows = (struct window *)(frames + record->stride * record->count);
+  struct conditions *all = (struct conditions *)(frames + record->stride * record->count);
+  struct window *windows = (struct window *)(all + record->has_conditions * record->count);
   current = record;
+  if ((record->status = make_room(windows, (u8 *)record + record->bytes))) return;
   for (; record->done < record->count; record->done++, frames += record->stride) {
     copy(frame, (wide *)frames, record->stride);
     exchange(windows, record);
-    record->status = call(record->entry, frame, record->argument);
+    struct conditions *conditions = record->has_conditions ? all + record->done : 0;
+    rounding = conditions ? conditions->rounding : ROUND_EVEN;
+    record->status = call_under(conditions, frame);
     windows = exchange(windows, record);
     if (record->status) return;
     copy((wide *)frames, frame, record->stride);

@@ -18,4 +18,7 @@ struct request {
   wide operands[3];
 };
 
+// The operation that rounds as the current call's mode does.
+extern u32 rounding;
+
 void help(struct request *request);

@@ -1,6 +1,8 @@
 //! Calls of a target's own intrinsics that no table describes. They mean what the machine does.
 
-use crate::{ByteOrder, Constant, Function, Lane, Op, TargetName, Type, Value};
+use crate::{
+    ByteOrder, CastOp, Constant, Element, Function, Lane, Op, Predicate, TargetName, Type, Value,
+};
 
 /// All that a compiler needs to compile one such call by itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,20 +21,37 @@ pub struct TargetCall {
 }
 
 impl TargetCall {
-    /// A function that only makes the call. Each operand that is not constant is a parameter.
+    /// A function that only makes the call. Each operand that is not constant is a parameter. A fixed
+    /// vector of `i1` comes and goes as bytes, since llc can pass none for MVE.
     pub fn alone(&self) -> Function {
         let mut function = Function { byte_order: self.byte_order, ..Function::new("alone") };
+        let passed = |ty: Type| match ty.element() {
+            Element::Int(1) if ty.is_vector() && !ty.is_scalable() => {
+                ty.with_element(Element::Int(8))
+            }
+            _ => ty,
+        };
         let operands = self.operands.iter().map(|&(ty, constant)| match constant {
             Some(bits) => function.add_const(ty, Constant::splat(Lane::Bits(bits))),
-            None => function.add_param(ty),
+            None => function.add_param(passed(ty)),
         });
-        let operands = Vec::from_iter(operands);
+        let mut operands = Vec::from_iter(operands);
+        for (operand, &(ty, _)) in operands.iter_mut().zip(&self.operands) {
+            if passed(ty) != ty {
+                let zero = function.add_const(passed(ty), Constant::ZERO);
+                *operand = function.add(Op::Compare(Predicate::Ne), ty, &[*operand, zero]);
+            }
+        }
         let first = self.results.first().copied().unwrap_or(Type::VOID);
         let call = function.add(Op::call(self.name.clone()), first, &operands);
         function.results.extend(self.results.first().map(|_| call));
         for &ty in self.results.iter().skip(1) {
             let member = function.add(Op::Member, ty, &[call]);
             function.results.push(member);
+        }
+        for (index, &ty) in self.results.iter().enumerate().filter(|(_, it)| passed(**it) != **it) {
+            let result = function.results[index];
+            function.results[index] = function.add(Op::Cast(CastOp::ZExt), passed(ty), &[result]);
         }
         function.tidy();
         function

@@ -3,7 +3,7 @@
 use crate::input::Object;
 use crate::walk::{Step, Stop};
 
-/// The most bytes of one object.
+/// The most bytes of one object that exist in machine code.
 pub(crate) const MAX_OBJECT_BYTES: i64 = 1 << 19;
 
 /// Where objects can lie while machine code runs: in slots with inaccessible memory on both sides.
@@ -19,6 +19,8 @@ pub struct Arena {
     pub slot_bytes: u64,
     /// The number of slots of each kind.
     pub slots: usize,
+    /// The first address and the size of room for objects that no slot holds, if there is any.
+    pub far: Option<(u64, u64)>,
 }
 
 /// The executor's.
@@ -30,6 +32,7 @@ impl Default for Arena {
             stride: 2 << 20,
             slot_bytes: 1 << 20,
             slots: 16,
+            far: None,
         }
     }
 }
@@ -37,14 +40,38 @@ impl Default for Arena {
 impl Arena {
     /// By turns an object lies against the end of its slot, against its start, and no better
     /// aligned than it has to be.
-    pub(crate) fn place(&self, object: &mut Object, slot: usize, turn: usize) -> Step {
-        if slot >= self.slots || object.extent.end - object.extent.start > MAX_OBJECT_BYTES {
-            return Err(Stop::Undecided("memory of over 16 objects, or an object of over 512 KiB"));
+    pub(crate) fn place(
+        &self,
+        (object, is_written): (&mut Object, bool),
+        slot: usize,
+        turn: usize,
+    ) -> Step {
+        if slot >= self.slots {
+            return Err(Stop::Undecided("memory of over 16 objects"));
         }
-        let is_written = object.is_dead || !object.writable.is_empty();
-        let start = (if is_written { self.writable } else { self.read_only }
-            + slot as u64 * self.stride) as i64;
-        let (align, end) = (i64::from(object.align), start + self.slot_bytes as i64);
+        let (first, stride, bytes) = match self.far {
+            _ if !object.is_sparse() => (
+                if is_written { self.writable } else { self.read_only },
+                self.stride,
+                self.slot_bytes,
+            ),
+            Some((first, room)) => {
+                let stride = room / self.slots as u64;
+                if object.extent.end - object.extent.start > (stride / 2) as i64 {
+                    return Err(Stop::Undecided(
+                        "an object too large for the room in machine code",
+                    ));
+                }
+                (first + stride / 8, stride, stride / 4 * 3)
+            }
+            None => {
+                return Err(Stop::Undecided(
+                    "an object of over 512 KiB, on a machine with no room for it",
+                ));
+            }
+        };
+        let start = (first + slot as u64 * stride) as i64;
+        let (align, end) = (i64::from(object.align), start + bytes as i64);
         let at_or_below = |base: i64, align: i64| base - (base + object.anchor).rem_euclid(align);
         object.base = match turn % 3 {
             0 => at_or_below(end - object.extent.end, align),

@@ -30,7 +30,7 @@ impl Raised {
     }
 
     /// Says how `actual` breaks these bounds, if it does.
-    pub(crate) fn broken_by(self, actual: Self) -> Option<String> {
+    pub fn broken_by(self, actual: Self) -> Option<String> {
         let names = |flags: Exceptions| {
             let names = flags.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " "));
             Vec::from_iter(names).join(" and ")

@@ -9,6 +9,8 @@ use std::ops::Range;
 use laneproof_float::Rounding;
 use laneproof_ir::{Element, Function, Lane};
 
+use crate::arena::MAX_OBJECT_BYTES;
+
 /// The address space of an open run is cut into slots of this size, one for each object.
 pub(crate) const SLOT: u64 = 1 << 25;
 /// Slots below this one are left to the buffers of machine code.
@@ -17,7 +19,7 @@ pub(crate) const MAX_OBJECTS: usize = 100;
 /// The most bytes that an object may reach to either side of its first pointer.
 pub(crate) const WINDOW: i64 = 1 << 23;
 
-/// The same in IR with pointers of 64 bits, where slots are eight times as far apart.
+/// The same with pointers of 64 bits, where slots are eight times as far apart.
 pub(crate) const FAR_WINDOW: i64 = 1 << 45;
 
 /// Whose memory an object is.
@@ -100,6 +102,11 @@ impl Object {
     #[inline]
     pub(crate) fn is_global(&self) -> bool {
         matches!(self.owner, Owner::Global(_))
+    }
+
+    /// Whether it is so large that only its [parts](Input::parts) in use are given out.
+    pub(crate) fn is_sparse(&self) -> bool {
+        !self.is_global() && self.extent.end - self.extent.start > MAX_OBJECT_BYTES
     }
 
     #[inline]
@@ -200,6 +207,25 @@ impl Input {
     /// Each lane of memory with its place.
     pub(crate) fn contents(&self) -> impl Iterator<Item = (Datum, Lane)> {
         self.data.iter().copied().zip(self.lanes[self.param_lanes()..].iter().copied())
+    }
+
+    /// The stretches of a sparse object that are read or written, in ascending order.
+    pub(crate) fn parts(&self, index: usize) -> Vec<Range<i64>> {
+        /// Bytes that lie this near are in one stretch. No lane is wider.
+        const NEAR: i64 = 256;
+        let object = &self.objects[index];
+        let read = self.data.iter().filter(|it| it.object == index && it.lies_in(object, NEAR));
+        let all = read.map(|it| it.offset..it.offset + NEAR).chain(object.writable.iter().cloned());
+        let within =
+            |it: Range<i64>| it.start.max(object.extent.start)..it.end.min(object.extent.end);
+        let mut parts = Vec::from_iter(all.map(within));
+        parts.sort_unstable_by_key(|it| it.start);
+        parts.dedup_by(|next, last| {
+            let is_joined = next.start <= last.end + NEAR;
+            last.end = if is_joined { last.end.max(next.end) } else { last.end };
+            is_joined
+        });
+        parts
     }
 
     /// The address that a pointer's lane stands for.

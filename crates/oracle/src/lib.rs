@@ -73,7 +73,7 @@ pub use crate::origin::Origin;
 use crate::program::{Interface, Layout, Program};
 use crate::prove::Prover;
 use crate::search::{Finding, Tester};
-pub use crate::trial::Trial;
+pub use crate::trial::{Kept, SeenAccess, Trial};
 use crate::unchecked::{gaps, is_beyond_proof, licence};
 pub use crate::verdict::{Judgement, Refutation, Verdict};
 
@@ -314,6 +314,7 @@ impl Oracle {
     ) -> Result<(), String> {
         self.interface.release = Release(self.options.llvm_version);
         self.interface.is_machine_code = is_machine_code;
+        self.interface.is_cramped = is_machine_code && self.options.arena.far.is_none();
         self.source_layout.assign(source, self.options.floats)?;
         target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;
         let baseline = self.tester.baseline.as_ref().map(|it| &it.layout);

@@ -3,7 +3,7 @@
 use laneproof_cases::Case;
 use laneproof_findings::Failure;
 use laneproof_ir::{Function, Lane, Observed};
-use laneproof_oracle::Oracle;
+use laneproof_oracle::{Oracle, Verdict};
 
 use crate::{Coverage, Error, Judgement, Run, Trials};
 
@@ -60,12 +60,12 @@ pub trait Engine {
         let mut judgements = Vec::new();
         for (&(code, trials), run) in batch.iter().zip(self.execute(subject, batch, coverage)?) {
             let mut judgement = trials.judge(oracle, &run);
-            let passes = &mut |it: &Run| matches!(trials.judge(oracle, it), Judgement::Tested);
+            let passes = &mut |it: &Run| trials.judge(oracle, it).verdict() == Verdict::Tested;
             if let Some(failure) = judgement.failure()
-                && self.second_opinion((code, trials), passes)?.is_some()
+                && let Some(passing) = self.second_opinion((code, trials), passes)?
             {
                 self.own_up(subject, trials.case(), failure, coverage);
-                judgement = Judgement::Tested;
+                judgement = trials.judge(oracle, &passing);
             }
             judgements.push(judgement);
         }

@@ -6,6 +6,7 @@
 
 mod coverage;
 mod drivers;
+mod effects;
 mod engine;
 mod error;
 mod judgement;
@@ -24,6 +25,7 @@ pub use drivers::changed::Changed;
 pub use drivers::harness::{Event, Harness, Row};
 pub use drivers::one_case::{Replayed, investigate, passing_neighbours, replay, store};
 pub use drivers::summary::{EmulatorFaults, Reasons, Summary, Tally};
+pub use effects::Insight;
 pub use engine::{Engine, Model};
 pub use error::Error;
 pub use judgement::{Judgement, Obstacle, Reason, judgement_on, settle};

@@ -76,6 +76,7 @@ impl Settings {
             stride,
             slot_bytes: Arena::SLOT_BYTES as u64,
             slots: Arena::SLOTS,
+            far: None,
         };
         Oracle::new(options)
     }

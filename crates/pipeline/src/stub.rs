@@ -1,11 +1,12 @@
 //! The engine for machine code: a child process on one target, natively or under an emulator.
 
 use laneproof_cases::Case;
-use laneproof_exec::{Code, Executor, Job, Outcome, Target};
+use laneproof_exec::{Arena, Code, Executor, Job, Outcome, Target};
 use laneproof_findings::Failure;
 use laneproof_ir::Pointers;
 use laneproof_oracle::Oracle;
 
+use crate::trials::first_fault;
 use crate::{Coverage, Engine, Error, Judgement, Obstacle, Reason, Run, Settings, Trials};
 
 /// An executor for one target and vector length, or the reason that this machine has none.
@@ -23,13 +24,14 @@ fn job<'a>(&(code, trials): &(Code<'a>, &'a Trials)) -> Job<'a> {
         frames: &trials.frames,
         frame_bytes: trials.frame().bytes(),
         memory: &trials.memory,
+        conditions: &trials.conditions,
     }
 }
 
 fn runs(executor: &mut Executor, jobs: &[Job]) -> Result<Vec<Run>, Error> {
     let outcomes = executor.run(jobs)?;
     let run = |outcome| match outcome {
-        Outcome::Returned { frames, memory } => Run::Frames { frames, memory },
+        Outcome::Returned { frames, memory, effects } => Run::Frames { frames, memory, effects },
         Outcome::Faulted { frame, fault } => Run::Faulted { trial: frame, fault },
         Outcome::Hung { frame } => Run::Hung { trial: frame },
         Outcome::DoubtfulLoad(name) => Run::Ended(
@@ -38,6 +40,9 @@ fn runs(executor: &mut Executor, jobs: &[Job]) -> Result<Vec<Run>, Error> {
         Outcome::MissingInstruction { instruction: name, .. } => {
             Run::Ended(Obstacle::Instruction { name, emulator: executor.runner().version() }.into())
         }
+        Outcome::NoRoom => Run::Ended(
+            Obstacle::Machine("this machine cannot map memory that reaches far".into()).into(),
+        ),
         Outcome::MissingSymbol(name) => Run::Ended(Obstacle::Routine(name).into()),
     };
     Ok(outcomes.into_iter().map(run).collect())
@@ -77,6 +82,12 @@ impl Stub {
         self.length.or(self.executor.as_ref().ok().and_then(Executor::vector_bits))
     }
 
+    /// The first address and the size of its room for objects that reach far, if it has any.
+    pub fn far_room(&self) -> Option<(u64, u64)> {
+        let has_room = self.executor.as_ref().is_ok_and(Executor::has_far_slots);
+        has_room.then_some((Arena::FAR.start, Arena::FAR.end - Arena::FAR.start))
+    }
+
     /// Its executor, or why there is none.
     pub fn executor(&mut self) -> Result<&mut Executor, &str> {
         self.executor.as_mut().map_err(|reason| &**reason)
@@ -103,9 +114,8 @@ impl Stub {
         };
         let [new, old] = both.map(|it| runs(executor, &Vec::from_iter(job(&it).each_call())));
         let each = new?.into_iter().enumerate().zip(old?);
-        let mut judgements =
-            each.map(|(new, old)| trials.judge_beyond(oracle, new, (baseline, &old)));
-        Ok(judgements.find(|it| !matches!(it, Judgement::Tested)).unwrap_or(Judgement::Tested))
+        let judgements = each.map(|(new, old)| trials.judge_beyond(oracle, new, (baseline, &old)));
+        Ok(first_fault(judgements))
     }
 }
 

@@ -1,15 +1,17 @@
 //! The inputs on which a function's code is run, and the judgement on what it leaves behind.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use laneproof_cases::Case;
-use laneproof_exec::{Fault, Segment};
+use laneproof_exec::{Conditions, Effects, Fault, Segment};
 use laneproof_findings::Failure;
-use laneproof_ir::{Element, Extension, Frame, Function, Observed, Type};
-use laneproof_oracle::{Flaw, Oracle, Owner, Region, Trial};
+use laneproof_ir::{ByteOrder, Element, Extension, Frame, Function, Observed, Type};
+use laneproof_oracle::{Flaw, Oracle, Owner, Region, Trial, Verdict};
 
-use crate::{Judgement, Reason, judgement_on};
+use crate::effects::{Unseen, wrong_accesses};
+use crate::{Insight, Judgement, Reason, judgement_on};
 
 /// What came of running one function on its trials.
 #[derive(Clone, Debug)]
@@ -20,6 +22,8 @@ pub enum Run {
         frames: Vec<u8>,
         /// The buffers of each, if there are any.
         memory: Vec<Vec<Segment>>,
+        /// What each did under its conditions, if it had any.
+        effects: Vec<Effects>,
     },
     /// Every call returned these values.
     Values(Vec<Observed>),
@@ -46,6 +50,28 @@ impl Run {
     }
 }
 
+fn signalling_nan(element: Element) -> Option<u64> {
+    match element {
+        Element::Half => Some(0x7c01),
+        Element::BFloat => Some(0x7f81),
+        Element::Float => Some(0x7f80_0001),
+        Element::Double => Some(0x7ff0_0000_0000_0001),
+        _ => None,
+    }
+}
+
+/// The first of some trials' judgements that is no pass, or else the weakest.
+pub(crate) fn first_fault(judgements: impl Iterator<Item = Judgement>) -> Judgement {
+    let mut weakest = Judgement::Tested;
+    for judgement in judgements {
+        if judgement.verdict() != Verdict::Tested {
+            return judgement;
+        }
+        weakest = weakest.and(judgement);
+    }
+    weakest
+}
+
 /// The inputs on which one function's code is run.
 pub struct Trials<'a> {
     case: Case<'a>,
@@ -54,6 +80,11 @@ pub struct Trials<'a> {
     trials: Vec<Trial>,
     /// The extension that fills the result's slot, if the code has to make one.
     extension: Option<Extension>,
+    insight: Insight,
+    /// What no run of them can compare.
+    unseen: BTreeSet<Unseen>,
+    /// The conditions of each trial, if any needs some.
+    pub(crate) conditions: Vec<Conditions>,
     /// One frame for each trial.
     pub frames: Vec<u8>,
     /// The buffers of each trial, if there are any.
@@ -63,17 +94,27 @@ pub struct Trials<'a> {
 impl<'a> Trials<'a> {
     /// Chooses the inputs, or says why there are none. The function is the case as the code means it.
     pub fn new(oracle: &mut Oracle, source: (Case<'a>, &'a Function)) -> Result<Self, Reason> {
-        Self::in_frame(oracle, source, Frame::of(source.1), |_| None)
+        Self::in_frame(oracle, source, Frame::of(source.1), Insight::default(), |_| None)
     }
 
-    /// The same for a frame of another layout. `global` gives the addresses of a global variable.
+    /// The same for a frame of another layout, and an engine with some insight. `global` gives the
+    /// addresses of a global variable.
     pub fn in_frame(
         oracle: &mut Oracle,
         (case, function): (Case<'a>, &'a Function),
         frame: Frame,
+        insight: Insight,
         global: impl Fn(&str) -> Option<Range<u64>>,
     ) -> Result<Self, Reason> {
-        let trials = oracle.all_trials(function).map_err(Reason::Outside)?;
+        let mut trials = oracle.all_trials(function).map_err(Reason::Outside)?;
+        let mut unseen = BTreeSet::new();
+        if !trials.iter().all(|it| insight.can_run(it)) {
+            trials.retain(|it| insight.can_run(it));
+            unseen.insert(Unseen::Rounding);
+            if trials.is_empty() {
+                return Err(Reason::Outside("a rounding mode that cannot be set here".into()));
+            }
+        }
         let mut frames = Vec::with_capacity(frame.bytes() * trials.len());
         trials.iter().for_each(|trial| frame.append_bits(trial.bits(), &mut frames));
         let segment = |Region { owner, address, bytes, .. }: &Region| {
@@ -94,17 +135,42 @@ impl<'a> Trials<'a> {
             .iter()
             .filter(|_| has_memory)
             .map(segments)
-            .collect::<Result<_, _>>()
+            .collect::<Result<Vec<_>, _>>()
             .map_err(Reason::Outside)?;
-        Ok(Self { case, function, frame, trials, extension: None, frames, memory })
+        let conditions = insight.conditions((&trials, &memory), &mut unseen);
+        Ok(Self {
+            case,
+            function,
+            frame,
+            trials,
+            extension: None,
+            insight,
+            unseen,
+            conditions,
+            frames,
+            memory,
+        })
     }
 
     /// The same for code that a compiled caller calls, and whose result has this extension.
     pub fn through_caller(mut self, extension: Option<Extension>) -> Self {
         // A caller may pass the padding along with a narrow value, and nothing says that it is zero.
-        for frame in self.frames.chunks_exact_mut(self.frame.bytes()) {
+        for (frame, trial) in self.frames.chunks_exact_mut(self.frame.bytes()).zip(&self.trials) {
             for slot in self.frame.params() {
-                frame[slot.offset..][slot.bytes..slot.bytes.max(Frame::MIN_SLOT)].fill(0xa5);
+                let size = slot.bytes.next_power_of_two().max(Frame::MIN_SLOT);
+                let (padding, element) =
+                    (&mut frame[slot.offset..][slot.bytes..size], slot.ty.element());
+                padding.fill(0xa5);
+                // Any operation on a spare lane then shows in the flags.
+                if let Some(nan) = trial.raised().and_then(|_| signalling_nan(element)) {
+                    let width = element.bits() as usize / 8;
+                    for lane in padding.chunks_exact_mut(width) {
+                        lane.copy_from_slice(&nan.to_le_bytes()[..width]);
+                        if self.function.byte_order == ByteOrder::Big {
+                            lane.reverse();
+                        }
+                    }
+                }
             }
         }
         Self { extension, ..self }
@@ -133,12 +199,16 @@ impl<'a> Trials<'a> {
     /// Holds a run of all trials against the oracle.
     pub fn judge(&self, oracle: &mut Oracle, run: &Run) -> Judgement {
         match *run {
-            Run::Frames { .. } | Run::Values(_) => (0..self.trials.len())
-                .map(|index| {
+            Run::Frames { .. } | Run::Values(_) => {
+                let calls = (0..self.trials.len()).map(|index| {
                     self.judge_trial(oracle, index, self.observe(index, (run, index)), None)
-                })
-                .find(|it| !matches!(it, Judgement::Tested))
-                .unwrap_or(Judgement::Tested),
+                });
+                // A wrong value says more than the flags that go with it.
+                match first_fault(calls) {
+                    Judgement::Tested => self.judge_effects(run, 0..self.trials.len()),
+                    other => other,
+                }
+            }
             Run::Faulted { trial, fault } => {
                 let place = fault.address().and_then(|address| self.whereabouts(trial, address));
                 let needs_harness = place.is_some() || !matches!(fault, Fault::Signal { .. });
@@ -152,6 +222,25 @@ impl<'a> Trials<'a> {
         }
     }
 
+    /// Judges the status flags and the accesses of a run of these trials.
+    fn judge_effects(&self, run: &Run, trials: Range<usize>) -> Judgement {
+        let mut unseen = self.unseen.clone();
+        for (call, index) in trials.enumerate() {
+            let effects =
+                if let Run::Frames { effects, .. } = run { effects.get(call) } else { None };
+            let trial = &self.trials[index];
+            let is_watched = self.conditions.get(index).is_some_and(|it| !it.watched.is_empty());
+            let wrong = self.insight.wrong_flags(trial, effects, &mut unseen).or_else(|| {
+                is_watched
+                    .then(|| wrong_accesses((trial, &self.memory[index]), effects, &mut unseen))?
+            });
+            if let Some(what) = wrong {
+                return self.failure(Flaw::WrongValue, index, what, true).into();
+            }
+        }
+        Unseen::note(&unseen).map_or(Judgement::Tested, Judgement::PartlyTested)
+    }
+
     /// What the code left behind after one trial, which was this call of a run.
     fn observe<'run>(
         &self,
@@ -159,7 +248,7 @@ impl<'a> Trials<'a> {
         (run, call): (&'run Run, usize),
     ) -> Option<Cow<'run, Observed>> {
         let (frame, segments) = match run {
-            Run::Frames { frames, memory } => {
+            Run::Frames { frames, memory, .. } => {
                 (frames.get(call * self.frame.bytes()..), memory.get(call))
             }
             Run::Values(values) => return values.get(call).map(Cow::Borrowed),
@@ -225,8 +314,19 @@ impl<'a> Trials<'a> {
             (Run::Hung { .. }, _) => self.judge(oracle, &Run::Hung { trial }),
             (Run::Ended(judgement), _) => judgement,
             (run, _) => {
-                let earlier = baseline.observe(trial, (earlier, 0));
-                self.judge_trial(oracle, trial, self.observe(trial, (&run, 0)), earlier.as_deref())
+                let left = baseline.observe(trial, (earlier, 0));
+                let values = self.judge_trial(
+                    oracle,
+                    trial,
+                    self.observe(trial, (&run, 0)),
+                    left.as_deref(),
+                );
+                let effects = self.judge_effects(&run, trial..trial + 1);
+                let is_old = |new: &Failure| {
+                    let old = baseline.judge_effects(earlier, trial..trial + 1);
+                    old.failure().is_some_and(|old| old.describe() == new.describe())
+                };
+                if effects.failure().is_some_and(is_old) { values } else { values.and(effects) }
             }
         }
     }

@@ -6,7 +6,7 @@ use laneproof_exec::Target;
 use laneproof_findings::{Cause, Failure};
 use laneproof_oracle::{Effort, Oracle};
 use laneproof_pipeline::{
-    Coverage, Engine, Error, Judgement, Phase, Reason, Settings, Stub, Subject, Trials,
+    Coverage, Engine, Error, Insight, Judgement, Phase, Reason, Settings, Stub, Subject, Trials,
     catch_panic, settle,
 };
 
@@ -46,9 +46,13 @@ impl Cranelift {
             let compiled = catch_panic(|| compile_with(function, self.arch, options(index)));
             let code = compiled?.map_err(refusal)?;
             Ok((
-                Trials::in_frame(&mut self.oracle, (case, function), code.frame().clone(), |_| {
-                    None
-                })?,
+                Trials::in_frame(
+                    &mut self.oracle,
+                    (case, function),
+                    code.frame().clone(),
+                    Insight::default(),
+                    |_| None,
+                )?,
                 code,
             ))
         };

@@ -36,7 +36,11 @@ impl Engine for Simulator {
             let mut frames = trials.frames.clone();
             let calls = frames.chunks_exact_mut(trials.frame().bytes());
             let ran = catch_panic(|| calls.for_each(|frame| lowered.run_model(frame)));
-            ran.map_or_else(Run::Ended, |()| Run::Frames { frames, memory: Vec::new() })
+            ran.map_or_else(Run::Ended, |()| Run::Frames {
+                frames,
+                memory: Vec::new(),
+                effects: Vec::new(),
+            })
         };
         Ok(batch.iter().map(run).collect())
     }

@@ -92,7 +92,7 @@ impl Echo {
         }
         let outcome =
             executor.run(&[executable.job(&frames, &memory)]).ok().and_then(|mut it| it.pop());
-        let Some(Outcome::Returned { frames, memory }) = outcome else { return false };
+        let Some(Outcome::Returned { frames, memory, .. }) = outcome else { return false };
         // Whether a result is extended is the function's business, and not its caller's.
         let lanes = |(ty, lanes): (&Type, Vec<u128>)| {
             Vec::from_iter(

@@ -4,10 +4,10 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use laneproof_cases::Case;
-use laneproof_exec::{Code, Image, Job, Segment, Target};
-use laneproof_ir::{Extension, Frame, Function};
+use laneproof_exec::{Code, Image, Job, KeptVectors, Segment, Target};
+use laneproof_ir::{Exceptions, Extension, Frame, Function};
 use laneproof_oracle::Oracle;
-use laneproof_pipeline::{Reason, Trials};
+use laneproof_pipeline::{Insight, Reason, Trials};
 
 use super::helpers::Helper;
 use super::signature::Signature;
@@ -20,6 +20,9 @@ pub struct Executable {
     pub(super) image: Arc<Image>,
     pub(super) caller: u64,
     pub(super) callee: u64,
+    pub(super) kept: KeptVectors,
+    /// Whether it is held to the volatile and atomic accesses of its IR.
+    pub(super) keeps_accesses: bool,
     pub(super) signature: Arc<Signature>,
     /// Those that it or its caller may use.
     pub(super) helpers: Vec<&'static Helper>,
@@ -93,18 +96,38 @@ impl Executable {
         oracle: &mut Oracle,
         source: (Case<'a>, &'a Function),
     ) -> Result<Trials<'a>, Reason> {
-        let trials =
-            Trials::in_frame(oracle, source, self.frame().clone(), |name| self.global(name))?;
+        let all_if = |is_so| if is_so { Exceptions::all() } else { Exceptions::empty() };
+        let insight = Insight {
+            target: Some(self.target()),
+            // What overflows or is inexact in x87's extra precision differs.
+            spurious: all_if(self.computes_in_x87),
+            lost: all_if(self.computes_in_x87 || self.helpers.iter().any(|it| it.has_floats())),
+            keeps_accesses: self.keeps_accesses,
+        };
+        let trials = Trials::in_frame(oracle, source, self.frame().clone(), insight, |name| {
+            self.global(name)
+        })?;
         Ok(trials.through_caller(self.result_extension()))
     }
 
     /// Its entry, as the stub takes it. Those of one batch share their code.
     pub fn code(&self) -> Code<'_> {
-        Code::Linked { image: &self.image, entry: self.caller, callee: self.callee }
+        Code::Linked {
+            image: &self.image,
+            entry: self.caller,
+            callee: self.callee,
+            kept: self.kept,
+        }
     }
 
     /// The job that calls it on each of these frames, with these segments for each or for none.
     pub fn job<'a>(&'a self, frames: &'a [u8], memory: &'a [Vec<Segment>]) -> Job<'a> {
-        Job { code: self.code(), frames, frame_bytes: self.frame().bytes(), memory }
+        Job {
+            code: self.code(),
+            frames,
+            frame_bytes: self.frame().bytes(),
+            memory,
+            conditions: &[],
+        }
     }
 }

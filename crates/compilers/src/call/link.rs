@@ -8,6 +8,7 @@ use laneproof_pipeline::Obstacle;
 
 use super::cache::Piece;
 use super::helpers::Helper;
+use super::kept::kept_vectors;
 use super::signature::Signature;
 use super::signature::{Preamble, Subtarget};
 use super::{Executable, Source, lengths};
@@ -156,14 +157,25 @@ impl Executable {
         let symbol = object.function(name).ok_or(NO_SYMBOL)?;
         let symbols = || caller.0.function(caller.1).into_iter().chain([symbol]);
         let used = BTreeSet::from_iter(symbols().flat_map(Symbol::undefined));
+        let features = &signature.prototype.attributes;
+        let is_on =
+            |name: &&&str| object.has_extension(name) || features.contains(&format!("+{name}"));
+        if let Some(name) = symbols().flat_map(Symbol::rival_extensions).find(is_on) {
+            return Err(Obstacle::Machine(format!(
+                "{name} takes over the encodings of F or D, which the executor needs"
+            )));
+        }
+        let uses_scalable_vectors = symbols().any(Symbol::uses_scalable_vectors);
         Ok(Self {
+            kept: kept_vectors(object.target(), &signature.prototype, uses_scalable_vectors),
+            keeps_accesses: true,
             caller: image.function(caller.1).ok_or(Obstacle::NoCaller)?,
             callee: image.function(name).ok_or(NO_SYMBOL)?,
             helpers: used.into_iter().filter_map(Helper::named).collect(),
             vector_bits: 0..=u32::MAX,
             computes_in_x87: symbols().any(Symbol::computes_in_x87),
             rounded_twice: symbol.rounded_twice(),
-            uses_scalable_vectors: symbols().any(Symbol::uses_scalable_vectors),
+            uses_scalable_vectors,
             globals: Vec::new(),
             image,
             signature,

@@ -7,6 +7,7 @@ mod cache;
 mod echo;
 mod executable;
 mod helpers;
+mod kept;
 mod lengths;
 mod link;
 mod signature;

@@ -85,7 +85,7 @@ impl Signature {
         if let Shape::Leaf(ty) = &mut called.result {
             *ty = representative(*ty, called.result_extension, subtarget);
         }
-        let call = Caller::new(called, &frame).into();
+        let call = Caller::new(called, &frame, subtarget.target.pointer_bits).into();
         Self { prototype, subtarget, frame, call }
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use laneproof_emit::ir::Prototype;
-use laneproof_exec::{Code, Executor, Job, Outcome, Segment};
+use laneproof_exec::{Code, Executor, Job, KeptVectors, Outcome, Segment};
 
 use super::Executable;
 use super::cache::remembered;
@@ -79,10 +79,21 @@ impl Compiler {
             return Ok(false);
         };
         let run = |frames: &[u8], segments: Vec<Segment>| {
-            let code = Code::Linked { image: &image, entry: image.function("trial")?, callee: 0 };
-            let job = Job { code, frames, frame_bytes: frames.len(), memory: &[segments] };
+            let code = Code::Linked {
+                image: &image,
+                entry: image.function("trial")?,
+                callee: 0,
+                kept: KeptVectors::Usual,
+            };
+            let job = Job {
+                code,
+                frames,
+                frame_bytes: frames.len(),
+                memory: &[segments],
+                conditions: &[],
+            };
             match executor.run(&[job]).ok()?.pop()? {
-                Outcome::Returned { frames, mut memory } => Some((frames, memory.pop()?)),
+                Outcome::Returned { frames, mut memory, .. } => Some((frames, memory.pop()?)),
                 _ => None,
             }
         };

@@ -39,6 +39,8 @@ pub(crate) fn link_written(
         let caller = (object, caller.as_deref().unwrap_or_default());
         Ok(Executable {
             vector_bits: compiler.invocation.flags.source_vector_bits(object.least_vector_bits()),
+            // A language has rules of its own for volatile and atomic objects.
+            keeps_accesses: false,
             globals: global_symbols(function, name),
             ..Executable::new(image, (object, name), signature, caller)?
         })

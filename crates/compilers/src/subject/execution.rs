@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use laneproof_cases::Case;
 use laneproof_exec::Target;
 use laneproof_ir::{DataLayout, Function};
-use laneproof_oracle::Oracle;
+use laneproof_oracle::{Oracle, Verdict};
 use laneproof_pipeline::{
     Coverage, Engine, Error, Judgement, Obstacle, Phase, Reason, Settings, Stub,
 };
@@ -18,7 +18,8 @@ use crate::{Compiler, Executable};
 /// The [size](Case::size) of the cases whose trials are in memory at once: about a hundred usual
 /// ones. A run can be stopped between two such groups.
 const SIZE_AT_ONCE: usize = 16_384;
-/// How many lengths are tried unless the user names them: the shortest that are allowed.
+/// How many lengths are tried unless the user names them: the shortest that are allowed, but for a
+/// scalable function the last is the longest.
 const USUAL_LENGTHS: usize = 3;
 
 /// A case whose code can be run.
@@ -92,13 +93,14 @@ impl Execution {
         })
     }
 
-    /// The lengths at which to run some code. There are none if it allows none of those on offer.
+    /// The lengths at which to run some code, and the longest if that has to be left out. There are none
+    /// if it allows none of those on offer.
     fn lengths(
         &mut self,
         &Runnable { function, executable, .. }: &Runnable,
-    ) -> Result<Vec<Length>, Error> {
+    ) -> Result<(Vec<Length>, Option<u32>), Error> {
         let (target, allowed) = (executable.target(), executable.vector_bits());
-        let Some(scalable) = target.scalable else { return Ok(vec![None]) };
+        let Some(scalable) = target.scalable else { return Ok((vec![None], None)) };
         let (asked, has_runner) =
             (self.settings.vector_bits.clone(), !self.settings.runner.is_empty());
         let allows_any = scalable.lengths.iter().all(|bits| allowed.contains(bits));
@@ -107,18 +109,26 @@ impl Execution {
                 && has_runner
                 && self.stub(target, None)?.vector_bits().is_some_and(|it| allowed.contains(&it))
         {
-            return Ok(vec![None]);
+            return Ok((vec![None], None));
         }
-        let (offered, most) = match &asked[..] {
-            [] => (scalable.lengths, USUAL_LENGTHS),
-            asked => (asked, usize::MAX),
-        };
-        Ok(offered
-            .iter()
-            .filter(|it| allowed.contains(it))
-            .take(most)
-            .map(|&it| Some(it))
-            .collect())
+        let offered = if asked.is_empty() { scalable.lengths } else { &asked };
+        let mut lengths = Vec::from_iter(offered.iter().copied().filter(|it| allowed.contains(it)));
+        let mut left_out = None;
+        if asked.is_empty() && function.is_scalable() {
+            let is_too_long =
+                |bits: &mut u32| function.at_vscale(*bits / scalable.bits_per_vscale).is_none();
+            while lengths.len() > 1
+                && let Some(bits) = lengths.pop_if(is_too_long)
+            {
+                left_out = left_out.or(Some(bits));
+            }
+            if lengths.len() > USUAL_LENGTHS {
+                lengths.drain(USUAL_LENGTHS - 1..lengths.len() - 1);
+            }
+        } else if asked.is_empty() {
+            lengths.truncate(USUAL_LENGTHS);
+        }
+        Ok((lengths.into_iter().map(Some).collect(), left_out))
     }
 
     /// One verdict for each run: a failure at any length, or else a pass only if all were judged.
@@ -142,16 +152,20 @@ impl Execution {
             let first = judgements.len();
             let mut lengths = Vec::new();
             for run in runs {
-                lengths.push(self.lengths(run)?);
-                judgements.push(match lengths.last().is_some_and(Vec::is_empty) {
-                    true => Obstacle::Machine(NO_LENGTH.into()).into(),
-                    false => Judgement::Tested,
+                let (own, left_out) = self.lengths(run)?;
+                judgements.push(match left_out {
+                    _ if own.is_empty() => Obstacle::Machine(NO_LENGTH.into()).into(),
+                    Some(bits) => Judgement::PartlyTested(format!(
+                        "not run at {bits} bits, where a vector has too many lanes"
+                    )),
+                    None => Judgement::Tested,
                 });
+                lengths.push(own);
             }
             for length in BTreeSet::from_iter(lengths.iter().flatten().copied()) {
                 let open = runs.iter().zip(&lengths).zip(&mut judgements[first..]);
                 let open = open.filter(|((_, own), judgement)| {
-                    own.contains(&length) && matches!(judgement, Judgement::Tested)
+                    own.contains(&length) && judgement.verdict() == Verdict::Tested
                 });
                 let open = Vec::from_iter(open.map(|((run, _), judgement)| (run, judgement)));
                 compiler.may_go_on()?;
@@ -175,6 +189,7 @@ impl Execution {
         let stub = self.stub(target, length)?;
         let bits = stub.vector_bits();
         let vscale = bits.zip(target.scalable).map(|(bits, it)| bits / it.bits_per_vscale);
+        oracle.options_mut().arena.far = stub.far_room();
         let mut sources = Vec::new();
         for (run, _) in &open {
             sources.push(
@@ -191,10 +206,8 @@ impl Execution {
             match (trials_of(run.executable), run.earlier.map(|it| (it, trials_of(it)))) {
                 (Ok(trials), None) => prepared.push((run.executable, trials, judgement)),
                 (Ok(trials), Some((earlier, Ok(its)))) => {
-                    *judgement = stub.judge_beyond(
-                        oracle,
-                        [(run.executable.code(), &trials), (earlier.code(), &its)],
-                    )?;
+                    let both = [(run.executable.code(), &trials), (earlier.code(), &its)];
+                    add(judgement, stub.judge_beyond(oracle, both)?);
                     note_machine(judgement, stub, length, run.executable);
                 }
                 (Err(reason), _) | (_, Some((_, Err(reason)))) => {
@@ -208,7 +221,7 @@ impl Execution {
 
         let mut checks_calls = true;
         for ((executable, trials, judgement), judged) in prepared.into_iter().zip(judged) {
-            *judgement = departures::look_past(judged, &trials, executable, (stub, oracle))?;
+            add(judgement, departures::look_past(judged, &trials, executable, (stub, oracle))?);
             note_machine(judgement, stub, length, executable);
             let (Judgement::Refuted(_), Ok(executor), true) =
                 (&judgement, stub.executor(), checks_calls)
@@ -223,6 +236,11 @@ impl Execution {
         }
         Ok(())
     }
+}
+
+/// Joins the judgement at one length to the pass at those before.
+fn add(so_far: &mut Judgement, next: Judgement) {
+    *so_far = std::mem::replace(so_far, Judgement::Tested).and(next);
 }
 
 /// Adds to a failure where its code ran.

@@ -64,7 +64,7 @@ fn agrees(function: &Function, executable: &Executable, executor: &mut Executor)
         memory.push(trial.regions().iter().map(segment).collect());
     }
     let outcome = executor.run(&[executable.job(&frames, &memory)]).unwrap().remove(0);
-    let Ran::Returned { frames, memory } = outcome else { return false };
+    let Ran::Returned { frames, memory, .. } = outcome else { return false };
     trials.iter().zip(frames.chunks(frame.bytes())).zip(memory).all(|((trial, bytes), segments)| {
         let mut observed = frame.observe(bytes).unwrap();
         observed.buffers = segments.into_iter().map(|segment| segment.bytes).collect();

@@ -35,8 +35,12 @@ pub(super) fn read(bytes: &[u8], triple: &str) -> Result<Object, ExecError> {
     object.keeps_floats = e_flags & object.target.double_abi.0 == object.target.double_abi.1;
     if let Some(attributes) = file.section_by_name(".riscv.attributes") {
         let text = String::from_utf8_lossy(attributes.data().map_err(bad)?);
-        let lengths = text.split("_zvl").filter_map(|it| it.split_once('b')?.0.parse().ok());
-        object.least_vector_bits = lengths.max().unwrap_or(0);
+        // Each ends in a version such as `1p0`.
+        let name = |word: &str| {
+            let (name, _) = word.split('\0').next()?.rsplit_once('p')?;
+            Some(name.trim_end_matches(|it: char| it.is_ascii_digit()).to_owned())
+        };
+        object.extensions = text.split('_').skip(1).filter_map(name).collect();
     }
     read_sections(&file, &mut object)?;
     read_symbols(&file, &mut object)?;
@@ -129,6 +133,7 @@ fn describe_functions(bytes: &[u8], object: &mut Object) -> Result<(), ExecError
         function.computes_in_x87 = object.target.has_x87 && crate::target::computes_in_x87(&code);
         function.rounded_twice =
             (object.target.emulator.rounds_twice)(&code, object.target.is_big_endian);
+        function.rival_extensions = (object.target.rival_extensions)(&code);
         function.misread = object.target.emulator.misreads.and_then(|(_, find)| find(&code));
         let first = section.relocations.partition_point(|it| it.offset < start);
         let own = section.relocations[first..].iter().take_while(|it| it.offset < range.end as u64);

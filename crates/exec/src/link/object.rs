@@ -16,7 +16,8 @@ pub struct Object {
     pub(super) functions: HashMap<String, Symbol>,
     pub(super) undefined: BTreeSet<String>,
     pub(super) keeps_floats: bool,
-    pub(super) least_vector_bits: u32,
+    /// The extensions that RISC-V's attributes name, without their versions.
+    pub(super) extensions: Vec<String>,
 }
 
 /// A function of an [`Object`].
@@ -31,6 +32,7 @@ pub struct Symbol {
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
     pub(super) rounded_twice: Option<&'static str>,
+    pub(super) rival_extensions: Vec<&'static str>,
     /// An instruction that old releases of the usual emulator take for another.
     pub(super) misread: Option<String>,
     /// Whether another function may call it.
@@ -68,6 +70,11 @@ impl Symbol {
         self.rounded_twice
     }
 
+    /// The extensions under which it would mean something else than it does where it is run.
+    pub fn rival_extensions(&self) -> &[&'static str] {
+        &self.rival_extensions
+    }
+
     pub(super) fn add_to_digest(&mut self, value: impl Hash) {
         let mut hasher = DefaultHasher::new();
         (self.digest, value).hash(&mut hasher);
@@ -84,6 +91,9 @@ impl Symbol {
         self.computes_in_x87 |= other.computes_in_x87;
         self.rounded_twice = self.rounded_twice.or(other.rounded_twice);
         self.misread = self.misread.take().or_else(|| other.misread.clone());
+        self.rival_extensions.extend(&other.rival_extensions);
+        self.rival_extensions.sort_unstable();
+        self.rival_extensions.dedup();
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }
@@ -91,9 +101,8 @@ impl Symbol {
 
 impl Object {
     pub(super) fn empty(target: &'static Target) -> Self {
-        let (bytes, contents, functions, undefined) = Default::default();
-        let (keeps_floats, least_vector_bits) = (true, 0);
-        Self { target, bytes, contents, functions, undefined, keeps_floats, least_vector_bits }
+        let (bytes, contents, functions, undefined, extensions) = Default::default();
+        Self { target, bytes, contents, functions, undefined, keeps_floats: true, extensions }
     }
 
     /// The target of the code.
@@ -113,6 +122,12 @@ impl Object {
 
     /// The length of scalable vectors that its attributes ask for at least, or zero.
     pub fn least_vector_bits(&self) -> u32 {
-        self.least_vector_bits
+        let bits = |name: &String| name.strip_prefix("zvl")?.strip_suffix('b')?.parse().ok();
+        self.extensions.iter().filter_map(bits).max().unwrap_or(0)
+    }
+
+    /// Whether its attributes name this extension of several letters.
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.extensions.iter().any(|it| it == name)
     }
 }

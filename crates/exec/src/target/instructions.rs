@@ -1,11 +1,31 @@
 //! The little that the rows need to read of machine code.
 
-use iced_x86::{Decoder, DecoderOptions, Mnemonic, Register};
+use std::collections::BTreeSet;
+
+use iced_x86::{
+    Decoder, DecoderOptions, InstructionInfoFactory, Mnemonic, OpAccess, OpKind, Register,
+};
 
 pub(super) fn x86<const BITS: u32>(code: &[u8]) -> Option<String> {
     match Decoder::new(BITS, code, DecoderOptions::NONE).decode().mnemonic() {
         Mnemonic::INVALID | Mnemonic::Ud0 | Mnemonic::Ud1 | Mnemonic::Ud2 => None,
         mnemonic => Some(format!("{mnemonic:?}").to_lowercase()),
+    }
+}
+
+/// Nothing for a masked access, a gather or a string instruction, whose bytes the code does not tell.
+pub(super) fn x86_memory_operand<const BITS: u32>(code: &[u8]) -> Option<(u32, &'static [bool])> {
+    let instruction = Decoder::new(BITS, code, DecoderOptions::NONE).decode();
+    let operand = instruction.op_kinds().position(|it| it == OpKind::Memory)?;
+    let is_masked = instruction.op_mask() != Register::None
+        || format!("{:?}", instruction.mnemonic()).contains("askmov");
+    let bytes = instruction.memory_size().size() as u32;
+    (!is_masked && !instruction.is_vsib() && bytes > 0).then_some(())?;
+    match InstructionInfoFactory::new().info(&instruction).op_access(operand as u32) {
+        OpAccess::Read => Some((bytes, &[false])),
+        OpAccess::Write => Some((bytes, &[true])),
+        OpAccess::ReadWrite | OpAccess::ReadCondWrite => Some((bytes, &[false, true])),
+        _ => None,
     }
 }
 
@@ -109,17 +129,35 @@ pub(super) fn has_sve(code: &[u8]) -> bool {
     code.chunks_exact(4).any(|word| word[3] >> 1 & 0xf == 0b0010)
 }
 
+/// Each instruction. A compressed one is the low half of its word.
+fn riscv_words(mut code: &[u8]) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bytes = code.split_off(..if code.first()? & 3 == 3 { 4 } else { 2 })?;
+        Some(bytes.iter().rfold(0, |high, &byte| high << 8 | u32::from(byte)))
+    })
+}
+
 /// Whether there is an `OP-V` instruction, a vector load or store, or a read of `vlenb`.
-pub(super) fn has_riscv_vectors(mut code: &[u8]) -> bool {
-    while let Some(&bytes) = code.first_chunk() {
-        let word = u32::from_le_bytes(bytes);
-        match (word & 0x7f, word >> 12 & 7) {
-            (0x57, _) | (0x07 | 0x27, 0 | 5..) => return true,
-            (0x73, _) if word >> 20 == 0xc22 => return true,
-            _ => code = &code[if word & 3 == 3 { 4 } else { 2 }..],
+pub(super) fn has_riscv_vectors(code: &[u8]) -> bool {
+    riscv_words(code).any(|word| match (word & 0x7f, word >> 12 & 7) {
+        (0x57, _) | (0x07 | 0x27, 0 | 5..) => true,
+        (0x73, _) => word >> 20 == 0xc22,
+        _ => false,
+    })
+}
+
+/// Some extensions take over the encodings of F and D, which the stub needs.
+pub(super) fn riscv_rivals(code: &[u8]) -> Vec<&'static str> {
+    let rivals = |word: u32| -> &[_] {
+        match (word & 3, word & 0x7f, word >> 13 & 7) {
+            (3, 0x43 | 0x47 | 0x4b | 0x4f | 0x53, _) => &["zfinx", "zdinx", "zhinx", "zhinxmin"],
+            // `c.fld` and `c.fsd`, and `c.flw` and `c.fsw`, with their forms for the stack.
+            (0 | 2, _, 1 | 5) => &["zcmp", "zcmt", "zce", "xqccmp", "xqciac", "xqcicm", "xwchc"],
+            (0 | 2, _, 3 | 7) => &["zclsd"],
+            _ => &[],
         }
-    }
-    false
+    };
+    Vec::from_iter(BTreeSet::from_iter(riscv_words(code).flat_map(rivals).copied()))
 }
 
 /// An x86 displacement counts from the end of its instruction, which the addend makes up for.

@@ -1,16 +1,24 @@
 //! The targets whose code can be run: one row of a table each.
 
+mod floats;
 mod instructions;
 mod table;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use laneproof_float::Rounding;
+
+use self::floats::FloatRegister;
 pub(crate) use self::instructions::computes_in_x87;
+use crate::KeptVectors;
 use crate::link::Relocate;
 
 /// Names an instruction of some kind in machine code.
 type Naming = fn(&[u8]) -> Option<String>;
+
+/// The bytes of the first instruction's one memory operand, and for each access whether it writes.
+type Operand = fn(&[u8]) -> Option<(u32, &'static [bool])>;
 
 /// An instruction set with its byte order and calling convention.
 #[non_exhaustive]
@@ -49,6 +57,16 @@ pub struct Target {
     pub soft_convention: &'static str,
     /// How a program ends on Linux.
     pub exit: Option<SystemCall>,
+    /// The calling conventions whose callees keep more vector registers than C's.
+    pub vector_conventions: &'static [(&'static str, KeptVectors)],
+    /// Whether C's becomes such a one for a function with scalable vectors in its registers.
+    pub implies_vector_convention: bool,
+    /// Where its rounding mode and status flags are, if it has them.
+    pub(crate) float_register: Option<FloatRegister>,
+    /// How wide an access is, if its port sees each one.
+    pub(crate) memory_operand: Option<Operand>,
+    /// The extensions that give an instruction of a function another meaning than the stub's CPU does.
+    pub(crate) rival_extensions: fn(&[u8]) -> Vec<&'static str>,
     /// How the first part of a triple for it may start, beside the name.
     aliases: &'static [&'static str],
     /// The name of another target whose machines may run its code too.
@@ -167,6 +185,15 @@ impl Target {
     /// Whether its objects can be linked only with [lld](crate::find_linker).
     pub fn needs_linker(&self) -> bool {
         self.relocate.is_none()
+    }
+
+    /// Whether its code can be called in this mode.
+    pub fn can_round(&self, mode: Rounding) -> bool {
+        self.float_register.map_or(mode == Rounding::NearestEven, |it| it.set_to(mode).is_some())
+    }
+
+    pub(crate) fn protects_memory(&self) -> bool {
+        self.format != Format::Wasm
     }
 
     /// The bytes of one of the protocol's words.

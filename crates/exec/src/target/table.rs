@@ -3,7 +3,8 @@
 use object::elf::*;
 
 use super::instructions as code;
-use super::{Emulator, Format, Passing, Scalable, SystemCall, Target};
+use super::{Emulator, FloatRegister, Format, Passing, Scalable, SystemCall, Target};
+use crate::KeptVectors;
 use crate::link::relocation;
 
 macro_rules! stub {
@@ -51,6 +52,11 @@ const USUAL: Target = Target {
     passing: Passing::Exact,
     soft_convention: "",
     exit: None,
+    vector_conventions: &[],
+    implies_vector_convention: false,
+    float_register: None,
+    memory_operand: None,
+    rival_extensions: |_| Vec::new(),
     aliases: &[],
     also_native_on: None,
     emulator: qemu("", 0, ""),
@@ -82,6 +88,8 @@ const X86_64: Target = Target {
     extended_bits: 8,
     passing: Passing::Padded,
     exit: exit("syscall", ["rax", "rdi"], 60),
+    float_register: Some(FloatRegister::X86),
+    memory_operand: Some(code::x86_memory_operand::<64>),
     aliases: &["amd64"],
     emulator: Emulator {
         overreads: code::x86_narrow_load::<64>,
@@ -108,6 +116,8 @@ const I686: Target = Target {
     extended_bits: 8,
     has_x87: true,
     exit: exit("int $$0x80", ["eax", "ebx"], 1),
+    float_register: Some(FloatRegister::X86),
+    memory_operand: Some(code::x86_memory_operand::<32>),
     aliases: &["i386", "i486", "i586"],
     also_native_on: Some("x86_64"),
     emulator: Emulator {
@@ -137,6 +147,12 @@ const AARCH64: Target = Target {
     extended_bits: 32,
     passing: Passing::BySize,
     exit: exit("svc 0", ["x8", "x0"], 93),
+    vector_conventions: &[
+        ("aarch64_vector_pcs", KeptVectors::Fixed),
+        ("aarch64_sve_vector_pcs", KeptVectors::Scalable),
+    ],
+    implies_vector_convention: true,
+    float_register: Some(FloatRegister::ARM),
     aliases: &["arm64"],
     emulator: qemu("qemu-aarch64", 7, "max,sve-default-vector-length=BYTES"),
     relocate: Some(relocation::aarch64),
@@ -168,6 +184,7 @@ const ARM: Target = Target {
     soft_convention: "arm_aapcscc ",
     // r7 may be the frame pointer, which cannot be an operand.
     exit: exit("mov r7, r1; svc 0", ["r1", "r0"], 1),
+    float_register: Some(FloatRegister::ARM),
     aliases: &["thumb"],
     emulator: qemu("qemu-arm", 7, "max"),
     real_instruction: code::arm,
@@ -192,6 +209,7 @@ const MVE: Target = Target {
     triple: "thumbv8.1m.main-none-eabihf",
     vector_flags: &["-mattr=+mve.fp"],
     intrinsics: "llvm.arm.mve.",
+    float_register: Some(FloatRegister::MVE),
     aliases: &["armv8.1m"],
     emulator: qemu("qemu-arm", 7, "cortex-m55"),
     stub: stub!("thumbv8.1m"),
@@ -212,6 +230,9 @@ const RISCV64: Target = Target {
         is_used: code::has_riscv_vectors,
     }),
     exit: exit("ecall", ["x17", "x10"], 93),
+    vector_conventions: &[("riscv_vector_cc", KeptVectors::Scalable)],
+    float_register: Some(FloatRegister::RISCV),
+    rival_extensions: code::riscv_rivals,
     emulator: qemu("qemu-riscv64", 9, "max,vlen=BITS,rvv_ta_all_1s=true,rvv_ma_all_1s=true"),
     double_abi: (EF_RISCV_FLOAT_ABI, EF_RISCV_FLOAT_ABI_DOUBLE),
     real_instruction: code::riscv,
@@ -237,6 +258,7 @@ const LOONGARCH64: Target = Target {
     intrinsics: "llvm.loongarch.",
     undefined_lanes: &[".lasx.cast."],
     exit: exit("syscall 0", ["$r11", "$r4"], 93),
+    float_register: Some(FloatRegister::LOONGARCH),
     emulator: qemu("qemu-loongarch64", 9, "la464"),
     double_abi: (EF_LARCH_ABI_MODIFIER_MASK, EF_LARCH_ABI_DOUBLE_FLOAT),
     stub: stub!("loongarch64"),
@@ -252,6 +274,7 @@ const POWERPC64_LE: Target = Target {
     intrinsics: "llvm.ppc.",
     undefined_lanes: &[".xvcvdpsp", ".xvcvdpsxws", ".xvcvdpuxws", ".xvcvsxdsp", ".xvcvuxdsp"],
     exit: exit("sc", ["r0", "r3"], 1),
+    float_register: Some(FloatRegister::POWER),
     aliases: &["ppc64le"],
     emulator: Emulator {
         rounds_twice: code::power_rounds_twice,
@@ -282,6 +305,7 @@ const S390X: Target = Target {
     intrinsics: "llvm.s390.",
     is_big_endian: true,
     exit: exit("svc 0", ["r1", "r2"], 1),
+    float_register: Some(FloatRegister::Z),
     aliases: &["systemz"],
     emulator: qemu("qemu-s390x", 7, "max"),
     real_instruction: code::s390x,

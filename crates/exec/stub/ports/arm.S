@@ -44,6 +44,11 @@ routine abandon_job
         ldr r3, [r12, AT_CONTROL]
         vmsr fpscr, r3
         bx lr
+routine exchange_floats
+        mov r1, r0
+        vmrs r0, fpscr
+        vmsr fpscr, r1
+        bx lr
 routine system
         push {r4, r5, r7, lr}
         mov r7, r0

@@ -10,6 +10,9 @@
 #define AT_SPARE 16
 #define AT_CONTROL 24
 #define AT_KEPT 32
+// In `guarded`, whose return address is at AT_LINK too.
+#define AT_CALLEE 0
+#define AT_KIND 16
 
 // The numbers that all of Linux's newer architectures share.
 #ifdef HAS_GENERIC_CALLS

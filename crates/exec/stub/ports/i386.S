@@ -14,12 +14,15 @@
 #define KEPT_BYTES 16
 #define CONTROL_BITS 0xffc0
 #define DIRECTION_FLAG 0x400
+#define CONTEXT_FLAGS 84
+#define TRAP_FLAG 0x100
 
 #ifdef __ASSEMBLER__
 .macro keep table
         mov %esp, \table + AT_STACK
         stmxcsr \table + AT_CONTROL
         fnstcw \table + AT_CONTROL + 4
+        fnstsw \table + AT_CONTROL + 6
         .set at, AT_KEPT
         .irp kept, ebx, ebp, esi, edi
         mov %\kept, \table + at
@@ -55,6 +58,25 @@ routine abandon_job
         ldmxcsr own + AT_CONTROL
         fldcw own + AT_CONTROL + 4
         jmp 1b
+// The word is MXCSR. x87 has the same flags, and the same mode three bits lower.
+routine exchange_floats
+        mov 4(%esp), %edx
+        push %eax
+        stmxcsr (%esp)
+        fnstsw %ax
+        and $0x3f, %eax
+        or (%esp), %eax
+        mov %edx, (%esp)
+        ldmxcsr (%esp)
+        fnclex
+        shr $3, %edx
+        and $0xc00, %edx
+        fnstcw (%esp)
+        andw $~0xc00, (%esp)
+        or %dx, (%esp)
+        fldcw (%esp)
+        pop %edx
+        ret
 routine system
         .irp saved, ebx, esi, edi, ebp
         push %\saved

@@ -2,8 +2,8 @@
 #include "common.h"
 
 #define CONTEXT_PC 176
-#define INTEGER_BYTES 80
-#define KEPT_BYTES 144
+#define INTEGER_BYTES 96
+#define KEPT_BYTES 160
 #define CONTROL_BITS 0x31f
 
 #ifdef __ASSEMBLER__
@@ -11,8 +11,9 @@
         la.pcrel $t0, \table
         \move $sp, $t0, AT_STACK
         \move $ra, $t0, AT_LINK
-        .irp n, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-        \move $r\n, $t0, AT_KEPT + 8 * (\n - 22)
+        \move $tp, $t0, AT_KEPT + 88
+        .irp n, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+        \move $r\n, $t0, AT_KEPT + 8 * (\n - 21)
         .endr
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
         f\move $fs\n, $t0, AT_KEPT + INTEGER_BYTES + 8 * \n
@@ -38,6 +39,11 @@ routine abandon_job
         load own
         ld.w $t1, $t0, AT_CONTROL
         movgr2fcsr $fcsr0, $t1
+        ret
+routine exchange_floats
+        move $t0, $a0
+        movfcsr2gr $a0, $fcsr0
+        movgr2fcsr $fcsr0, $t0
         ret
 routine system
         move $a7, $a0

@@ -7,6 +7,7 @@
 #define SYS_SIGALTSTACK 185
 #define SYS_EXIT_GROUP 234
 #define SYS_MEMFD_CREATE 360
+#define MAP_NORESERVE 0x40
 #define CONTEXT_PC 488
 #define HOME_BYTES 96
 #define INTEGER_BYTES 160
@@ -24,6 +25,7 @@
 .macro each_kept move, float, vector
         \move %r1, AT_STACK(%r11)
         \move %r2, AT_SPARE(%r11)
+        \move %r13, AT_KEPT + 152(%r11)
         .irp n, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
         \move \n, AT_KEPT + 8 * (\n - 14)(%r11)
         \float \n, AT_KEPT + INTEGER_BYTES + 8 * (\n - 14)(%r11)
@@ -68,6 +70,15 @@ routine abandon_job
         li %r0, AT_CONTROL
         lfiwzx %f0, %r11, %r0
         mtfsf 0xff, %f0
+        blr
+routine exchange_floats
+        std %r3, -8(%r1)
+        lfd %f1, -8(%r1)
+        mffs %f0
+        mtfsf 0xff, %f1
+        stfd %f0, -8(%r1)
+        ld %r3, -8(%r1)
+        clrldi %r3, %r3, 32
         blr
 routine system
         mr %r0, %r3

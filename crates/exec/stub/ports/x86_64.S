@@ -18,12 +18,15 @@
 #define KEPT_BYTES 48
 #define CONTROL_BITS 0xffc0
 #define DIRECTION_FLAG 0x400
+#define CONTEXT_FLAGS 176
+#define TRAP_FLAG 0x100
 
 #ifdef __ASSEMBLER__
 .macro keep table
         mov %rsp, \table + AT_STACK
         stmxcsr \table + AT_CONTROL
         fnstcw \table + AT_CONTROL + 4
+        fnstsw \table + AT_CONTROL + 6
         .set at, AT_KEPT
         .irp kept, rbx, rbp, r12, r13, r14, r15
         mov %\kept, \table + at
@@ -54,6 +57,25 @@ routine abandon_job
         ldmxcsr own + AT_CONTROL
         fldcw own + AT_CONTROL + 4
         jmp 1b
+// The word is MXCSR. x87 has the same flags, and the same mode three bits lower.
+routine exchange_floats
+        mov %edi, %edx
+        push %rax
+        stmxcsr (%rsp)
+        fnstsw %ax
+        and $0x3f, %eax
+        or (%rsp), %eax
+        mov %edx, (%rsp)
+        ldmxcsr (%rsp)
+        fnclex
+        shr $3, %edx
+        and $0xc00, %edx
+        fnstcw (%rsp)
+        andw $~0xc00, (%rsp)
+        or %dx, (%rsp)
+        fldcw (%rsp)
+        pop %rdx
+        ret
 routine system
         mov %rdi, %rax
         mov (%rsi), %rdi

@@ -2,7 +2,7 @@
 
 use laneproof_exec::Number::{self, Signed, Unsigned};
 use laneproof_exec::Operation::{self, *};
-use laneproof_exec::{Code, Executor, Image, Job, Target};
+use laneproof_exec::{Code, Executor, Image, Job, KeptVectors, Target};
 
 use crate::images::object;
 
@@ -206,8 +206,13 @@ fn check(target: &'static Target, rounds: usize) {
         Operation::POINTER
     );
     let image = Image::link(&object(target, &module), &[]).unwrap();
-    let code = Code::Linked { image: &image, entry: image.function("ask").unwrap(), callee: 0 };
-    let job = Job { code, frames: &frames, frame_bytes: 80, memory: &[] };
+    let code = Code::Linked {
+        image: &image,
+        entry: image.function("ask").unwrap(),
+        callee: 0,
+        kept: KeptVectors::Usual,
+    };
+    let job = Job { code, frames: &frames, frame_bytes: 80, memory: &[], conditions: &[] };
     let outcome = Executor::new(target).unwrap().run(&[job]).unwrap().remove(0);
     for (sample, frame) in samples.iter().zip(outcome.frames().unwrap().chunks(80)) {
         let Sample { operation, numbers, operands, expected } = sample;

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use laneproof_exec::{
-    Arena, Code, ExecError, Executor, Fault, Format, Image, Job, Object, Outcome, Segment, Signal,
-    Target,
+    Arena, Code, ExecError, Executor, Fault, Format, Image, Job, KeptVectors, Object, Outcome,
+    Segment, Signal, Target,
 };
 
 const TIMES: &str = "
@@ -92,25 +92,32 @@ fn breaches(target: &Target) -> Vec<(&'static str, Fault)> {
             return vec![
                 ("not %ebx", Fault::Clobbered),
                 ("std", Fault::Direction),
+                ("fld1", Fault::X87Stack),
+                ("fstp %st(0)", Fault::X87Stack),
                 (x87, Fault::FloatControl),
             ];
         }
         "aarch64" | "aarch64_be" => {
-            (&["mov x28, 0", "movi d15, 0"], "mov x9, 0x400000; msr fpcr, x9")
+            (&["mov x28, 0", "movi d15, 0", "msr tpidr_el0, xzr"], "mov x9, 0x400000; msr fpcr, x9")
         }
         "arm" | "armeb" | "thumbv8.1m" => {
             (&["mov r10, 0", "vmov d15, r0, r0"], "mov r3, 0x400000; vmsr fpscr, r3")
         }
-        "riscv32" => (&["li s11, 0", "fcvt.d.w fs11, zero"], "fsrmi 1"),
-        "riscv64" => (&["li s11, 0", "fmv.d.x fs11, zero"], "fsrmi 1"),
+        "riscv32" => (&["li s11, 0", "fcvt.d.w fs11, zero", "li tp, 1", "li gp, 1"], "fsrmi 1"),
+        "riscv64" => (&["li s11, 0", "fmv.d.x fs11, zero", "li tp, 1", "li gp, 1"], "fsrmi 1"),
         "loongarch64" => (
-            &["move $$s8, $$zero", "movgr2fr.d $$fs7, $$zero"],
+            &[
+                "move $$s8, $$zero",
+                "movgr2fr.d $$fs7, $$zero",
+                "move $$tp, $$zero",
+                "move $$r21, $$zero",
+            ],
             "ori $$t0, $$zero, 256; movgr2fcsr $$fcsr0, $$t0",
         ),
         "powerpc64" | "powerpc64le" => {
-            (&["li 14, 0", "fmr 31, 30", "vxor 31, 31, 31", "crnot 9, 9"], "mtfsb1 31")
+            (&["li 13, 1", "li 14, 0", "fmr 31, 30", "vxor 31, 31, 31", "crnot 9, 9"], "mtfsb1 31")
         }
-        "s390x" => (&["lghi %r13, 0", "lzdr %f15"], "srnm 1"),
+        "s390x" => (&["lghi %r13, 0", "lzdr %f15", "sar %a1, %r15"], "srnm 1"),
         "wasm32" => return Vec::new(),
         other => panic!("say what breaks the calling convention of {other}"),
     };
@@ -145,8 +152,13 @@ fn words(target: &Target, words: &[u32]) -> Vec<u8> {
 }
 
 fn job<'a>(image: &'a Image, name: &str, frame: &'a [u8]) -> Job<'a> {
-    let code = Code::Linked { image, entry: image.function(name).unwrap(), callee: 0 };
-    Job { code, frames: frame, frame_bytes: frame.len(), memory: &[] }
+    let code = Code::Linked {
+        image,
+        entry: image.function(name).unwrap(),
+        callee: 0,
+        kept: KeptVectors::Usual,
+    };
+    Job { code, frames: frame, frame_bytes: frame.len(), memory: &[], conditions: &[] }
 }
 
 fn each_target(module: impl Fn(&Target) -> String, test: impl Fn(&Image, &mut Executor)) {
@@ -172,7 +184,13 @@ fn functions_find_their_constants_and_callers() {
         let frame = words(target, &[1; 4]);
         let [entry, callee] = ["add_then_call", "times"].map(|it| image.function(it).unwrap());
         let direct = job(&image, "times", &frame);
-        let jobs = [direct, Job { code: Code::Linked { image: &image, entry, callee }, ..direct }];
+        let jobs = [
+            direct,
+            Job {
+                code: Code::Linked { image: &image, entry, callee, kept: KeptVectors::Usual },
+                ..direct
+            },
+        ];
         let outcomes = Executor::new(target).unwrap().run(&jobs).unwrap();
         for (outcome, lanes) in outcomes.iter().zip([[3, 5, 7, 11], [6, 15, 28, 55]]) {
             assert_eq!(outcome.frames(), Some(&*words(target, &lanes)), "{target}");
@@ -242,7 +260,11 @@ fn globals_have_their_first_values_and_can_be_set() {
                 executor.run(&[Job { memory: &[with([20, 30, 40])], ..plain }, plain]).unwrap();
             assert_eq!(
                 outcomes[0],
-                Outcome::Returned { frames: vec![20], memory: vec![with([20, 40, 24])] }
+                Outcome::Returned {
+                    frames: vec![20],
+                    memory: vec![with([20, 40, 24])],
+                    effects: Vec::new()
+                }
             );
             assert_eq!(outcomes[1].frames(), Some(&[5][..]));
         },

@@ -79,7 +79,7 @@ fn job<'a>(code: &'a [u8], frames: &'a [u8]) -> Job<'a> {
 }
 
 fn returned(frames: Vec<u8>) -> Outcome {
-    Outcome::Returned { frames, memory: Vec::new() }
+    Outcome::Returned { frames, memory: Vec::new(), effects: Vec::new() }
 }
 
 fn each_mistake_costs_one_job(executor: &mut Executor) {

@@ -16,12 +16,14 @@ const MAX_LANES: usize = 128;
 /// The most bytes that stand for a pointer among the arguments.
 const MAX_BYTES: i64 = 1 << 16;
 
-/// The bytes of one object before a call.
+/// The bytes of one object before a call, or a part of one that reaches far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Region {
     /// Whose they are.
     pub owner: Owner,
+    /// The position of its object among those of the input.
+    pub object: usize,
     /// The address of the first. That of a global variable is the linker's to choose.
     pub address: u64,
     /// The bytes from the first to where the owner points.
@@ -30,6 +32,32 @@ pub struct Region {
     pub bytes: Vec<u8>,
     /// Whether the function writes any of them.
     pub is_written: bool,
+}
+
+impl Region {
+    /// The most that one object has.
+    pub(crate) const MOST_PARTS: usize = 128;
+
+    /// The offsets of its bytes from where the owner points.
+    pub fn offsets(&self) -> Range<i64> {
+        -self.origin..self.bytes.len() as i64 - self.origin
+    }
+
+    /// Which of `all` holds these offsets of an object, and the positions in it.
+    pub(crate) fn locate(
+        all: &[Self],
+        object: usize,
+        offsets: Range<i64>,
+    ) -> Option<(usize, Range<usize>)> {
+        let holds = |it: &Self| {
+            it.object == object
+                && it.offsets().start <= offsets.start
+                && offsets.end <= it.offsets().end
+        };
+        let index = all.iter().position(holds)?;
+        let [start, end] = [offsets.start, offsets.end].map(|it| (it + all[index].origin) as usize);
+        Some((index, start..end))
+    }
 }
 
 /// An input, with what is needed to describe it.
@@ -164,18 +192,12 @@ impl InputView {
 
     /// The contents of each object. Undef and poison are zero.
     pub(crate) fn regions(&self, source: Program<'_>) -> Vec<Region> {
-        let region = |(index, object): (usize, &crate::input::Object)| {
+        let region = |index: usize, extent: Range<i64>| {
+            let object = &self.input.objects[index];
             let global = if let Owner::Global(name) = &object.owner {
                 source.function.global(name)
             } else {
                 None
-            };
-            // Of an object that reaches far, only what lies around its first pointer is given.
-            let extent = match object.extent.clone() {
-                far if far.end - far.start > 4 * crate::input::WINDOW => {
-                    far.start.max(-MAX_BYTES)..far.end.min(MAX_BYTES).max(far.start.max(-MAX_BYTES))
-                }
-                near => near,
             };
             let bytes = match global.filter(|it| it.is_internal && it.content.is_some()) {
                 Some(global) => extent
@@ -186,13 +208,23 @@ impl InputView {
             };
             Region {
                 owner: object.owner.clone(),
+                object: index,
                 address: object.base.wrapping_add_signed(extent.start),
                 origin: -extent.start,
                 bytes: bytes.into_iter().map(|it| it.bits().unwrap_or(0) as u8).collect(),
                 is_written: object.is_dead || !object.writable.is_empty(),
             }
         };
-        self.input.objects.iter().enumerate().map(region).collect()
+        let mut regions = Vec::with_capacity(self.input.objects.len());
+        for (index, object) in self.input.objects.iter().enumerate() {
+            if object.is_sparse() {
+                let parts = self.input.parts(index).into_iter().take(Region::MOST_PARTS);
+                regions.extend(parts.map(|it| region(index, it)));
+            } else {
+                regions.push(region(index, object.extent.clone()));
+            }
+        }
+        regions
     }
 
     /// One line for each argument, each other object, and each loop.

@@ -8,13 +8,13 @@ mod text;
 
 use std::sync::Arc;
 
-use laneproof_float::Float;
+use laneproof_float::{Float, Rounding};
 use laneproof_ir::{Element, Lane};
 
 pub(crate) use self::input::InputView;
 pub use self::input::Region;
 use self::spelling::{byte_text, cell_text, remark};
-use crate::input::{Input, Owner, Witness};
+use crate::input::{Input, Object, Owner, Witness};
 use crate::interpret::{Cell, Flaw, Interpreter, Site};
 use crate::origin::Origin;
 use crate::program::Program;
@@ -132,6 +132,14 @@ impl Counterexample {
         view.calls = run.outputs.calls.all.clone();
         let regions = view.regions(source);
         Self::of_view(flaw, source.function, (view, regions), remark)
+    }
+
+    /// Whether a plain call on [`Self::memory`] is its input: no object is given in parts, and the
+    /// rounding is the usual one.
+    pub fn is_plain_call(&self) -> bool {
+        let input = &self.view.input;
+        input.setting.rounding == Rounding::NearestEven
+            && !input.objects.iter().any(Object::is_sparse)
     }
 
     pub(crate) fn of_view(

@@ -210,7 +210,9 @@ impl Interpreter {
 
 fn out_of_window(window: i64) -> Stop {
     Stop::Undecided(match window {
-        WINDOW => "an offset of over 8 MiB, in machine code or with narrow pointers",
+        WINDOW => {
+            "an offset of over 8 MiB, with narrow pointers or on a machine with no room for it"
+        }
         _ => "an offset of over 2^45 bytes",
     })
 }
@@ -221,6 +223,7 @@ fn give_out_accesses(program: Program<'_>, memory: &mut Memory, outputs: &mut Ou
         return;
     }
     outputs.ordered.append(&mut memory.journal.accesses);
+    outputs.mixed.append(&mut memory.journal.mixed);
     outputs.racing = memory.journal.only_atomic();
     if !memory.journal.stored.is_empty() && !program.interface.is_machine_code {
         let start = outputs.cells.len() - outputs.result_lanes;

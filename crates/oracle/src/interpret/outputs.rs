@@ -56,6 +56,8 @@ pub(crate) struct Outputs {
     /// The status flags, if they count.
     pub(crate) raised: Raised,
     pub(crate) ordered: Vec<OrderedAccess>,
+    /// The objects that it also accesses otherwise.
+    pub(crate) mixed: Vec<usize>,
     /// The addresses that it only accesses atomically.
     pub(super) racing: Vec<Range<u64>>,
 }
@@ -65,6 +67,7 @@ impl Outputs {
         self.cells.clear();
         self.sections.clear();
         self.ordered.clear();
+        self.mixed.clear();
         self.racing.clear();
         if !self.calls.all.is_empty() {
             self.calls = Calls::default();

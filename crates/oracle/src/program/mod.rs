@@ -57,6 +57,8 @@ pub(crate) struct Interface {
     pub(crate) release: Release,
     /// Whether the target is machine code.
     pub(crate) is_machine_code: bool,
+    /// Whether it runs where no object can reach far.
+    pub(crate) is_cramped: bool,
     /// What either function does.
     pub(crate) uses: Uses,
 }
@@ -81,7 +83,7 @@ impl Interface {
         self.uses = layouts.map(|it| it.uses).collect();
         self.pointer_bits = source.pointer_width.bits().into();
         let is_near =
-            self.pointer_bits < 64 || self.is_machine_code || self.uses.contains(Uses::ODD_INDICES);
+            self.pointer_bits < 64 || self.is_cramped || self.uses.contains(Uses::ODD_INDICES);
         self.window = if is_near { WINDOW } else { FAR_WINDOW };
         if self.uses.contains(Uses::POINTERS) && self.pointer_bits < 32 {
             return Err(format!("pointers of {} bits", self.pointer_bits));

@@ -8,7 +8,7 @@ use crate::interpret::{Cell, Choices, MAX_STEPS, Outputs, Pace, RunConfig, Site,
 use crate::program::Program;
 use crate::search::{skip_reason, unexplained};
 use crate::unchecked::licence;
-use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, float};
+use crate::{Counterexample, Flaw, Judgement, Oracle, Origin, Region, float};
 
 /// The steps that a search of frozen values may take.
 const FREEZE_BUDGET: usize = 1 << 12;
@@ -81,13 +81,14 @@ impl Oracle {
         tester.source.run(source, config).map_err(skip_reason)?;
 
         let actual = &mut tester.target.outputs.cells;
-        read_outputs(source, input, observed, &tester.source.outputs, actual).ok_or_else(misfit)?;
+        read_outputs(source, &trial.regions, observed, &tester.source.outputs, actual)
+            .ok_or_else(misfit)?;
         if self.options.calls_quiet_nans {
             allow_quieting(source, &tester.source.outputs.cells, actual);
         }
         if let Some(earlier) = earlier {
             let mut cells = Vec::new();
-            read_outputs(source, input, earlier, &tester.source.outputs, &mut cells)
+            read_outputs(source, &trial.regions, earlier, &tester.source.outputs, &mut cells)
                 .ok_or_else(misfit)?;
             crate::baseline::leave_out_shared(actual, &cells);
         }
@@ -143,7 +144,7 @@ fn allow_quieting(source: Program<'_>, expected: &[Cell], actual: &mut [Cell]) {
 /// Lays the observed values out as the source's outputs are; `None` if they do not fit.
 fn read_outputs(
     source: Program<'_>,
-    input: &Input,
+    regions: &[Region],
     observed: &Observed,
     expected: &Outputs,
     actual: &mut Vec<Cell>,
@@ -157,14 +158,13 @@ fn read_outputs(
                 .map(|&bits| Cell::of(Lane::Bits(bits), source.interface.width(ty.element()))),
         );
     }
-    let sizes = input.objects.iter().map(|it| (it.extent.end - it.extent.start) as usize);
+    let sizes = regions.iter().map(|it| it.bytes.len());
     sizes.eq(observed.buffers.iter().map(Vec::len)).then_some(())?;
     for section in &expected.sections {
         let Site::Memory { object, offset, .. } = section.site else { return None };
-        let (first, start) = ((offset - input.objects[object].extent.start) as usize, actual.len());
-        let bytes = observed.buffers[object]
-            .get(first..first + section.span.len() / source.interface.grains_per_byte())?;
-        let bytes = bytes.iter().map(|&byte| Cell::defined(byte.into()));
+        let end = offset + (section.span.len() / source.interface.grains_per_byte()) as i64;
+        let ((region, span), start) = (Region::locate(regions, object, offset..end)?, actual.len());
+        let bytes = observed.buffers[region][span].iter().map(|&byte| Cell::defined(byte.into()));
         if source.interface.grain == 8 {
             actual.extend(bytes);
             continue;
@@ -185,7 +185,11 @@ fn read_outputs(
 /// Says which byte the code has changed that the source does not write, if there is one that a
 /// baseline's code did not leave so too.
 fn stray_store(trial: &Trial, observed: &Observed, earlier: Option<&Observed>) -> Option<String> {
-    let objects = trial.setting.input.objects.iter().zip(&trial.regions).zip(&observed.buffers);
+    let objects = trial
+        .regions
+        .iter()
+        .map(|it| (&trial.setting.input.objects[it.object], it))
+        .zip(&observed.buffers);
     let mut live = objects.enumerate().filter(|(_, ((object, _), _))| !object.is_dead);
     live.find_map(|(index, ((object, region), after))| {
         let is_written = |offset: i64| {
@@ -193,7 +197,7 @@ fn stray_store(trial: &Trial, observed: &Observed, earlier: Option<&Observed>) -
             object.writable.get(next).is_some_and(|it| it.contains(&offset))
         };
         let is_shared = |at| earlier.and_then(|it| it.buffers.get(index)?.get(at)) == after.get(at);
-        let mut bytes = object.extent.clone().zip(region.bytes.iter().zip(after)).enumerate();
+        let mut bytes = region.offsets().zip(region.bytes.iter().zip(after)).enumerate();
         let (_, (offset, (old, new))) = bytes
             .find(|&(at, (offset, (old, new)))| old != new && !is_written(offset) && !is_shared(at))?;
         let owner = match &object.owner {

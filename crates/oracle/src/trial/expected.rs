@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use laneproof_ir::{ByteOrder, Observed};
 
-use crate::input::Input;
+use crate::Region;
 use crate::interpret::{Cell, Interpreter, Site};
 use crate::program::Program;
 use crate::scalar::ones;
@@ -23,17 +23,17 @@ struct Pattern<T> {
 #[derive(Clone, Debug)]
 pub(super) struct Expected {
     results: Vec<Pattern<u64>>,
-    /// The stretches that it writes, each by its object and its positions in that.
+    /// The stretches that it writes, each by its region and its positions in that.
     stretches: Vec<(usize, Range<usize>)>,
     bytes: Vec<Pattern<u8>>,
 }
 
 impl Expected {
-    /// `run` is the source's on `input`. With `is_joint`, frozen values must agree from lane to lane,
+    /// `run` is the source's on `regions`. With `is_joint`, frozen values must agree from lane to lane,
     /// which no pattern can say.
     pub(super) fn of(
         source: Program<'_>,
-        input: &Input,
+        regions: &[Region],
         run: &Interpreter,
         is_joint: bool,
     ) -> Option<Self> {
@@ -71,9 +71,8 @@ impl Expected {
         let mut stretches = Vec::new();
         for section in &outputs.sections {
             let Site::Memory { object, offset, .. } = section.site else { return None };
-            let first = (offset - input.objects[object].extent.start) as usize;
-            stretches
-                .push((object, first..first + section.span.len() / interface.grains_per_byte()));
+            let bytes = (section.span.len() / interface.grains_per_byte()) as i64;
+            stretches.push(Region::locate(regions, object, offset..offset + bytes)?);
         }
         Some(Self {
             results,
@@ -91,8 +90,8 @@ impl Expected {
                 it.iter().zip(lanes).all(|(it, &lane)| lane as u64 & it.fixed == it.bits)
             })
         };
-        let fits_stretch = |(object, span): &(usize, Range<usize>)| {
-            let found = observed.buffers.get(*object).and_then(|it| it.get(span.clone()));
+        let fits_stretch = |(region, span): &(usize, Range<usize>)| {
+            let found = observed.buffers.get(*region).and_then(|it| it.get(span.clone()));
             let both = found.zip(bytes.split_off(..span.len()));
             both.is_some_and(|(found, patterns)| {
                 patterns.iter().zip(found).all(|(it, byte)| byte & it.fixed == it.bits)

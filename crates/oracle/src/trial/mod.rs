@@ -1,5 +1,6 @@
 //! Inputs for machine code, which the caller executes.
 
+mod accesses;
 mod check;
 mod expected;
 
@@ -7,10 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use laneproof_ir::{FloatClasses, Function, Lane};
 
+use self::accesses::Ordered;
+pub use self::accesses::{Kept, SeenAccess};
 use self::expected::Expected;
 use crate::arena::{Arena, MAX_OBJECT_BYTES};
 use crate::counterexample::{InputView, Region};
-use crate::input::Input;
+use crate::input::{FAR_WINDOW, Input, Object};
 use crate::interpret::MAX_STEPS;
 use crate::program::{Program, Uses};
 use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
@@ -29,6 +32,9 @@ const ENOUGH_BYTES: usize = 1 << 21;
 /// The steps after which a loop gets no more trials from a brisk oracle, and the trials that it gets
 /// anyway: the first trip counts, which include the edges of the longest vector loop.
 const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
+/// How many inputs with an object that reaches far are sought, and how many there are at most among
+/// others. Each costs the executor some pages.
+const FAR_TRIALS: (usize, usize) = (4, 8);
 /// The trials on which the frozen values of all lanes are searched together.
 const SEARCHED_TRIALS: usize = 2;
 
@@ -48,7 +54,7 @@ pub struct Trial {
     ordinal: usize,
     expected: Option<Expected>,
     raised: Option<Raised>,
-    ordered: Vec<OrderedAccess>,
+    ordered: Option<Box<Ordered>>,
 }
 
 impl PartialEq for Trial {
@@ -82,7 +88,7 @@ impl Trial {
         };
         let (regions, ordinal) = (setting.regions(source), earlier.len());
         let expected = has_run
-            .then(|| Expected::of(source, input, &tester.source, ordinal < SEARCHED_TRIALS))
+            .then(|| Expected::of(source, &regions, &tester.source, ordinal < SEARCHED_TRIALS))
             .flatten();
         let (outputs, uses) = (&tester.source.outputs, source.layout.uses);
         let raised = (has_run && uses.contains(Uses::EXCEPTIONS)).then(|| {
@@ -91,7 +97,8 @@ impl Trial {
                 false => outputs.raised,
             }
         });
-        let ordered = if has_run { outputs.ordered.clone() } else { Vec::new() };
+        let ordered =
+            (has_run && !outputs.ordered.is_empty()).then(|| Ordered::of(source, outputs).into());
         Self {
             setting,
             words,
@@ -134,7 +141,7 @@ impl Trial {
 
     /// Its volatile and atomic accesses, in order.
     pub fn ordered_accesses(&self) -> &[OrderedAccess] {
-        &self.ordered
+        self.ordered.as_ref().map_or(&[], |it| &it.accesses)
     }
 
     /// The same as lanes.
@@ -300,12 +307,20 @@ impl Tester {
         let must_run = is_run_first(source);
         let compares = source.function.nodes.iter().any(crate::search::is_comparison);
         let (mut found, mut failed_rounds, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
-        for round in 0.. {
+        let mut far = 0;
+        for round in 0_usize.. {
             if found == count || failed_rounds == MAX_FAILED_ROUNDS || self.is_exhausted(source) {
                 break;
             }
             let tagged = self.sampler.tagged_rounds();
             let mut attempt = |attempt: u32| {
+                let is_sought = round
+                    .checked_sub(tagged)
+                    .is_some_and(|it| it % 2 == 1 && it / 2 < FAR_TRIALS.0);
+                self.sampler.reaches_far = is_sought
+                    && attempt == 0
+                    && source.interface.is_machine_code
+                    && source.interface.window == FAR_WINDOW;
                 self.draw(source, round, attempt);
                 if compares && round % STEERED_ONE_IN == 0 && round > tagged {
                     self.steer_source(source);
@@ -315,6 +330,10 @@ impl Tester {
                 }
                 let outcome =
                     if must_run { self.close_and_run(source, Contents::Drawn) } else { Ok(()) };
+                self.sampler.reaches_far = false;
+                if far >= FAR_TRIALS.1 && far < found && self.reaches_far() {
+                    return false;
+                }
                 let outcome = outcome.and_then(|()| self.move_to(source, options.arena, found));
                 if let Err(stop @ (Stop::TooLong | Stop::Undecided(_))) = outcome {
                     reason = stop;
@@ -324,6 +343,7 @@ impl Tester {
             failed_rounds += 1;
             if (0..if round < tagged { 1 } else { ATTEMPTS }).any(&mut attempt) {
                 (found, failed_rounds) = (found + 1, 0);
+                far += usize::from(self.reaches_far());
                 self.keep_as_good();
                 if !keep(self) {
                     break;
@@ -333,20 +353,39 @@ impl Tester {
         if found == 0 && count > 0 { Err(skip_reason(reason)) } else { Ok(()) }
     }
 
+    fn reaches_far(&self) -> bool {
+        self.input.objects.iter().any(Object::is_sparse)
+    }
+
     /// Moves the objects of a closed input to where machine code can have them.
     fn move_to(&mut self, source: Program<'_>, arena: Arena, turn: usize) -> Step {
         if !source.interface.is_machine_code || self.input.objects.is_empty() {
             return Ok(());
         }
+        for (index, _) in self.input.objects.iter().enumerate().filter(|(_, it)| it.is_sparse()) {
+            let parts = self.input.parts(index);
+            let bytes: i64 = parts.iter().map(|it| it.end - it.start).sum();
+            if parts.len() > Region::MOST_PARTS || bytes > MAX_OBJECT_BYTES {
+                return Err(Stop::Undecided("an object with over 512 KiB or 128 places in use"));
+            }
+        }
+        // An atomic load that no register holds may be a compare and exchange.
+        let is_exchanged = |index: usize| {
+            self.source.outputs.ordered.iter().any(|it| {
+                it.ordering.is_some()
+                    && 8 * it.bytes > source.interface.pointer_bits
+                    && it.place.is_some_and(|it| it.0 == index)
+            })
+        };
         let (globals, others): (Vec<_>, Vec<_>) =
-            self.input.objects.iter_mut().partition(|it| it.is_global());
-        if globals.iter().any(|it| it.extent.end > 8 * MAX_OBJECT_BYTES) {
+            self.input.objects.iter_mut().enumerate().partition(|(_, it)| it.is_global());
+        if globals.iter().any(|(_, it)| it.extent.end > 8 * MAX_OBJECT_BYTES) {
             return Err(Stop::Undecided("a global variable of over 4 MiB"));
         }
-        others
-            .into_iter()
-            .enumerate()
-            .try_for_each(|(slot, object)| arena.place(object, slot, turn))?;
+        for (slot, (index, object)) in others.into_iter().enumerate() {
+            let is_written = object.is_dead || !object.writable.is_empty() || is_exchanged(index);
+            arena.place((object, is_written), slot, turn)?;
+        }
         if source.uses(Uses::ADDRESSES) { self.run_source(source) } else { Ok(()) }
     }
 }

@@ -80,6 +80,12 @@ impl Convention {
 }
 
 impl Helper {
+    /// Whether a library's routine of its name may raise a status flag, which the stub's never does.
+    pub(super) fn has_floats(&self) -> bool {
+        let mut scalars = self.params.iter().map(|param| &param.0).chain(&self.results);
+        scalars.any(|it| matches!(it, Scalar::Number(Number::Float { .. })))
+    }
+
     /// Whether its adapter depends on [`Convention::passes`].
     pub(super) fn has_short_floats(&self) -> bool {
         let mut scalars = self.params.iter().map(|param| &param.0).chain(&self.results);

@@ -73,8 +73,8 @@ impl Table {
                 ("trunc", Truncate, 1),
                 ("round", RoundAway, 1),
                 ("roundeven", RoundEven, 1),
-                ("rint", RoundEven, 1),
-                ("nearbyint", RoundEven, 1),
+                ("rint", Round, 1),
+                ("nearbyint", Round, 1),
                 ("fmin", MinimumNumber, 2),
                 ("fmax", MaximumNumber, 2),
                 ("fminimum_num", MinimumNumber, 2),
@@ -84,7 +84,9 @@ impl Table {
             ] {
                 self.add(format!("{name}{suffix}"), operation, &[float; 3][..operands], float);
             }
-            for (name, operation) in [("rint", RoundEven), ("round", RoundAway)] {
+            self.add(format!("ldexp{suffix}"), Scale, &[float, Signed(32)], float);
+            self.add(format!("frexp{suffix}"), Split, &[float.into(), pointer], float);
+            for (name, operation) in [("rint", Round), ("round", RoundAway)] {
                 self.add(format!("l{name}{suffix}"), operation, &[float], Scalar::Long);
                 self.add(format!("ll{name}{suffix}"), operation, &[float], Signed(64));
             }

@@ -93,6 +93,16 @@ impl Helper {
             match self.operation {
                 Operation::Move => memory[0].bytes.copy_within(8..13, 0),
                 Operation::Fill => memory[0].bytes[..5].fill(operands[1] as u8),
+                Operation::Split => {
+                    // The samples are normal numbers; `frexp` gives one more than their exponent.
+                    if let Number::Float { bits, fraction } = convention.number(self.params[0].0) {
+                        let exponent =
+                            (operands[0] >> fraction) as u32 + 2 - (1 << (bits - fraction - 2));
+                        let bytes =
+                            if is_big { exponent.to_be_bytes() } else { exponent.to_le_bytes() };
+                        memory[0].bytes[8..12].copy_from_slice(&bytes);
+                    }
+                }
                 _ => {}
             }
             let result = |offset: usize, number: Number| {
@@ -114,7 +124,10 @@ impl Helper {
     /// An operand on which the helper is defined, extended as a request has it.
     fn sample(&self, number: Number, round: usize, index: usize) -> u128 {
         let spare = 128 - u32::from(number.bits());
-        let is_shift = matches!(self.operation, Operation::ShiftLeft | Operation::ShiftRight);
+        let is_shift = matches!(
+            self.operation,
+            Operation::ShiftLeft | Operation::ShiftRight | Operation::Scale
+        );
         let integer = INTEGERS[if is_shift && index == 1 { 2 + round } else { round + index }];
         match number {
             // Between 2 and 32, with bits all over the fraction.

@@ -37,7 +37,7 @@ impl OrderedAccess {
 
     /// Those that can be told from outside, in order. Nothing orders an `unordered` access, and an atomic
     /// one may stand for its twin beside it.
-    fn in_sequence(all: &[Self]) -> Vec<Self> {
+    pub(crate) fn in_sequence(all: &[Self]) -> Vec<Self> {
         let is_seen = |it: &&Self| it.is_volatile || it.ordering > Some(AtomicOrdering::Unordered);
         let mut sequence = Vec::from_iter(all.iter().filter(is_seen).copied());
         sequence.dedup_by(|a, b| a == b && !a.is_volatile);
@@ -76,6 +76,8 @@ impl fmt::Display for OrderedAccess {
 #[derive(Default)]
 pub(crate) struct Journal {
     pub(crate) accesses: Vec<OrderedAccess>,
+    /// The objects with an access that is not volatile.
+    pub(in crate::interpret) mixed: Vec<usize>,
     /// The grains of all volatile stores.
     pub(in crate::interpret) stored: Vec<Cell>,
     /// How many of the accesses are volatile.
@@ -108,6 +110,9 @@ impl Journal {
             return Err(Trap::Race.into());
         }
         self.volatile += usize::from(is_volatile);
+        if let Some((object, _)) = place.filter(|it| !is_volatile && !self.mixed.contains(&it.0)) {
+            self.mixed.push(object);
+        }
         // No other thread can see a local.
         if is_volatile || ordering.is_some() && place.is_some() {
             self.accesses.push(OrderedAccess { place, bytes, is_store, is_volatile, ordering });

@@ -128,6 +128,11 @@ impl Sampler {
                 value | u128::from(self.round.tag) << (8 * byte)
             }),
             Style::Count => self.count().into(),
+            // Beyond 32 bits, by itself or once it is scaled.
+            Style::Index if self.reaches_far && width >= 32 && !role.is_compared => {
+                let leap = self.rng.i64(-2..=2) << if width > 32 { 32 } else { 30 };
+                (leap + i64::from(self.index())) as u128
+            }
             Style::Index => self.index() as u128,
         }
     }

@@ -94,6 +94,8 @@ pub(crate) struct Sampler {
     pub(super) may_wrap: bool,
     /// The pointers of this round that one in memory may overlap.
     pub(super) overlapped: Option<Vec<Reference>>,
+    /// Whether indices are to reach 4 GiB and more.
+    pub(crate) reaches_far: bool,
     /// The rounding modes under which the source is defined.
     roundings: Vec<Rounding>,
     depth: Depth,
@@ -110,6 +112,7 @@ pub(crate) struct Sampler {
 impl Default for Sampler {
     fn default() -> Self {
         Self {
+            reaches_far: false,
             rng: Rng::with_seed(0),
             constants: Vec::new(),
             offsets: Vec::new(),
