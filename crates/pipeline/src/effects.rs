@@ -42,7 +42,9 @@ impl Unseen {
         let words = all.iter().map(|it| match it {
             Self::Rounding => "the rounding modes that cannot be set here",
             Self::Flags => "the status flags of floats",
-            Self::LostFlags => "the status flags that a library routine would raise",
+            Self::LostFlags => {
+                "the status flags that a library routine, or a conversion out of range, would raise"
+            }
             Self::Accesses => "the number, width and order of volatile and atomic accesses",
             Self::Locals => "volatile accesses to the function's own stack and constants",
             Self::Fences => "what orders atomic accesses among threads",

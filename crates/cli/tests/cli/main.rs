@@ -7,6 +7,7 @@ mod c_input;
 mod campaigns;
 mod compilers;
 mod contract;
+mod conventions;
 mod emulator;
 mod files;
 mod findings;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use laneproof_cases::Case;
 use laneproof_exec::{Code, Image, Job, KeptVectors, Segment, Target};
-use laneproof_ir::{Exceptions, Extension, Frame, Function};
+use laneproof_ir::{Exceptions, Extension, FloatOp, Frame, Function, Node, Op};
 use laneproof_oracle::Oracle;
 use laneproof_pipeline::{Insight, Reason, Trials};
 
@@ -31,6 +31,7 @@ pub struct Executable {
     pub(super) computes_in_x87: bool,
     /// The globals that have another symbol than their name.
     pub(super) globals: Vec<(Box<str>, String)>,
+    pub(super) spurious_flags: Exceptions,
     pub(super) rounded_twice: Option<&'static str>,
 }
 
@@ -90,20 +91,32 @@ impl Executable {
         self.rounded_twice
     }
 
+    /// What a run shows of it, as the code of `function`.
+    fn insight(&self, function: &Function) -> Insight {
+        let (mut spurious, mut lost) = (self.spurious_flags, Exceptions::empty());
+        // LangRef does not say that one which is out of range is invalid, and llc converts to a wider type.
+        let converts =
+            |it: &Node| matches!(it.op.plain(), Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned));
+        let callees = function.symbols.as_ref().map(|_| function.reachable().functions);
+        let mut all = callees.into_iter().flat_map(|it| it.into_values()).chain([function]);
+        lost.set(Exceptions::INVALID, all.any(|it| it.nodes.iter().any(converts)));
+        if self.helpers.iter().any(|it| it.has_floats()) {
+            lost = Exceptions::all();
+        }
+        // Other results overflow or are inexact in x87's extra precision.
+        if self.computes_in_x87 {
+            (spurious, lost) = (Exceptions::all(), Exceptions::all());
+        }
+        Insight { target: Some(self.target()), spurious, lost, keeps_accesses: self.keeps_accesses }
+    }
+
     /// The inputs on which it is run.
     pub(crate) fn trials<'a>(
         &self,
         oracle: &mut Oracle,
         source: (Case<'a>, &'a Function),
     ) -> Result<Trials<'a>, Reason> {
-        let all_if = |is_so| if is_so { Exceptions::all() } else { Exceptions::empty() };
-        let insight = Insight {
-            target: Some(self.target()),
-            // What overflows or is inexact in x87's extra precision differs.
-            spurious: all_if(self.computes_in_x87),
-            lost: all_if(self.computes_in_x87 || self.helpers.iter().any(|it| it.has_floats())),
-            keeps_accesses: self.keeps_accesses,
-        };
+        let insight = self.insight(source.1);
         let trials = Trials::in_frame(oracle, source, self.frame().clone(), insight, |name| {
             self.global(name)
         })?;

@@ -169,6 +169,7 @@ impl Executable {
         Ok(Self {
             kept: kept_vectors(object.target(), &signature.prototype, uses_scalable_vectors),
             keeps_accesses: true,
+            spurious_flags: symbol.spurious_flags(),
             caller: image.function(caller.1).ok_or(Obstacle::NoCaller)?,
             callee: image.function(name).ok_or(NO_SYMBOL)?,
             helpers: used.into_iter().filter_map(Helper::named).collect(),

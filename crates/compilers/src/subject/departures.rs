@@ -3,7 +3,7 @@
 
 use laneproof_findings::{Cause, Failure};
 use laneproof_ir::{Flags, FloatOp, Function, Node, Op};
-use laneproof_oracle::{Environment, Mismatch, Oracle};
+use laneproof_oracle::{Environment, Mismatch, Oracle, Refutation, Verdict};
 use laneproof_pipeline::{Coverage, Engine, Error, Judgement, Reason, Stub, Trials};
 
 use crate::Executable;
@@ -18,7 +18,10 @@ pub(super) fn look_past(
     let is_float = |node: &Node| node.ty.element().is_float();
     let has_floats =
         trials.function().nodes.iter().any(is_float) || trials.function().symbols.is_some();
-    if !has_floats || judgement.failure().is_none() {
+    // A wrong flag or access comes with right values, which a departure would have changed.
+    let is_of_effects =
+        |it: &Failure| it.verdict() == Verdict::WrongValue && it.mismatch().is_none();
+    if !has_floats || judgement.failure().is_none_or(is_of_effects) {
         return Ok(judgement);
     }
     let emulator = stub.executor().ok().and_then(|it| it.runner().version());

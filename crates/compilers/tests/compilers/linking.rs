@@ -165,7 +165,7 @@ fn a_global_that_is_only_declared_gets_room() {
         let outcomes = Executor::new(target).unwrap().run(&[executable.job(&frames, &holding(1))]);
         assert_eq!(
             outcomes.unwrap(),
-            [Ran::Returned { frames, memory: holding(0xff) }],
+            [Ran::Returned { frames, memory: holding(0xff), effects: Vec::new() }],
             "{target}"
         );
     }
@@ -196,7 +196,11 @@ fn memory_is_moved_and_filled_on_every_target() {
         let mut executor = Executor::new(target).unwrap();
         let outcomes = executor.run(&[executable.job(&frames, &holding(&[1, 2, 3, 4], &[0; 4]))]);
         let memory = holding(&[9, 9, 9, 3], &[1, 1, 2, 0]);
-        assert_eq!(outcomes.unwrap(), [Ran::Returned { frames, memory }], "{target}");
+        assert_eq!(
+            outcomes.unwrap(),
+            [Ran::Returned { frames, memory, effects: Vec::new() }],
+            "{target}"
+        );
         assert_eq!(llc.fault_in_call(executable, &mut executor).unwrap(), None, "{target}");
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use laneproof_ir::Exceptions;
+
 use super::contents::Contents;
 use crate::Target;
 
@@ -32,6 +34,7 @@ pub struct Symbol {
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
     pub(super) rounded_twice: Option<&'static str>,
+    pub(super) spurious_flags: Exceptions,
     pub(super) rival_extensions: Vec<&'static str>,
     /// An instruction that old releases of the usual emulator take for another.
     pub(super) misread: Option<String>,
@@ -70,6 +73,11 @@ impl Symbol {
         self.rounded_twice
     }
 
+    /// The status flags that the usual emulator may set for it, although a CPU would not.
+    pub fn spurious_flags(&self) -> Exceptions {
+        self.spurious_flags
+    }
+
     /// The extensions under which it would mean something else than it does where it is run.
     pub fn rival_extensions(&self) -> &[&'static str] {
         &self.rival_extensions
@@ -94,6 +102,7 @@ impl Symbol {
         self.rival_extensions.extend(&other.rival_extensions);
         self.rival_extensions.sort_unstable();
         self.rival_extensions.dedup();
+        self.spurious_flags |= other.spurious_flags;
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use iced_x86::{
     Decoder, DecoderOptions, InstructionInfoFactory, Mnemonic, OpAccess, OpKind, Register,
 };
+use laneproof_ir::Exceptions;
 
 pub(super) fn x86<const BITS: u32>(code: &[u8]) -> Option<String> {
     match Decoder::new(BITS, code, DecoderOptions::NONE).decode().mnemonic() {
@@ -122,6 +123,16 @@ pub(super) fn riscv(code: &[u8]) -> Option<String> {
 /// A trap is a jump into its own offset, which is opcode zero.
 pub(super) fn s390x(code: &[u8]) -> Option<String> {
     unless(code, |word| word & 0xff == 0)
+}
+
+/// qemu 10 sets inexact for a `vfi` that is told to suppress it.
+pub(super) fn s390x_spurious_flags(code: &[u8]) -> Exceptions {
+    let is_quiet_vfi = |it: &[u8]| (it[0], it[5]) == (0xe7, 0xc7) && it[3] & 4 != 0;
+    if code.windows(6).step_by(2).any(is_quiet_vfi) {
+        Exceptions::INEXACT
+    } else {
+        Exceptions::empty()
+    }
 }
 
 /// SVE has a quarter of a quarter of the encodings to itself.

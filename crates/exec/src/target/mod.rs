@@ -8,6 +8,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use laneproof_float::Rounding;
+use laneproof_ir::Exceptions;
 
 use self::floats::FloatRegister;
 pub(crate) use self::instructions::computes_in_x87;
@@ -150,6 +151,8 @@ pub(crate) struct Emulator {
     pub(crate) misreads: Option<(u32, Naming)>,
     /// Names an instruction of a function, in this byte order, with which the emulator rounds a wide integer twice.
     pub(crate) rounds_twice: fn(&[u8], bool) -> Option<&'static str>,
+    /// The status flags that it may set for a function, although a CPU would not.
+    pub(crate) spurious_flags: fn(&[u8]) -> Exceptions,
 }
 
 impl Target {

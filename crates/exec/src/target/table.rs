@@ -1,5 +1,6 @@
 //! The rows. `docs/targets.md` says how to add one.
 
+use laneproof_ir::Exceptions;
 use object::elf::*;
 
 use super::instructions as code;
@@ -22,6 +23,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         overreads: |_| None,
         misreads: None,
         rounds_twice: |_, _| None,
+        spurious_flags: |_| Exceptions::empty(),
     }
 }
 
@@ -307,7 +309,10 @@ const S390X: Target = Target {
     exit: exit("svc 0", ["r1", "r2"], 1),
     float_register: Some(FloatRegister::Z),
     aliases: &["systemz"],
-    emulator: qemu("qemu-s390x", 7, "max"),
+    emulator: Emulator {
+        spurious_flags: code::s390x_spurious_flags,
+        ..qemu("qemu-s390x", 7, "max")
+    },
     real_instruction: code::s390x,
     stub: stub!("s390x"),
     ..USUAL
