@@ -75,7 +75,7 @@ use crate::program::{Interface, Layout, Program};
 pub use crate::prove::Obstacle;
 use crate::prove::Prover;
 use crate::search::{Finding, Tester};
-pub use crate::trial::Trial;
+pub use crate::trial::{Kept, SeenAccess, Trial};
 use crate::unchecked::{gaps, is_beyond_proof, licence};
 pub use crate::verdict::{Judgement, Refutation, Verdict};
 
@@ -330,6 +330,7 @@ impl Oracle {
     ) -> Result<(), String> {
         self.interface.release = Release(self.options.llvm_version);
         self.interface.is_machine_code = is_machine_code;
+        self.interface.is_cramped = is_machine_code && self.options.arena.far.is_none();
         self.source_layout.assign(source, self.options.floats)?;
         target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;
         let baseline = self.tester.baseline.as_ref().map(|it| &it.layout);

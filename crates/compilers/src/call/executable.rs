@@ -4,10 +4,10 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use laneproof_cases::Case;
-use laneproof_exec::{Code, Image, Job, Segment, Target};
-use laneproof_ir::{Extension, Frame, Function};
+use laneproof_exec::{Code, Image, Job, KeptVectors, Segment, Target};
+use laneproof_ir::{Exceptions, Extension, FloatOp, Frame, Function, Node, Op};
 use laneproof_oracle::Oracle;
-use laneproof_pipeline::{Reason, Trials};
+use laneproof_pipeline::{Insight, Reason, Trials};
 
 use super::helpers::Helper;
 use super::signature::Signature;
@@ -20,6 +20,9 @@ pub struct Executable {
     pub(super) image: Arc<Image>,
     pub(super) caller: u64,
     pub(super) callee: u64,
+    pub(super) kept: KeptVectors,
+    /// Whether it is held to the volatile and atomic accesses of its IR.
+    pub(super) keeps_accesses: bool,
     pub(super) signature: Arc<Signature>,
     /// Those that it or its caller may use.
     pub(super) helpers: Vec<&'static Helper>,
@@ -28,6 +31,7 @@ pub struct Executable {
     pub(super) computes_in_x87: bool,
     /// The globals that have another symbol than their name.
     pub(super) globals: Vec<(Box<str>, String)>,
+    pub(super) spurious_flags: Exceptions,
     pub(super) rounded_twice: Option<&'static str>,
 }
 
@@ -87,24 +91,56 @@ impl Executable {
         self.rounded_twice
     }
 
+    /// What a run shows of it, as the code of `function`.
+    fn insight(&self, function: &Function) -> Insight {
+        let (mut spurious, mut lost) = (self.spurious_flags, Exceptions::empty());
+        // LangRef does not say that one which is out of range is invalid, and llc converts to a wider type.
+        let converts =
+            |it: &Node| matches!(it.op.plain(), Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned));
+        let callees = function.symbols.as_ref().map(|_| function.reachable().functions);
+        let mut all = callees.into_iter().flat_map(|it| it.into_values()).chain([function]);
+        lost.set(Exceptions::INVALID, all.any(|it| it.nodes.iter().any(converts)));
+        if self.helpers.iter().any(|it| it.has_floats()) {
+            lost = Exceptions::all();
+        }
+        // Other results overflow or are inexact in x87's extra precision.
+        if self.computes_in_x87 {
+            (spurious, lost) = (Exceptions::all(), Exceptions::all());
+        }
+        Insight { target: Some(self.target()), spurious, lost, keeps_accesses: self.keeps_accesses }
+    }
+
     /// The inputs on which it is run.
     pub(crate) fn trials<'a>(
         &self,
         oracle: &mut Oracle,
         source: (Case<'a>, &'a Function),
     ) -> Result<Trials<'a>, Reason> {
-        let trials =
-            Trials::in_frame(oracle, source, self.frame().clone(), |name| self.global(name))?;
+        let insight = self.insight(source.1);
+        let trials = Trials::in_frame(oracle, source, self.frame().clone(), insight, |name| {
+            self.global(name)
+        })?;
         Ok(trials.through_caller(self.result_extension()))
     }
 
     /// Its entry, as the stub takes it. Those of one batch share their code.
     pub fn code(&self) -> Code<'_> {
-        Code::Linked { image: &self.image, entry: self.caller, callee: self.callee }
+        Code::Linked {
+            image: &self.image,
+            entry: self.caller,
+            callee: self.callee,
+            kept: self.kept,
+        }
     }
 
     /// The job that calls it on each of these frames, with these segments for each or for none.
     pub fn job<'a>(&'a self, frames: &'a [u8], memory: &'a [Vec<Segment>]) -> Job<'a> {
-        Job { code: self.code(), frames, frame_bytes: self.frame().bytes(), memory }
+        Job {
+            code: self.code(),
+            frames,
+            frame_bytes: self.frame().bytes(),
+            memory,
+            conditions: &[],
+        }
     }
 }

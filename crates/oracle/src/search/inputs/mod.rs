@@ -99,6 +99,8 @@ pub(crate) struct Sampler {
     may_free: bool,
     /// The pointers of this round that one in memory may overlap.
     pub(super) overlapped: Option<Vec<Reference>>,
+    /// Whether indices are to reach 4 GiB and more.
+    pub(crate) reaches_far: bool,
     /// The rounding modes under which the source is defined.
     roundings: Vec<Rounding>,
     depth: Depth,
@@ -115,6 +117,7 @@ pub(crate) struct Sampler {
 impl Default for Sampler {
     fn default() -> Self {
         Self {
+            reaches_far: false,
             rng: Rng::with_seed(0),
             constants: Vec::new(),
             offsets: Vec::new(),
