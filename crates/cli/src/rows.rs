@@ -1,15 +1,16 @@
 //! The verdict on each function, for `check` and `verify`.
 
+use anyhow::{Result, ensure};
 use laneproof_findings::{Failure, Fingerprint};
 use laneproof_ir::Lane;
-use laneproof_oracle::Verdict;
-use laneproof_pipeline::{Judgement, Reason, Reasons, Row};
+use laneproof_oracle::{Extent, Verdict};
+use laneproof_pipeline::{Reason, Reasons, Row};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::judged::{Share, Unit};
 use crate::markdown::MOST_LISTED;
-use crate::output::{counted, emit, indented, say};
+use crate::output::{Exit, counted, emit, indented, say};
 
 /// Without `--verbose`, only this many functions that nothing judged are named.
 const MOST_NAMED: u64 = 20;
@@ -28,7 +29,9 @@ struct JsonRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason_kind: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'a str>,
+    note: Option<String>,
+    #[serde(flatten)]
+    extent: Option<&'a Extent>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fingerprint: Option<Fingerprint>,
     #[serde(flatten)]
@@ -40,9 +43,13 @@ struct JsonRow<'a> {
 pub(crate) struct Rows {
     json: bool,
     verbose: bool,
+    /// With `--prove`, the functions that are not proved.
+    unproved: Option<u64>,
     /// The subjects that each function goes through, and so the rows that it has.
     subjects: usize,
     rows: usize,
+    /// How many passes have been named.
+    named: u64,
     /// The functions so far, less the helpers, and how many of them were judged.
     functions: u64,
     judged: u64,
@@ -54,8 +61,8 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn new(json: bool, verbose: bool, subjects: usize) -> Self {
-        Self { json, verbose, subjects, ..Self::default() }
+    pub(crate) fn new(json: bool, verbose: bool, demands_proofs: bool, subjects: usize) -> Self {
+        Self { json, verbose, subjects, unproved: demands_proofs.then_some(0), ..Self::default() }
     }
 
     /// `compiled` of the functions that were not judged were checked for crashes and hangs.
@@ -64,15 +71,29 @@ impl Rows {
         Share { unit: Unit::Function, judged, all, compiled, reasons }
     }
 
+    /// The exit of a run that would otherwise have this one.
+    pub(crate) fn require_proofs(&self, exit: Exit) -> Result<Exit> {
+        let unproved = self.unproved.filter(|_| matches!(exit, Exit::Clean)).unwrap_or(0);
+        ensure!(
+            unproved == 0,
+            "{} of {} not proved",
+            unproved,
+            counted(self.functions, "function")
+        );
+        Ok(exit)
+    }
+
     pub(crate) fn add(&mut self, row: Row) {
         let Row { file, line, run_line, function, subject, judgement, fingerprint, is_helper } =
             row;
         let (verdict, reason) = (judgement.verdict(), judgement.reason());
-        let note =
-            if let Judgement::PartlyTested(gap) = judgement { Some(gap.as_str()) } else { None };
+        let extent = judgement.extent();
+        let lacks_proof = !is_helper && verdict != Verdict::Proved;
+        self.unproved = self.unproved.map(|it| it + u64::from(lacks_proof));
+        let is_short = extent.is_some() && self.unproved.is_some();
         let heading = || {
             let change = judgement.failure().and_then(|failure| failure.change);
-            let detail = note.or(change.map(|change| change.name())).map(String::from);
+            let detail = extent.map(Extent::to_string).or(change.map(|it| it.name().into()));
             let detail = reason.map(Reason::to_string).or(detail);
             let detail = detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
             let under = run_line.map(|it| format!(" of line {it}")).unwrap_or_default();
@@ -91,13 +112,15 @@ impl Rows {
                 run_line,
                 reason: reason.map(Reason::to_string),
                 reason_kind: reason.map(Reason::kind),
-                note,
+                note: judgement.note(),
+                extent,
                 fingerprint,
                 failure: judgement.failure().map(details),
             });
         } else if let Some(failure) = judgement.failure() {
             say(format_args!("{}\n{}", heading(), indented(&failure.describe())));
-        } else if self.verbose {
+        } else if self.verbose || is_short && !is_helper && self.named < MOST_NAMED {
+            self.named += 1;
             say(heading());
         }
 

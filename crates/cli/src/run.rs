@@ -30,6 +30,24 @@ pub(crate) struct RunArgs {
     markdown: Markdown,
 }
 
+/// How the functions of files are searched.
+#[derive(clap::Args, Default)]
+pub(crate) struct Search {
+    /// Go on testing each function that is not proved for this long, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = crate::inputs::duration)]
+    time: Option<Duration>,
+    /// Choose other inputs [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Search {
+    pub(crate) fn apply(&self, settings: &mut Settings) {
+        (settings.search_time, settings.seed) =
+            (self.time.unwrap_or_default(), self.seed.unwrap_or(0));
+    }
+}
+
 /// Where a run's cases come from, which decides what it prints.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Cases {
@@ -67,7 +85,7 @@ impl Run {
             ProgressStyle::with_template("{elapsed_precise} {human_pos} cases, {per_sec}{msg}")?;
         let progress = ProgressBar::no_length().with_style(style);
         progress.enable_steady_tick(Duration::from_millis(250));
-        let rows = Mutex::new(Rows::new(json, args.verbose, specs.len()));
+        let rows = Mutex::new(Rows::new(json, args.verbose, settings.demands_proofs, specs.len()));
         let findings = Mutex::new(0_u64);
         let tell = |event: Event| match event {
             Event::Progress(cases) => progress.inc(cases),
@@ -112,7 +130,9 @@ impl Run {
         closing.print(&summary);
         let exit = match summary.breakdown.take() {
             Some(error) => Err(error.into()),
-            None => args.exit((&summary, &share), cases, &interrupt),
+            None => args
+                .exit((&summary, &share), cases, &interrupt)
+                .and_then(|it| rows.require_proofs(it)),
         };
         args.markdown.append(|| {
             closing.markdown(&summary, &exit)

@@ -12,7 +12,7 @@ use laneproof_subjects::Builtin;
 
 use crate::inputs;
 use crate::output::{self, Exit, warn};
-use crate::run::{Cases, Run, RunArgs};
+use crate::run::{Cases, Run, RunArgs, Search};
 
 /// How machine code is run, and how long a compiler may take.
 #[derive(clap::Args)]
@@ -128,11 +128,12 @@ impl SubjectArgs {
     pub(crate) fn drive(
         &self,
         json: bool,
-        cases: Cases,
+        (cases, search): (Cases, &Search),
         drive: impl FnOnce(&Harness) -> Result<Summary, Error>,
     ) -> Result<Exit> {
         let (started, mut settings) = (Instant::now(), self.execution.settings()?);
         settings.most_changed = self.changed.unwrap_or(0);
+        search.apply(&mut settings);
         let mut triage = TriageOptions::new(&self.out);
         triage.reduce = !self.no_reduce;
         triage.known = inputs::known(&self.known)?;

@@ -30,7 +30,7 @@ fn complaint(function: &Function, code: &Code, executor: &mut Executor) -> Optio
                     trial,
                     &Observed { buffers, ..frame.observe(bytes).unwrap() },
                 );
-                (judgement != Judgement::Tested).then(|| format!("{judgement:?}"))
+                (!judgement.is_full_pass()).then(|| format!("{judgement:?}"))
             })
         }
         Outcome::MissingInstruction { .. } => None,

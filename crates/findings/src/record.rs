@@ -7,6 +7,7 @@ use laneproof_oracle::table::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::{CaseSet, Change, Clues, Fingerprint};
+use use std::num::NonZeroU64;;
 
 /// The version of `finding.json`. A release reads its own and all earlier ones.
 pub(crate) const FORMAT: u32 = 2;
@@ -85,6 +86,9 @@ pub struct Record {
     pub compiler: Option<CompilerRecord>,
     /// Whether arguments could be undef.
     pub undef_inputs: bool,
+    /// The seed of the inputs that show it, if that is not the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<NonZeroU64>,
     /// The length of scalable vectors at which it fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub vector_bits: Option<u32>,

@@ -44,6 +44,8 @@ pub struct Draft<'a> {
     pub explanation: Explanation,
     /// Whether arguments could be undef.
     pub undef_inputs: bool,
+/// The seed of the inputs.
+pub seed: u64,
     /// The CPU time after which a compiler hung.
     pub timeout: Duration,
 }
@@ -105,7 +107,7 @@ impl Draft<'_> {
             pass: self.failure.pass,
             baseline: self.failure.change,
             compiler: self.explanation.compiler,
-            undef_inputs: self.undef_inputs,
+            undef_inputs: self.undef_inputs, seed: self.seed.try_into().ok(),
             vector_bits: self.failure.machine.vector_bits,
             timeout: self.timeout,
             found: UNIX_EPOCH + Duration::from_secs(now.as_secs()),
@@ -122,13 +124,14 @@ impl Draft<'_> {
 
     /// The command that shows the failure on this file. A closure has none.
     fn command(&self, file: &str) -> Option<String> {
-        let undef = if self.undef_inputs { " --undef-inputs" } else { "" };
+        let mut inputs = String::from(if self.undef_inputs { " --undef-inputs" } else { "" });
+inputs.extend((self.seed != 0).then(|| format!(" --seed {}", self.seed)));
         Some(match &self.explanation.rerun {
             Rerun::Compiler(command) if self.explanation.source.is_some() => {
-                format!("laneproof check {file} -- {command}")
+                format!("laneproof check {file}{inputs} -- {command}")
             }
             Rerun::Compiler(command) => format!("{command} < {file}"),
-            Rerun::Subject => format!("laneproof check --subject {}{undef} {file}", self.subject),
+            Rerun::Subject => format!("laneproof check --subject {}{inputs} {file}", self.subject),
             Rerun::Nothing => return None,
         })
     }

@@ -7,6 +7,8 @@ use std::fmt;
 pub(crate) enum Gap {
     /// These blocks of the target never ran.
     Blocks(Vec<String>),
+    /// These sides of its `select`s were not seen in any recorded run.
+    Sides(Vec<String>),
     /// The functions differ in these keywords, which are not modelled.
     Keywords(Vec<Box<str>>),
     /// They have other calling conventions.
@@ -28,13 +30,6 @@ pub(crate) enum Gap {
     Vscale(u32),
 }
 
-impl Gap {
-    /// The note for all of these.
-    pub(crate) fn note(gaps: &[Self]) -> String {
-        Vec::from_iter(gaps.iter().map(Self::to_string)).join("; ")
-    }
-}
-
 fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
     const SHOWN: usize = 4;
     let more = all.len().saturating_sub(SHOWN);
@@ -45,10 +40,13 @@ fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Blocks(labels) => write!(
+            Self::Blocks(labels) => {
+                write!(f, "no input reached {} of the target", some_of(labels.iter().cloned()))
+            }
+            Self::Sides(sides) => write!(
                 f,
-                "no input reached {} of the target",
-                some_of(labels.iter().map(|it| format!("%{it}")))
+                "no input was seen to take {} of the target",
+                some_of(sides.iter().cloned())
             ),
             Self::Keywords(words) => {
                 write!(f, "not modelled: {}", some_of(words.iter().map(|it| format!("`{it}`"))))

@@ -1,7 +1,7 @@
 //! Decides whether one vector function keeps the lanes of another.
 //!
-//! [`Oracle::refines`] first tries a proof, by tracing every result bit to its origin. What that leaves
-//! open is tested. A refutation always has a concrete input that the interpreter confirms, and on
+//! [`Oracle::refines`] first tries a proof, by tracing every result bit to its origin and solving for the
+//! lanes that differ. What that leaves open is tested. A refutation always has a concrete input that the interpreter confirms, and on
 //! which no choice of the source's undef and frozen values explains the target's result.
 //!
 //! ```
@@ -34,6 +34,7 @@ mod counterexample;
 mod decide;
 mod environment;
 mod exceptions;
+mod extent;
 mod float;
 mod gap;
 mod input;
@@ -64,6 +65,7 @@ use crate::comparable::{check_comparable, check_promises, is_same};
 pub use crate::counterexample::{Counterexample, Mismatch, Place, Region, table};
 pub use crate::environment::Environment;
 pub use crate::exceptions::Raised;
+pub use crate::extent::{Extent, Obstacle};
 use crate::gap::Gap;
 pub use crate::input::{Owner, Witness};
 pub use crate::interpret::{EvalError, Evaluation, Flaw, OrderedAccess, evaluate, threads};
@@ -71,9 +73,8 @@ pub use crate::intrinsics::{Evaluator, Intrinsics};
 use crate::options::Release;
 pub use crate::options::{Effort, Options, Vscales};
 pub use crate::origin::Origin;
-use crate::program::{Interface, Layout, Program};
-pub use crate::prove::Obstacle;
-use crate::prove::Prover;
+use crate::program::{Interface, Layout, Program, Uses};
+use crate::prove::{Prover, Unproved};
 use crate::search::{Finding, Tester};
 pub use crate::trial::{Kept, SeenAccess, Trial};
 use crate::unchecked::{gaps, is_beyond_proof, licence};
@@ -242,15 +243,14 @@ impl Oracle {
         after: &Function,
     ) -> Result<Judgement, String> {
         let (vscales, is_all) = self.vscales(before);
-        let (mut weakest, mut unjudged) = (None, None);
+        let (mut extent, mut is_proved, mut unjudged) = (Extent::default(), is_all, None);
+        // What is reached at one length is not missed.
+        let mut missed: Option<Vec<String>> = None;
         for (position, &vscale) in vscales.iter().enumerate() {
             let fixed = before.at_vscale(vscale).zip(after.at_vscale(vscale));
             if fixed.is_none() && position >= self.options.vscales.most {
-                let gap = Gap::Vscale(vscale).to_string();
-                weakest = Some(Judgement::PartlyTested(match weakest {
-                    Some(Judgement::PartlyTested(note)) => format!("{note}; {gap}"),
-                    _ => gap,
-                }));
+                extent.gaps.push(Gap::Vscale(vscale).to_string());
+                is_proved = false;
                 continue;
             }
             let too_long = || {
@@ -267,19 +267,23 @@ impl Oracle {
                     example.vscale = Some(vscale);
                     return Ok(Judgement::Refuted(example));
                 }
-                Ok(Judgement::Proved) if is_all => _ = weakest.get_or_insert(Judgement::Proved),
-                // A block is missed only if no length reaches it.
-                Ok(partly @ Judgement::PartlyTested(_)) if weakest != Some(Judgement::Tested) => {
-                    weakest = Some(partly)
+                Ok(Judgement::Tested(mut own)) => {
+                    let gaps = std::mem::take(&mut own.gaps);
+                    missed = missed.filter(|it| it.len() <= gaps.len()).or(Some(gaps));
+                    is_proved = false;
+                    extent.add(own);
                 }
-                Ok(_) => weakest = Some(Judgement::Tested),
+                Ok(_) => extent.obstacle = extent.obstacle.or(Some(Obstacle::Vscale)),
                 Err(reason) => unjudged = Some(reason),
             }
         }
-        match (unjudged, weakest) {
-            (None, Some(judgement)) => Ok(judgement),
-            (reason, _) => Err(reason
-                .unwrap_or_else(|| "its vscale_range allows none of the vector lengths".into())),
+        extent.gaps.extend(missed.into_iter().flatten());
+        match unjudged {
+            Some(reason) => Err(reason),
+            None if vscales.is_empty() => {
+                Err("its vscale_range allows none of the vector lengths".into())
+            }
+            None => Ok(if is_proved { Judgement::Proved } else { Judgement::Tested(extent) }),
         }
     }
 
@@ -298,13 +302,20 @@ impl Oracle {
             Err(unproved) => unproved,
         };
         match self.tester.search(source, target, &unproved, self.options) {
-            Finding::Nothing(more) => {
+            Finding::Nothing(inputs, more) => {
                 gaps.extend(more);
-                Ok(if gaps.is_empty() {
-                    Judgement::Tested
-                } else {
-                    Judgement::PartlyTested(Gap::note(&gaps))
-                })
+                let Unproved { lanes, obstacle, compared, .. } = unproved;
+                let is_in_loop =
+                    obstacle == Obstacle::Unfollowed && compared == 0 && source.uses(Uses::LOOPS);
+                let results =
+                    before.result_types().map(|it| it.lanes()).sum::<usize>().min(compared);
+                Ok(Judgement::Tested(Extent {
+                    inputs,
+                    obstacle: Some(if is_in_loop { Obstacle::Loop } else { obstacle }),
+                    proved_lanes: lanes
+                        .map_or(0, |open| results - open.partition_point(|&it| it < results)),
+                    gaps: gaps.iter().map(Gap::to_string).collect(),
+                }))
             }
             Finding::Inconclusive(reason) => Err(reason),
             Finding::Fault(fault) => match licence(source) {
@@ -330,6 +341,7 @@ impl Oracle {
     ) -> Result<(), String> {
         self.interface.release = Release(self.options.llvm_version);
         self.interface.is_machine_code = is_machine_code;
+        self.interface.seed = self.options.seed;
         self.interface.is_cramped = is_machine_code && self.options.arena.far.is_none();
         self.source_layout.assign(source, self.options.floats)?;
         target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;

@@ -4,7 +4,7 @@ use crate::arena::Arena;
 use crate::environment::Environment;
 
 /// How hard the oracle looks at what it cannot prove at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effort {
     /// A dozen inputs, for campaigns of very many cheap cases.
     Quick,
@@ -64,6 +64,10 @@ pub struct Options {
     pub llvm_version: Option<u32>,
     /// How hard to look.
     pub effort: Effort,
+    /// Whether the solver is spared, as for a pair that it has already failed to decide.
+    pub only_tests: bool,
+    /// Another than zero gives other inputs, and longer loops.
+    pub seed: u64,
     /// What holds for all float arithmetic, by a compiler's options or a machine's nature.
     pub floats: Environment,
     /// The values of `vscale` at which scalable functions are judged.

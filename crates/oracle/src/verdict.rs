@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Counterexample, Flaw};
+use crate::{Counterexample, Extent, Flaw};
 
 /// What came of one case. Later releases may add to these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -87,9 +87,7 @@ pub enum Judgement<Failure = Counterexample, Reason = String> {
     /// The lanes are kept for every input.
     Proved,
     /// No input that was tried showed otherwise.
-    Tested,
-    /// The same, but those inputs left something out, which this says.
-    PartlyTested(String),
+    Tested(Extent),
     /// The case was not judged.
     Unsupported(Reason),
     /// It fails.
@@ -97,11 +95,31 @@ pub enum Judgement<Failure = Counterexample, Reason = String> {
 }
 
 impl<Failure: Refutation, Reason> Judgement<Failure, Reason> {
+    /// A pass on so many inputs, which have left nothing out.
+    pub fn tested(inputs: usize) -> Self {
+        Self::Tested(Extent::of_inputs(inputs))
+    }
+
+    /// How far it has got, if it is `tested`.
+    pub fn extent(&self) -> Option<&Extent> {
+        if let Self::Tested(extent) = self { Some(extent) } else { None }
+    }
+
+    /// What a `tested` verdict has left unchecked, if anything.
+    pub fn note(&self) -> Option<String> {
+        self.extent()?.note()
+    }
+
+    /// Whether it is `proved`, or `tested` without a note.
+    pub fn is_full_pass(&self) -> bool {
+        matches!(self, Self::Proved) || self.extent().is_some_and(|it| it.gaps.is_empty())
+    }
+
     /// Its verdict alone.
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Proved => Verdict::Proved,
-            Self::Tested | Self::PartlyTested(_) => Verdict::Tested,
+            Self::Tested(_) => Verdict::Tested,
             Self::Unsupported(_) => Verdict::Unsupported,
             Self::Refuted(failure) => failure.verdict(),
         }
@@ -140,11 +158,22 @@ impl<Failure: Refutation, Reason> Judgement<Failure, Reason> {
     pub fn and(self, other: Self) -> Self {
         let weight = |judgement: &Self| match judgement {
             Self::Proved => 0,
-            Self::Tested => 1,
-            Self::PartlyTested(_) => 2,
-            Self::Unsupported(_) => 3,
-            Self::Refuted(failure) => 4 + failure.weight(),
+            Self::Tested(_) => 1,
+            Self::Unsupported(_) => 2,
+            Self::Refuted(failure) => 3 + failure.weight(),
         };
-        if weight(&other) > weight(&self) { other } else { self }
+        match (self, other) {
+            (Self::Tested(mut ours), Self::Tested(theirs)) => {
+                ours.add(theirs);
+                Self::Tested(ours)
+            }
+            (ours, theirs) => {
+                if weight(&theirs) > weight(&ours) {
+                    theirs
+                } else {
+                    ours
+                }
+            }
+        }
     }
 }

@@ -120,8 +120,7 @@ pub fn judgement_on(case: Case, judgement: laneproof_oracle::Judgement) -> Judge
     use laneproof_oracle::Judgement::*;
     match judgement {
         Proved => Proved,
-        Tested => Tested,
-        PartlyTested(gap) => PartlyTested(gap),
+        Tested(extent) => Tested(extent),
         Unsupported(reason) => Reason::Outside(reason).into(),
         Refuted(example) => Failure::refuted(example, &case.param_names(), false).into(),
     }

@@ -16,6 +16,14 @@ use crate::{Error, Judgement, Obstacle, Reason};
 pub struct Settings {
     /// Whether arguments may be undef, as well as poison.
     pub undef_inputs: bool,
+    /// Chooses the inputs.
+    pub seed: u64,
+    /// How long a function of a file gets other seeds, while it is only `tested`.
+    pub search_time: Duration,
+    /// Whether the solver has had its turn.
+    pub only_tests: bool,
+    /// Whether to try much harder for proofs, and to accept nothing less.
+    pub demands_proofs: bool,
     /// Whether code that cannot be run is an error.
     pub require_execution: bool,
     /// The emulator for machine code, if it is not the usual one.
@@ -36,6 +44,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             undef_inputs: false,
+            seed: 0,
+            search_time: Duration::ZERO,
+            only_tests: false,
+            demands_proofs: false,
             require_execution: false,
             runner: Vec::new(),
             vector_bits: Vec::new(),
@@ -68,6 +80,7 @@ impl Settings {
         let mut options = laneproof_oracle::Options::default();
         (options.undef_inputs, options.effort) = (self.undef_inputs, effort);
         options.llvm_version = llvm_version;
+        (options.seed, options.only_tests) = (self.seed, self.only_tests);
         let [writable, read_only] = [true, false].map(|it| Arena::slot(0, it).start);
         let stride = Arena::slot(1, true).start - writable;
         options.arena = laneproof_oracle::Arena {

@@ -8,7 +8,7 @@ use laneproof_cases::Case;
 use laneproof_exec::{Conditions, Effects, Fault, Segment};
 use laneproof_findings::Failure;
 use laneproof_ir::{ByteOrder, Element, Extension, Frame, Function, Observed, Type};
-use laneproof_oracle::{Flaw, Oracle, Owner, Region, Trial, Verdict};
+use laneproof_oracle::{Extent, Flaw, Oracle, Owner, Region, Trial, Verdict};
 
 use crate::effects::{Unseen, wrong_accesses};
 use crate::{Insight, Judgement, Reason, judgement_on};
@@ -62,7 +62,7 @@ fn signalling_nan(element: Element) -> Option<u64> {
 
 /// The first of some trials' judgements that is no pass, or else the weakest.
 pub(crate) fn first_fault(judgements: impl Iterator<Item = Judgement>) -> Judgement {
-    let mut weakest = Judgement::Tested;
+    let mut weakest = Judgement::tested(0);
     for judgement in judgements {
         if judgement.verdict() != Verdict::Tested {
             return judgement;
@@ -205,7 +205,9 @@ impl<'a> Trials<'a> {
                 });
                 // A wrong value says more than the flags that go with it.
                 match first_fault(calls) {
-                    Judgement::Tested => self.judge_effects(run, 0..self.trials.len()),
+                    passed @ Judgement::Tested(_) => {
+                        passed.and(self.judge_effects(run, 0..self.trials.len()))
+                    }
                     other => other,
                 }
             }
@@ -238,7 +240,7 @@ impl<'a> Trials<'a> {
                 return self.failure(Flaw::WrongValue, index, what, true).into();
             }
         }
-        Unseen::note(&unseen).map_or(Judgement::Tested, Judgement::PartlyTested)
+        Judgement::Tested(Unseen::note(&unseen).map(Extent::of_gap).unwrap_or_default())
     }
 
     /// What the code left behind after one trial, which was this call of a run.
@@ -282,8 +284,10 @@ impl<'a> Trials<'a> {
             self.case,
             oracle.check_run_beyond(self.function, &self.trials[index], &observed, earlier),
         ) {
-            Judgement::Tested if earlier.is_none_or(|it| it.results != observed.results) => {
-                self.wrong_extension(oracle, index, &observed).map_or(Judgement::Tested, Into::into)
+            passed @ Judgement::Tested(_)
+                if earlier.is_none_or(|it| it.results != observed.results) =>
+            {
+                self.wrong_extension(oracle, index, &observed).map_or(passed, Into::into)
             }
             other => other,
         }
@@ -307,9 +311,9 @@ impl<'a> Trials<'a> {
             (Run::Faulted { fault, .. }, &Run::Faulted { fault: old, .. })
                 if gist(fault) == gist(old) =>
             {
-                Judgement::Tested
+                Judgement::tested(1)
             }
-            (Run::Hung { .. }, Run::Hung { .. }) => Judgement::Tested,
+            (Run::Hung { .. }, Run::Hung { .. }) => Judgement::tested(1),
             (Run::Faulted { fault, .. }, _) => self.judge(oracle, &Run::Faulted { trial, fault }),
             (Run::Hung { .. }, _) => self.judge(oracle, &Run::Hung { trial }),
             (Run::Ended(judgement), _) => judgement,

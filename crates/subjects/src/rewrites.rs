@@ -120,7 +120,7 @@ impl Subject for Chain {
             let (mut judgement, mut current) = (Judgement::Proved, function.clone());
             for pass in Self::PASSES {
                 let (step, after) = self.judges.rewrite(pass, (case, &current), phase, coverage);
-                let (Judgement::Proved | Judgement::Tested, Some(after)) = (&step, after) else {
+                let (Judgement::Proved | Judgement::Tested(_), Some(after)) = (&step, after) else {
                     return step;
                 };
                 (judgement, current) = (judgement.and(step), after);
@@ -129,8 +129,9 @@ impl Subject for Chain {
             judgement
         });
         let finals: Vec<_> = finals.iter().map(Case::Built).collect();
-        let passed =
-            judgements.iter_mut().filter(|it| matches!(it, Judgement::Proved | Judgement::Tested));
+        let passed = judgements
+            .iter_mut()
+            .filter(|it| matches!(it, Judgement::Proved | Judgement::Tested(_)));
         for (judgement, lowered) in passed.zip(self.lowering.judge(&finals, phase, coverage)?) {
             *judgement = judgement.clone().and(lowered);
         }

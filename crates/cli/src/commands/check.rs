@@ -6,7 +6,7 @@ use laneproof_pipeline::{Error, Harness, Reasons, Summary};
 
 use crate::inputs::{self, ReadingC};
 use crate::output::Exit;
-use crate::run::Cases;
+use crate::run::{Cases, Search};
 use crate::subjects::SubjectArgs;
 
 /// Put the functions of these files through the subjects
@@ -27,6 +27,8 @@ pub(crate) struct Check {
     #[command(flatten)]
     c: ReadingC,
     #[command(flatten)]
+    search: Search,
+    #[command(flatten)]
     subjects: SubjectArgs,
 }
 
@@ -36,9 +38,9 @@ impl Check {
             let toolchain = self.subjects.compiler()?.map(|it| it.toolchain());
             let tool = toolchain.filter(|it| it.is_optimizer() || it.is_back_end());
             let tool = tool.context("--run-lines needs opt or llc")?.name;
-            return self
-                .subjects
-                .drive(json, Cases::Files, |harness| self.follow_run_lines(harness, tool));
+            return self.subjects.drive(json, (Cases::Files, &self.search), |harness| {
+                self.follow_run_lines(harness, tool)
+            });
         }
         let mut flags = None;
         let sources = inputs::read_all(&self.files, |file| {
@@ -47,7 +49,7 @@ impl Check {
             }
             Ok(vec![read_source(file, flags.as_ref().unwrap_or(&CFlags::default()))?])
         })?;
-        self.subjects.drive(json, Cases::Files, |harness| harness.check(&sources))
+        self.subjects.drive(json, (Cases::Files, &self.search), |harness| harness.check(&sources))
     }
 
     fn flags_for_c(&self) -> Result<CFlags> {

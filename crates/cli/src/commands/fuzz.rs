@@ -95,7 +95,7 @@ impl Fuzz {
         ensure!(is_usable, "--corpus has no function within the supported subset");
         let cases =
             Cases::Generated { seed: Some(campaign.seed), is_open_ended: campaign.cases.is_none() };
-        self.subjects.drive(json, cases, |harness| harness.fuzz(&campaign))
+        self.subjects.drive(json, (cases, &Default::default()), |harness| harness.fuzz(&campaign))
     }
 }
 
@@ -115,6 +115,8 @@ pub(crate) struct Sweep {
 impl Sweep {
     pub(crate) fn run(self, json: bool) -> Result<Exit> {
         let cases = Cases::Generated { seed: None, is_open_ended: false };
-        self.subjects.drive(json, cases, |harness| harness.sweep(self.ty, &self.limits.campaign()))
+        self.subjects.drive(json, (cases, &Default::default()), |harness| {
+            harness.sweep(self.ty, &self.limits.campaign())
+        })
     }
 }

@@ -91,6 +91,7 @@ impl Replay {
     fn replay(&self, stored: &mut Stored, mut settings: Settings) -> Result<Replayed> {
         let record = &stored.finding.record;
         settings.undef_inputs |= record.undef_inputs;
+        settings.seed = record.seed.map_or(0, u64::from);
         settings.timeout = self.execution.timeout.unwrap_or(record.timeout);
         // A pass at other lengths alone would not show that it is fixed.
         settings.vector_bits.extend(record.vector_bits);

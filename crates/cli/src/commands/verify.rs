@@ -8,7 +8,7 @@ use laneproof_pipeline::Settings;
 
 use crate::inputs::ReadingC;
 use crate::output::Exit;
-use crate::run::{Cases, Run, RunArgs};
+use crate::run::{Cases, Run, RunArgs, Search};
 
 /// Does each function of AFTER refine its namesake? With one file: @srcX against @tgtX
 #[derive(clap::Args)]
@@ -21,17 +21,22 @@ pub(crate) struct Verify {
     before: PathBuf,
     /// The functions that must refine them; - is standard input
     after: Option<PathBuf>,
+    /// Try much harder, and exit 2 unless every pair is proved
+    #[arg(long)]
+    prove: bool,
     /// Let arguments be undef as well as poison
     #[arg(long)]
     undef_inputs: bool,
     /// Whose rule for undef mask lanes applies: undef up to 16, poison from 17 [default: the current]
     #[arg(long, value_name = "N")]
     llvm_version: Option<u32>,
-    /// Judge scalable vectors at these lengths [default: the three shortest that a function allows]
+    /// Judge scalable vectors at these lengths [default: the three shortest that a function allows, and the longest]
     #[arg(long, value_name = "BITS", value_delimiter = ',', value_parser = crate::inputs::vector_bits)]
     vector_bits: Vec<u32>,
     #[command(flatten)]
     c: ReadingC,
+    #[command(flatten)]
+    search: Search,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -49,6 +54,8 @@ impl Verify {
 
         let mut settings = Settings::default();
         (settings.undef_inputs, settings.vector_bits) = (self.undef_inputs, self.vector_bits);
+        settings.demands_proofs = self.prove;
+        self.search.apply(&mut settings);
         let (specs, cases) = (vec![Arc::new(pairs) as _], Cases::Files);
         let run = Run { specs, settings, triage: None, cases, has_baseline: false, started };
         run.drive(&self.run, json, |harness| harness.check(&*sources))

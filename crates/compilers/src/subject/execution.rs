@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use laneproof_cases::Case;
 use laneproof_exec::Target;
 use laneproof_ir::{DataLayout, Function};
-use laneproof_oracle::{Oracle, Verdict};
+use laneproof_oracle::{Extent, Oracle, Verdict};
 use laneproof_pipeline::{
     Coverage, Engine, Error, Judgement, Obstacle, Phase, Reason, Settings, Stub,
 };
@@ -155,10 +155,10 @@ impl Execution {
                 let (own, left_out) = self.lengths(run)?;
                 judgements.push(match left_out {
                     _ if own.is_empty() => Obstacle::Machine(NO_LENGTH.into()).into(),
-                    Some(bits) => Judgement::PartlyTested(format!(
+                    Some(bits) => Judgement::Tested(Extent::of_gap(format!(
                         "not run at {bits} bits, where a vector has too many lanes"
-                    )),
-                    None => Judgement::Tested,
+                    ))),
+                    None => Judgement::tested(0),
                 });
                 lengths.push(own);
             }
@@ -240,7 +240,7 @@ impl Execution {
 
 /// Joins the judgement at one length to the pass at those before.
 fn add(so_far: &mut Judgement, next: Judgement) {
-    *so_far = std::mem::replace(so_far, Judgement::Tested).and(next);
+    *so_far = std::mem::replace(so_far, Judgement::Proved).and(next);
 }
 
 /// Adds to a failure where its code ran.

@@ -63,7 +63,7 @@ impl Kernels {
             Comparison::Same { inputs: 0 } => {
                 Reason::Outside("the kernel is undefined on every input tried".into()).into()
             }
-            Comparison::Same { .. } => Judgement::Tested,
+            Comparison::Same { inputs } => Judgement::tested(inputs),
             Comparison::Unsupported(reason) => Reason::Outside(reason).into(),
             Comparison::Differs { kind, text: evidence, .. } => Failure {
                 output: Some(("llvm", text)),

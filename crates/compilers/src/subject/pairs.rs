@@ -5,7 +5,7 @@ use std::sync::Arc;
 use laneproof_cases::Case;
 use laneproof_exec::Target;
 use laneproof_ir::{DataLayout, Definition, Module};
-use laneproof_oracle::{Options, Oracle};
+use laneproof_oracle::{Effort, Oracle};
 use laneproof_pipeline::{
     Coverage, Error, Judgement, Phase, Reason, Settings, Source, Spec, Subject, judgement_on,
 };
@@ -112,12 +112,14 @@ fn is_big_endian(arch: &str) -> bool {
 impl Spec for Pairs {
     fn start(&self, settings: &Settings) -> Result<Box<dyn Subject>, Error> {
         let modules @ [before, after] = self.sides.each_ref().map(|it| &*it.source.module);
-        let mut options = Options::default();
-        (options.undef_inputs, options.llvm_version) = (settings.undef_inputs, self.llvm_version);
+        let effort = if settings.demands_proofs { Effort::Exhaustive } else { Effort::Thorough };
+        let mut oracle =
+            settings.oracle(effort, self.llvm_version).with_intrinsics(intrinsics(None, settings));
+        let options = oracle.options_mut();
         options.defined_inputs = self.sides[0].source.is_c();
         let target = after.triple().or(before.triple()).and_then(Target::of_triple);
         options.vscales = vscales(target, &(0..=u32::MAX), &settings.vector_bits);
-        let oracle = Oracle::new(options).with_intrinsics(intrinsics(None, settings));
+
         Ok(Box::new(Verifier { pairs: self.clone(), layout: self.layout(modules), oracle }))
     }
 

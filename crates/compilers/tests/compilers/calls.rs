@@ -68,7 +68,7 @@ fn agrees(function: &Function, executable: &Executable, executor: &mut Executor)
     trials.iter().zip(frames.chunks(frame.bytes())).zip(memory).all(|((trial, bytes), segments)| {
         let mut observed = frame.observe(bytes).unwrap();
         observed.buffers = segments.into_iter().map(|segment| segment.bytes).collect();
-        oracle.check_run(&function, trial, &observed) == Judgement::Tested
+        oracle.check_run(&function, trial, &observed).is_full_pass()
     })
 }
 

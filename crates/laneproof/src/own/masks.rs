@@ -51,10 +51,10 @@ fn shuffle_of(source_lanes: usize, mask: &Mask, bits: u8, swapped: bool) -> Func
 
 fn holds(law: &str, before: &Function, after: &Function) {
     match Oracle::new(Options::default()).refines(before, after) {
-        Judgement::Proved | Judgement::Tested => {}
-        Judgement::Unsupported(reason) | Judgement::PartlyTested(reason) => {
-            panic!("{law}: {reason}\n{before}\n{after}")
-        }
+        Judgement::Proved => {}
+        Judgement::Tested(extent) if extent.gaps.is_empty() => {}
+        Judgement::Tested(extent) => panic!("{law}: {extent}\n{before}\n{after}"),
+        Judgement::Unsupported(reason) => panic!("{law}: {reason}\n{before}\n{after}"),
         Judgement::Refuted(example) => panic!("{law} is wrong:\n{before}\n{after}\n{example}"),
     }
 }

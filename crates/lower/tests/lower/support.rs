@@ -202,7 +202,7 @@ impl<'a> Case<'a> {
         let mut runs = self.trials.iter().zip(after.chunks(self.frame.bytes()));
         let found = runs.find_map(|(trial, frame)| {
             Some(oracle.check_run(self.function, trial, &self.frame.observe(frame).unwrap()))
-                .filter(|it| *it != Judgement::Tested)
+                .filter(|it| !it.is_full_pass())
         });
         found.map(|counterexample| format!("{}\n{counterexample:?}", self.function))
     }

@@ -23,7 +23,7 @@ mod run;
 mod target_calls;
 pub mod threads;
 
-use laneproof_ir::{Element, Function, Lane, Value};
+use laneproof_ir::{Element, Function, Lane};
 
 pub(crate) use self::calls::{Call, DIFFERENT_CALLS};
 use self::cell::ZERO;
@@ -41,7 +41,7 @@ pub(crate) use self::run::NOT_DETERMINED;
 use crate::input::{Input, WINDOW};
 use crate::program::{MAX_LIVE_LANES, Program, Uses};
 use crate::vector::PlainLane;
-use crate::walk::{Domain, Pause, Step, Stop, Storage, Walker};
+use crate::walk::{Domain, Pause, Record, Step, Stop, Storage, Walker};
 
 /// The most steps of a source, beyond one pass over it. A step is one lane computed, or a byte copied.
 pub(crate) const MAX_STEPS: usize = 1 << 22;
@@ -76,12 +76,11 @@ pub(crate) struct Interpreter {
     storage: Storage<Cell>,
     plain_storage: Storage<PlainLane>,
     boxes: Boxes,
-    /// Whether the last run was in the plain domain.
-    was_plain: bool,
+    pub(crate) record: Record,
     pub(crate) lanes: Lanes,
     pub(crate) memory: Memory,
     pub(crate) outputs: Outputs,
-    /// How often the last run entered each block of the outermost function.
+    /// How often the last run entered each block: those of the outermost function, and then its callees'.
     pub(crate) visits: Vec<u32>,
     /// The steps that the last run took.
     pub(crate) steps: usize,
@@ -111,30 +110,24 @@ impl Interpreter {
         config: RunConfig<'_>,
         supply: Option<&mut Supply<'_>>,
     ) -> Step {
-        self.was_plain = config.pace == Pace::Fast
+        let is_plain = config.pace == Pace::Fast
             && !program
                 .uses(Uses::UNKNOWN_CALLS | Uses::TARGET_CALLS | Uses::MANY_LANES | Uses::ORDERED);
-        let Self {
-            storage,
-            plain_storage,
-            boxes,
-            was_plain,
-            lanes,
-            memory,
-            outputs,
-            visits,
-            steps,
-        } = self;
+        let Self { storage, plain_storage, boxes, record, lanes, memory, outputs, visits, steps } =
+            self;
         let (interface, input, has_memory) =
             (program.interface, config.input, program.uses(Uses::POINTERS));
         lanes.start(config.choices, interface);
         lanes.rounding = input.setting.rounding;
         outputs.clear();
         visits.clear();
-        visits.resize(program.function.blocks.len(), 0);
+        visits.resize(program.layout.blocks, 0);
+        if record.is_on {
+            record.clear();
+        }
         *steps = program.work();
         if has_memory {
-            memory.start(program, input, supply.is_some(), *was_plain)?;
+            memory.start(program, input, supply.is_some(), is_plain)?;
             memory.is_target = lanes.is_single();
             if program.uses(Uses::ORDERED) || !memory.journal.is_empty() {
                 memory.journal.start(config.script.map_or(&[], |it| &it.racing));
@@ -146,13 +139,13 @@ impl Interpreter {
 
         let is_open = supply.is_some();
         let mut run = Concrete { program, lanes, memory, visits, supply };
-        let walked = if *was_plain {
+        let walked = if is_plain {
             boxes.clear();
             Plain { definition: run, boxes }
-                .walk(plain_storage, config, outputs, steps)
+                .walk((plain_storage, record), config, outputs, steps)
                 .map(|()| End::Returns)
         } else {
-            run.walk(storage, config, outputs, steps)
+            run.walk((storage, record), config, outputs, steps)
         };
         outputs.end = match walked {
             Err(Stop::Spins) if interface.is_machine_code => return Err(Stop::TooLong),
@@ -195,16 +188,6 @@ impl Interpreter {
         let cells = outputs.cells.iter_mut().filter(|_| !lanes.is_single());
         cells.filter(is_hidden).for_each(|cell| *cell = Cell { opaque: true, ..Cell::POISON });
         Ok(())
-    }
-
-    /// What a lane of the outermost function last held, unless its storage has been reused.
-    pub(crate) fn last_value(&self, program: Program<'_>, value: Value, lane: usize) -> Cell {
-        let at = program.layout.slots.start(value) + lane;
-        if self.was_plain {
-            self.boxes.cell(self.plain_storage.lanes[at])
-        } else {
-            self.storage.lanes[at]
-        }
     }
 }
 
@@ -249,7 +232,7 @@ impl<'a> Concrete<'a, '_> {
     /// Gives out the results and what calls see, and says how the function has ended.
     fn walk(
         &mut self,
-        storage: &'a mut Storage<Cell>,
+        (storage, record): (&'a mut Storage<Cell>, &mut Record),
         config: RunConfig<'_>,
         outputs: &mut Outputs,
         steps: &mut usize,
@@ -261,7 +244,7 @@ impl<'a> Concrete<'a, '_> {
         };
         let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
         loop {
-            let pause = walker.run(self);
+            let pause = walker.run_onto(self, record);
             *steps = walker.steps;
             let Pause::Call(name, call) = pause? else { break };
             if let Some(evaluator) = walker.frame.evaluator() {
@@ -286,7 +269,7 @@ impl<'a> Plain<'a, '_> {
     /// Gives out the results of a function that calls nothing unknown.
     fn walk(
         &mut self,
-        storage: &'a mut Storage<PlainLane>,
+        (storage, record): (&'a mut Storage<PlainLane>, &mut Record),
         config: RunConfig<'_>,
         outputs: &mut Outputs,
         steps: &mut usize,
@@ -303,7 +286,7 @@ impl<'a> Plain<'a, '_> {
             }
         };
         let mut walker = Walker::start(program, storage, config.limit, self, argument)?;
-        let pause = walker.run(self);
+        let pause = walker.run_onto(self, record);
         *steps = walker.steps;
         pause?;
         let results = walker.result_lanes(self)?;

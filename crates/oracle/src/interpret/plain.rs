@@ -4,7 +4,7 @@
 //! in a box. Whatever takes such a lane, or is rare, is handed to the definition. So a run gives just
 //! what the definition's gives, and makes the same choices.
 
-use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, Predicate};
+use laneproof_ir::{Attributes, BinaryOp, Element, Flags, Lane, Predicate};
 
 use super::memory::Pointer;
 use super::run::Concrete;
@@ -292,7 +292,7 @@ impl Domain for Plain<'_, '_> {
     }
 
     #[inline]
-    fn visit(&mut self, block: BlockId) {
+    fn visit(&mut self, block: usize) {
         self.definition.visit(block);
     }
 

@@ -1,6 +1,6 @@
 //! The concrete domain: what the walker's questions mean for cells.
 
-use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, PointerFlags, Predicate};
+use laneproof_ir::{Attributes, BinaryOp, Element, Flags, Lane, PointerFlags, Predicate};
 
 use super::memory::{Memory, Pointer, Supply};
 use super::{Cell, Lanes, ZERO, regroup};
@@ -243,8 +243,8 @@ impl Domain for Concrete<'_, '_> {
     }
 
     #[inline]
-    fn visit(&mut self, block: BlockId) {
-        self.visits[block.0] += 1;
+    fn visit(&mut self, block: usize) {
+        self.visits[block] += 1;
     }
 
     fn global(&mut self, name: &str, offset: i64) -> Step<Cell> {

@@ -21,6 +21,8 @@ use crate::library::is_library_function;
 pub(crate) struct Layout {
     pub(crate) slots: Slots,
     pub(crate) callees: BTreeMap<Box<str>, Slots>,
+    /// How many blocks all of them have.
+    pub(crate) blocks: usize,
     pub(crate) uses: Uses,
     pub(crate) classes: Classes,
     /// Whether whoever runs it answers the calls of intrinsics that the oracle does not know.
@@ -40,17 +42,19 @@ impl Layout {
     ) -> Result<(), String> {
         (self.uses, self.grain) = (Uses::empty(), 8);
         self.callees.clear();
+        self.blocks = function.blocks.len();
         self.classes.clear();
         self.scan(function, function)?;
         self.slots.classes = self.classify(function)?;
         let intrinsics = self.intrinsics.clone().filter(|_| self.uses.contains(Uses::TARGET_CALLS));
         self.slots.assign([function; 2], (floats, self.uses), intrinsics.as_deref())?;
         if function.symbols.is_some() {
-            for (name, callee) in function.reachable().functions {
+            for ((name, callee), number) in function.reachable().functions.into_iter().zip(1..) {
                 self.scan(callee, function).map_err(|reason| format!("{reason}, in @{name}"))?;
                 let classes = self.classify(callee)?;
                 let slots = self.callees.entry(name.into()).or_default();
-                slots.classes = classes;
+                (slots.classes, slots.number, slots.first_block) = (classes, number, self.blocks);
+                self.blocks += callee.blocks.len();
                 slots.assign(
                     [callee, function],
                     (floats, self.uses),

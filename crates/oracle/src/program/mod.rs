@@ -55,6 +55,8 @@ pub(crate) struct Interface {
     /// How far an object may reach to either side of its first pointer.
     pub(crate) window: i64,
     pub(crate) release: Release,
+    /// Chooses the inputs.
+    pub(crate) seed: u64,
     /// Whether the target is machine code.
     pub(crate) is_machine_code: bool,
     /// Whether it runs where no object can reach far.

@@ -21,6 +21,10 @@ const REUSE_FROM: usize = 1 << 14;
 /// Where each node of one function keeps its lanes.
 #[derive(Default)]
 pub(crate) struct Slots {
+    /// Zero for the outermost function, and from one on for its callees, by name.
+    pub(crate) number: usize,
+    /// How many blocks those before it have.
+    pub(crate) first_block: usize,
     starts: Vec<usize>,
     pub(crate) code: Code,
     /// The lanes of storage that a run needs.

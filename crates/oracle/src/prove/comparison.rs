@@ -9,6 +9,7 @@ use super::lowering::{Chooser, Lowering, input_of};
 use super::terms::{Base, Kind, Sym, SymLane, Terms};
 use super::trace::{Trace, Workspace};
 use crate::decide::{Decider, Outcome};
+use crate::extent::Obstacle;
 use crate::float::FloatKind;
 
 const MAX_HINTS: usize = 4;
@@ -25,15 +26,10 @@ pub(crate) struct Hint {
     pub(crate) bytes: Vec<(usize, i64, Lane)>,
 }
 
-/// Why a lane is not proved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// The prover does not follow all that the functions do.
-    #[default]
-    Unfollowed,
-    /// A lane needs more work than was allowed.
-    Budget,
+impl Hint {
+    pub(crate) fn lanes(&self) -> impl Iterator<Item = Lane> {
+        self.lanes.iter().map(|it| it.1).chain(self.bytes.iter().map(|it| it.2))
+    }
 }
 
 /// What excuses every lane: a cause of the source's undefined behaviour, or that another path is taken.

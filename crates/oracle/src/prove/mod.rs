@@ -19,10 +19,11 @@ mod trace;
 
 use self::comparison::Comparison;
 pub(crate) use self::comparison::Hint;
-pub use self::comparison::Obstacle;
+
 use self::terms::{Sym, SymLane, Undefness};
 use self::trace::{Side, Trace, Workspace};
 use crate::decide::Decider;
+use crate::extent::Obstacle;
 use crate::options::{Effort, Options};
 use crate::origin::Origin;
 use crate::program::{Program, Uses};
@@ -62,12 +63,12 @@ impl Prover {
             return Err(Unproved::default());
         }
         self.begin(source, options);
-        self.decider.start(options.effort);
+        self.decider.start(if options.only_tests { Effort::Quick } else { options.effort });
         // A loop is followed only if its length is constant, and modest.
         let most_forks = if source.uses(Uses::LOOPS) { 0 } else { MAX_FORKS };
         let (mut pending, mut forks) = (Vec::new(), 0);
         loop {
-            match (self.prove_path(source, target, options), self.space.fork.take()) {
+            match (self.prove_path(source, target), self.space.fork.take()) {
                 (Ok(()), _) => {
                     let Some(other) = pending.pop() else { return Ok(()) };
                     self.space.assumptions = other;
@@ -109,20 +110,15 @@ impl Prover {
         }
     }
 
-    fn prove_path(
-        &mut self,
-        source: Program<'_>,
-        target: Program<'_>,
-        options: Options,
-    ) -> Result<(), Unproved> {
+    fn prove_path(&mut self, source: Program<'_>, target: Program<'_>) -> Result<(), Unproved> {
         self.source.uses_undef = false;
-        let Err(unproved) = self.attempt(source, target, options, None) else { return Ok(()) };
+        let Err(unproved) = self.attempt(source, target, None) else { return Ok(()) };
         // Folding an operation on undef nearly always amounts to choosing zero or all ones for it.
         let is_proved = self.source.uses_undef
             && self.space.fork.is_none()
             && [0, u128::MAX]
                 .into_iter()
-                .any(|bits| self.attempt(source, target, options, Some(bits)).is_ok());
+                .any(|bits| self.attempt(source, target, Some(bits)).is_ok());
         if is_proved { Ok(()) } else { Err(unproved) }
     }
 
@@ -131,7 +127,6 @@ impl Prover {
         &mut self,
         source: Program<'_>,
         target: Program<'_>,
-        options: Options,
         undef: Option<u128>,
     ) -> Result<(), Unproved> {
         self.trace(source, Some(target), undef).ok_or_else(Unproved::default)?;

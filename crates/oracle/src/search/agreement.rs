@@ -35,7 +35,7 @@ fn check(function: &Function, rounds: usize) -> usize {
                 tester.poison_lanes(program, round / 3, options);
                 tester.sampler.poison_one_in = 8;
             } else if round % 6 == 1 {
-                tester.steer_source(program);
+                tester.steer_source(program, super::Aim::Anything);
             }
             let as_source = tester.close_and_run(program, Contents::Drawn);
             let config = RunConfig {

@@ -1,9 +1,15 @@
-//! What a search has really compared: the lanes, and the blocks of the target.
+//! What a search has really compared: the lanes, the blocks of the target, and the sides of choices.
 
-use laneproof_ir::{Exit, Function};
+use std::collections::BTreeMap;
+
+use laneproof_ir::{Exit, Function, Op};
 use rustc_hash::FxHashMap;
 
+use super::steer::chooses;
+use crate::gap::Gap;
 use crate::interpret::{Cell, Outputs, Site};
+use crate::unchecked::with_callees;
+use crate::walk::{Place, Record};
 
 /// The grains of an object that are told apart. Those of later iterations count as these.
 const MEMORY_PERIOD: usize = 64;
@@ -40,8 +46,10 @@ pub(crate) struct Coverage {
     results: Vec<LaneStatus>,
     /// For the arguments of calls, and for each object.
     others: FxHashMap<Site, Vec<LaneStatus>>,
-    /// For each block of the target, whether it has run.
+    /// For each block of the target and its callees, whether it has run.
     blocks: Vec<bool>,
+    /// For the source and for the target, whether each comparison or `select` was seen false, and true.
+    sides: [BTreeMap<Place, [bool; 2]>; 2],
 }
 
 impl Coverage {
@@ -88,24 +96,74 @@ impl Coverage {
         self.blocks.iter_mut().zip(visits).for_each(|(has_run, &count)| *has_run |= count > 0);
     }
 
-    /// The labels of the blocks that have not run, but for those that no input should lead to.
-    pub(super) fn missed_blocks<'a>(&self, target: &'a Function) -> Vec<&'a str> {
-        let mut is_reachable = vec![false; target.blocks.len()];
-        let mut missed = Vec::new();
-        for (index, block) in target.blocks.iter().enumerate() {
-            if index > 0 && !is_reachable[index] || block.exit == Exit::Unreachable {
-                continue;
-            }
-            missed.extend((self.blocks.get(index) != Some(&true)).then_some(&*block.label));
-            let constant =
-                block.exit.condition().and_then(|it| target.constant(it)?.lane(0).bits());
-            match (&block.exit, constant) {
-                (Exit::Branch { taken, otherwise, .. }, Some(bit)) => {
-                    is_reachable[if bit == 1 { taken } else { otherwise }.0] = true
-                }
-                (exit, _) => exit.successors().for_each(|next| is_reachable[next.0] = true),
+    /// Notes the choices in a record of the source, or of the target.
+    pub(super) fn note_sides(&mut self, root: &Function, record: &Record, is_target: bool) {
+        let functions = with_callees(root);
+        for event in record.events().filter(|&it| !record.operands(it).is_empty()) {
+            let place = record.place(event);
+            let node = &functions[place.function][place.value];
+            let is_select = node.op == Op::Select;
+            if chooses(node)
+                && !(is_select && functions[place.function].constant(node.operands[0]).is_some())
+            {
+                let sides = self.sides[usize::from(is_target)].entry(place).or_default();
+                let condition = if is_select { record.operands(event)[0] } else { event };
+                record.lanes(condition).iter().for_each(|&bit| sides[bit as usize & 1] = true);
             }
         }
-        missed
     }
+
+    /// The choices of the source, or of the target, that were only seen to go one way.
+    pub(super) fn one_sided(&self, is_target: bool) -> impl Iterator<Item = Place> {
+        self.sides[usize::from(is_target)].iter().filter(|it| it.1[0] != it.1[1]).map(|it| *it.0)
+    }
+
+    /// What of the target and its callees no input has reached.
+    pub(super) fn gaps(&self, target: &Function, counts_selects: bool) -> Vec<Gap> {
+        let (functions, mut has_run, mut missed) =
+            (with_callees(target), &self.blocks[..], Vec::new());
+        for (number, function) in functions.iter().enumerate() {
+            let own = has_run.split_off(..function.blocks.len()).unwrap_or_default();
+            // The block that calls it is named, if it never was.
+            if number == 0 || own.first() == Some(&true) {
+                missed.extend(missed_blocks(function, own).into_iter().map(|label| match number {
+                    0 => format!("%{label}"),
+                    _ => format!("%{label} in @{}", function.name),
+                }));
+            }
+        }
+        let selects =
+            self.sides[1].iter().filter(|(_, sides)| counts_selects && sides[0] != sides[1]);
+        let selects = Vec::from_iter(selects.filter_map(|(place, &[_, was_true])| {
+            let function = functions[place.function];
+            let selects =
+                function.nodes[..=place.value.index()].iter().filter(|it| it.op == Op::Select);
+            let within =
+                if place.function > 0 { format!(" in @{}", function.name) } else { String::new() };
+            (function[place.value].op == Op::Select)
+                .then(|| format!("the {} side of `select` {}{within}", !was_true, selects.count()))
+        }));
+        let blocks = (!missed.is_empty()).then_some(Gap::Blocks(missed));
+        blocks.into_iter().chain((!selects.is_empty()).then_some(Gap::Sides(selects))).collect()
+    }
+}
+
+/// The labels of the blocks that have not run, but for those that no input should lead to.
+fn missed_blocks<'a>(target: &'a Function, has_run: &[bool]) -> Vec<&'a str> {
+    let mut is_reachable = vec![false; target.blocks.len()];
+    let mut missed = Vec::new();
+    for (index, block) in target.blocks.iter().enumerate() {
+        if index > 0 && !is_reachable[index] || block.exit == Exit::Unreachable {
+            continue;
+        }
+        missed.extend((has_run.get(index) != Some(&true)).then_some(&*block.label));
+        let constant = block.exit.condition().and_then(|it| target.constant(it)?.lane(0).bits());
+        match (&block.exit, constant) {
+            (Exit::Branch { taken, otherwise, .. }, Some(bit)) => {
+                is_reachable[if bit == 1 { taken } else { otherwise }.0] = true
+            }
+            (exit, _) => exit.successors().for_each(|next| is_reachable[next.0] = true),
+        }
+    }
+    missed
 }

@@ -7,7 +7,10 @@ mod examine;
 mod explain;
 mod floats;
 mod footprint;
+mod hard_cases;
 mod inputs;
+mod long_runs;
+mod overlaps;
 mod placement;
 mod roles;
 mod shrink;
@@ -23,9 +26,12 @@ use self::examine::Attempt;
 pub(crate) use self::examine::{ENDLESS, Fault};
 pub(crate) use self::explain::{Unexplained, unexplained};
 pub(crate) use self::footprint::Contents;
+pub(crate) use self::hard_cases::HardCase;
 pub(crate) use self::inputs::Sampler;
-pub(crate) use self::steer::is_comparison;
+pub(crate) use self::long_runs::LongRun;
+use self::overlaps::{Overlap, VectorInput};
 use self::steer::steer;
+pub(crate) use self::steer::{Aim, compares};
 use crate::gap::Gap;
 use crate::input::{Datum, Input, Reference, Witness};
 use crate::interpret::{DIFFERENT_CALLS, End, Interpreter, MAX_STEPS, Pace};
@@ -49,8 +55,8 @@ const NOT_CONFIRMED: &str =
 pub(crate) enum Finding {
     /// The tester's input and interpreters show this.
     Fault(Fault),
-    /// Nothing, though the inputs left this out.
-    Nothing(Vec<Gap>),
+    /// Nothing on so many inputs, though they left this out.
+    Nothing(usize, Vec<Gap>),
     /// Something was never compared, for this reason.
     Inconclusive(String),
 }
@@ -66,6 +72,10 @@ pub(crate) fn skip_reason(stop: Stop) -> String {
     }
 }
 
+fn loop_budget(effort: Effort) -> usize {
+    if effort == Effort::Brisk { BRISK_LOOP_BUDGET } else { LOOP_BUDGET }
+}
+
 /// Where the input of a round comes from.
 #[derive(Clone, Copy)]
 enum Plan<'a> {
@@ -76,6 +86,10 @@ enum Plan<'a> {
     Poisoned,
     /// The last input, steered.
     Steered,
+    /// Drawn, and steered to this.
+    Hard(HardCase),
+    Long(LongRun),
+    Overlapping(Overlap),
 }
 
 /// The plans that follow the tags and the hints, over and over.
@@ -109,16 +123,18 @@ pub(crate) struct Tester {
 /// How far a search has come.
 #[derive(Default)]
 struct Progress {
+    rounds: usize,
     drawn: usize,
     poisoned: usize,
     passed: usize,
     /// Whether the source has returned on some input that passed.
     has_returned: bool,
-    /// Whether the last input passed, so that it can be steered.
-    can_steer: bool,
+    /// Whether the last input passed with a record of the source, and of the target, so that it can be steered.
+    recorded: [bool; 2],
     /// The most telling reason why an input showed nothing.
     skipped: Option<Stop>,
     coverage: Coverage,
+    vector_input: VectorInput,
     /// A fault that needs poison in memory, with its input and seed, in case there is no other.
     last_resort: Option<(Input, u64)>,
 }
@@ -151,54 +167,21 @@ impl Tester {
             }
         }
         self.prepare(source, Some(target));
-        let work = source.work() + target.work();
-        let (budget, least, most) = match options.effort {
-            Effort::Quick => {
-                (1 << 9, if source.uses(Uses::POINTERS | Uses::BLOCKS) { 12 } else { 3 }, 12)
-            }
-            Effort::Thorough | Effort::Exhaustive if source.uses(Uses::LOOPS) => {
-                (LOOP_BUDGET, 24, 512)
-            }
-            Effort::Brisk if source.uses(Uses::LOOPS) => (BRISK_LOOP_BUDGET, 9, 512),
-            _ => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
+        let pair = [source, target];
+        let mut progress = Progress {
+            vector_input: VectorInput::new(source, target.function),
+            ..Progress::default()
         };
-        let coverage_budget =
-            2 * if options.effort == Effort::Brisk { BRISK_LOOP_BUDGET } else { LOOP_BUDGET };
-        self.freeze_budget = budget.max(least * work);
-        let tagged = self.sampler.tagged_rounds();
-        let (least, most) = (tagged + 2 * unproved.hints.len() + least, tagged + most);
-
-        let hints = unproved.hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
-        let plans =
-            std::iter::repeat_n(Plan::Drawn, tagged).chain(hints).chain(CYCLE.into_iter().cycle());
-        let mut progress = Progress::default();
-        let is_proved = |lane: usize| {
-            unproved.lanes.as_ref().is_some_and(|open| open.binary_search(&lane).is_err())
-        };
-        for (round, plan) in plans.enumerate().take(most.max(least)) {
-            if self.is_exhausted(source) {
-                break;
-            } else if round >= least && self.spent > budget {
-                let has_gaps = progress.passed == 0
-                    || !progress.coverage.missed_blocks(target.function).is_empty();
-                if !has_gaps || self.spent > coverage_budget {
-                    break;
-                }
-            }
-            let seed = if round % 4 == 0 { 0 } else { round as u64 };
-            let attempts = if round < tagged { 1 } else { 2 };
-            let Some(fault) =
-                self.try_plan([source, target], plan, (seed, attempts), options, &mut progress)
-            else {
-                continue;
-            };
-            let Some(fault) = self.shrink(source, target, seed, fault) else {
-                return Finding::Inconclusive(NOT_CONFIRMED.into());
-            };
-            if !self.input.contents().any(|(_, lane)| lane == Lane::Poison) {
-                return Finding::Fault(fault);
-            }
-            progress.last_resort = Some((self.input.clone(), seed));
+        // Under another seed hints come last, so that its inputs do not depend on what the solver has said.
+        let (first, last) =
+            unproved.hints.split_at(if options.seed == 0 { unproved.hints.len() } else { 0 });
+        let mut last = last.iter().flat_map(|it| [Plan::Hinted(it); 2]);
+        let found = self
+            .play_rounds(pair, first, options, &mut progress)
+            .or_else(|| self.probe(pair, options, &mut progress))
+            .or_else(|| last.find_map(|plan| self.play(pair, plan, options, &mut progress)));
+        if let Some(finding) = found {
+            return finding;
         }
 
         if let Some((input, seed)) = progress.last_resort
@@ -206,6 +189,9 @@ impl Tester {
         {
             return Finding::Fault(fault);
         }
+        let is_proved = |lane: usize| {
+            unproved.lanes.as_ref().is_some_and(|open| open.binary_search(&lane).is_err())
+        };
         match progress.skipped {
             Some(stop) if progress.passed == 0 || stop == DIFFERENT_CALLS => {
                 Finding::Inconclusive(skip_reason(stop))
@@ -214,20 +200,120 @@ impl Tester {
                 Finding::Inconclusive(NOT_COMPARED.into())
             }
             skipped => {
-                let missed = progress.coverage.missed_blocks(target.function);
-                let mut gaps = Vec::from_iter(
-                    (!missed.is_empty())
-                        .then(|| Gap::Blocks(missed.into_iter().map(String::from).collect())),
-                );
-                gaps.extend(
-                    skipped
-                        .filter(|_| !progress.has_returned)
-                        .map(|it| Gap::NoReturn(skip_reason(it))),
-                );
+                let mut gaps =
+                    progress.coverage.gaps(target.function, options.effort >= Effort::Thorough);
+                let stop = skipped.filter(|_| !progress.has_returned);
+                gaps.extend(stop.map(|it| Gap::NoReturn(skip_reason(it))));
                 gaps.append(&mut self.gaps);
-                Finding::Nothing(gaps)
+                Finding::Nothing(progress.passed, gaps)
             }
         }
+    }
+
+    /// Plays the tags, the hints and the cycle, for as long as the effort allows.
+    fn play_rounds(
+        &mut self,
+        pair @ [source, target]: [Program<'_>; 2],
+        hints: &[Hint],
+        options: Options,
+        progress: &mut Progress,
+    ) -> Option<Finding> {
+        let (work, is_thorough) =
+            (source.work() + target.work(), options.effort >= Effort::Thorough);
+        let (budget, least, most) = match options.effort {
+            Effort::Quick => {
+                (1 << 9, if source.uses(Uses::POINTERS | Uses::BLOCKS) { 12 } else { 3 }, 12)
+            }
+            Effort::Brisk if source.uses(Uses::LOOPS) => (BRISK_LOOP_BUDGET, 9, 512),
+            _ if source.uses(Uses::LOOPS) => (LOOP_BUDGET, 24, 512),
+            _ => (1 << 15, if work < 1 << 14 { 48 } else { 6 }, 512),
+        };
+        let coverage_budget = 2 * loop_budget(options.effort);
+        self.freeze_budget = budget.max(least * work);
+        let tagged = self.sampler.tagged_rounds();
+        let (least, most) = (tagged + 2 * hints.len() + least, tagged + most);
+
+        let hints = hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
+        let plans =
+            std::iter::repeat_n(Plan::Drawn, tagged).chain(hints).chain(CYCLE.into_iter().cycle());
+        let mut plans = plans.enumerate().take(most.max(least)).peekable();
+        while let Some((round, plan)) = plans.next().filter(|_| !self.is_exhausted(source)) {
+            if round >= least && self.spent > budget {
+                let has_gaps = progress.passed == 0
+                    || !progress.coverage.gaps(target.function, is_thorough).is_empty();
+                if !has_gaps || self.spent > coverage_budget {
+                    break;
+                }
+            }
+            let is_steered =
+                matches!(plans.peek(), Some((_, Plan::Steered))) && self.sampler.sees_arithmetic();
+            let records_source = self.sampler.rng.bool();
+            self.source.record.is_on = is_steered && records_source;
+            self.target.record.is_on = is_steered && (!records_source || is_thorough);
+            if let Some(finding) = self.play(pair, plan, options, progress) {
+                return Some(finding);
+            }
+        }
+        None
+    }
+
+    /// Tries the inputs that no draw is likely to give: hard operands, overlaps and long loops.
+    fn probe(
+        &mut self,
+        pair @ [source, target]: [Program<'_>; 2],
+        options: Options,
+        progress: &mut Progress,
+    ) -> Option<Finding> {
+        if options.effort == Effort::Quick || progress.passed == 0 {
+            return None;
+        }
+        let hard = HardCase::all(source.function).into_iter().map(Plan::Hard).collect();
+        let overlaps =
+            progress.vector_input.overlaps(source, self).into_iter().map(Plan::Overlapping);
+        let long = LongRun::all(source, Some(target.function), options).into_iter().map(Plan::Long);
+        let share = loop_budget(options.effort) / 4;
+        let kinds: [(Vec<_>, _); 3] =
+            [(hard, share), (overlaps.collect(), share), (long.collect(), LAST_STEP)];
+        kinds.into_iter().find_map(|(plans, budget)| {
+            let start = self.spent;
+            let mut plans = plans.into_iter();
+            plans.find_map(|it| {
+                (self.spent - start < budget).then(|| self.play(pair, it, options, progress))?
+            })
+        })
+    }
+
+    /// Plays one round, and shrinks what it finds.
+    fn play(
+        &mut self,
+        pair @ [source, target]: [Program<'_>; 2],
+        plan: Plan<'_>,
+        options: Options,
+        progress: &mut Progress,
+    ) -> Option<Finding> {
+        let (round, usual_steps) = (progress.rounds, self.extra_steps);
+        progress.rounds += 1;
+        let seed = if round % 4 == 0 { 0 } else { round as u64 };
+        let attempts = match plan {
+            Plan::Long(_) | Plan::Overlapping(_) => 1,
+            _ => 1 + u32::from(round >= self.sampler.tagged_rounds()),
+        };
+        if let Plan::Long(run) = plan {
+            (self.sampler.long_run, self.extra_steps) = (Some(run), MAX_STEPS);
+        }
+        let fault = self.try_plan(pair, plan, (seed, attempts), options, progress);
+        (self.source.record.is_on, self.target.record.is_on) = (false, false);
+        if self.sampler.long_run.take().is_some() && fault.is_none() {
+            self.extra_steps = usual_steps;
+        }
+        let Some(fault) = self.shrink(source, target, seed, fault?) else {
+            return Some(Finding::Inconclusive(NOT_CONFIRMED.into()));
+        };
+        if !self.input.contents().any(|(_, lane)| lane == Lane::Poison) {
+            return Some(Finding::Fault(fault));
+        }
+        progress.last_resort = Some((self.input.clone(), seed));
+        None
     }
 
     /// The fault that an earlier input shows.
@@ -259,40 +345,44 @@ impl Tester {
         options: Options,
         progress: &mut Progress,
     ) -> Option<Fault> {
-        if matches!(plan, Plan::Steered) && !(progress.can_steer && self.sampler.sees_arithmetic())
-        {
+        if matches!(plan, Plan::Steered) && !progress.recorded.contains(&true) {
             plan = Plan::Drawn;
         }
         let is_poisoned = match plan {
-            Plan::Hinted(hint) => hint
-                .lanes
-                .iter()
-                .map(|it| it.1)
-                .chain(hint.bytes.iter().map(|it| it.2))
-                .any(|it| it.bits().is_none()),
+            Plan::Hinted(hint) => hint.lanes().any(|it| it.bits().is_none()),
             plan => matches!(plan, Plan::Poisoned),
         };
         if is_poisoned && options.defined_inputs {
             plan = Plan::Drawn;
         }
         // Loops have many edges to try, and poison mostly makes them undefined.
-        let is_fresh = matches!(plan, Plan::Drawn)
+        let is_fresh = matches!(plan, Plan::Drawn | Plan::Hard(_))
             || source.uses(Uses::LOOPS) && matches!(plan, Plan::Poisoned);
+        let mut has_passed = false;
         for attempt in 0..attempts {
             match plan {
                 Plan::Steered if attempt == 0 => {
-                    let (program, run) = if self.sampler.rng.bool() {
-                        (source, &self.source)
-                    } else {
-                        (target, &self.target)
-                    };
-                    steer(program, run, &mut self.sampler, &mut self.input);
+                    let is_target =
+                        !progress.recorded[0] || progress.recorded[1] && self.sampler.rng.bool();
+                    let run =
+                        if is_target { (target, &self.target) } else { (source, &self.source) };
+                    let one_sided = Vec::from_iter(progress.coverage.one_sided(is_target));
+                    let place =
+                        self.sampler.rng.choice(one_sided).filter(|_| self.sampler.rng.u8(..4) > 0);
+                    steer(
+                        run,
+                        place.map_or(Aim::Anything, Aim::OtherSide),
+                        &mut self.sampler,
+                        &mut self.input,
+                    );
                     self.sampler.keep_promises(source, &mut self.input.lanes);
                 }
+                Plan::Overlapping(overlap) => progress.vector_input.apply(overlap, self),
                 _ => self.draw(source, progress.drawn, attempt),
             }
             match plan {
                 Plan::Hinted(hint) => self.follow(source, hint),
+                Plan::Hard(case) => self.steer_source(source, Aim::Hard(case)),
                 Plan::Poisoned => {
                     self.poison_lanes(source, progress.poisoned, options);
                     self.input.setting.gives_poison = progress.poisoned % 2 == 0;
@@ -303,11 +393,14 @@ impl Tester {
                 }
                 _ => {}
             }
-            progress.can_steer = false;
+
             match self.examine(source, target, seed, Contents::Drawn) {
-                Attempt::Failed(fault) => return Some(fault),
+                Attempt::Failed(fault) => {
+                    progress.recorded = [false; 2];
+                    return Some(fault);
+                }
                 Attempt::Passed => {
-                    (progress.can_steer, progress.passed) = (true, progress.passed + 1);
+                    (has_passed, progress.passed) = (true, progress.passed + 1);
                     progress.has_returned |= self.source.outputs.end == End::Returns;
                     break;
                 }
@@ -321,7 +414,15 @@ impl Tester {
         }
         progress.drawn += usize::from(is_fresh);
         progress.poisoned += usize::from(matches!(plan, Plan::Poisoned));
-        if progress.can_steer {
+        progress.recorded = [&self.source, &self.target].map(|it| has_passed && it.record.is_on);
+        for (side, (program, run)) in
+            [(source, &self.source), (target, &self.target)].into_iter().enumerate()
+        {
+            if progress.recorded[side] {
+                progress.coverage.note_sides(program.function, &run.record, side == 1);
+            }
+        }
+        if has_passed {
             progress.coverage.note_visits(&self.target.visits);
             if source.uses(Uses::MAY_BE_OPAQUE) {
                 progress.coverage.note(
@@ -332,6 +433,7 @@ impl Tester {
             }
             if matches!(plan, Plan::Drawn) {
                 self.keep_as_good();
+                progress.vector_input.consider(self);
             }
         }
         None
@@ -370,26 +472,28 @@ impl Tester {
             .iter()
             .filter(|(position, lane)| *lane == Lane::Poison || !is_pointer(*position))
             .for_each(|&(position, lane)| self.input.lanes[position] = lane);
-        for &(pointer, offset, lane) in &hint.bytes {
-            if let Some(Reference { object, offset: start }) =
-                Reference::of(self.input.lanes[pointer])
-            {
-                self.input.data.push(Datum {
-                    object,
-                    offset: start + offset,
-                    element: Element::Int(8),
-                });
+        // Poison comes last in a hint, and replaces a value.
+        for &(pointer, offset, lane) in hint.bytes.iter().rev() {
+            let Some(base) = Reference::of(self.input.lanes[pointer]) else { continue };
+            let datum = Datum {
+                object: base.object,
+                offset: base.offset + offset,
+                element: Element::Int(8),
+            };
+            if !self.input.data.contains(&datum) {
+                self.input.data.push(datum);
                 self.input.lanes.push(lane);
             }
         }
     }
 
-    /// Steers the input by the source alone, if that is defined on it.
-    pub(crate) fn steer_source(&mut self, source: Program<'_>) {
+    pub(crate) fn steer_source(&mut self, source: Program<'_>, aim: Aim) {
+        let was_on = std::mem::replace(&mut self.source.record.is_on, true);
         if self.close_and_run(source, Contents::Drawn).is_ok() {
-            steer(source, &self.source, &mut self.sampler, &mut self.input);
+            steer((source, &self.source), aim, &mut self.sampler, &mut self.input);
             self.sampler.keep_promises(source, &mut self.input.lanes);
         }
+        self.source.record.is_on = was_on;
     }
 
     /// Makes some lanes poison or undef: in turn one lane, a few, one argument, and many.

@@ -42,6 +42,7 @@ impl Sampler {
         steps.dedup();
         self.trip_counts.clear();
         let longest = steps[steps.len() - 1];
+        self.longest_step = longest;
         // Two passes of each vector loop and a remainder; then the edges of each, with short counts between.
         self.trip_counts.extend([
             2 * longest + longest / 2 + 3,
@@ -68,6 +69,10 @@ impl Sampler {
 
     /// A bound of a loop. Most are the round's trip count; the others are starts, steps and bytes.
     pub(super) fn count(&mut self) -> u32 {
+        if let Some((before, _)) = &mut self.round.long {
+            *before = before.wrapping_sub(1);
+            return if *before == usize::MAX { self.round.trip_count } else { 1 };
+        }
         let bounds = self.roles.iter().filter(|role| role.is_count).count();
         match self.rng.u8(..if bounds > 1 { 8 } else { 40 }) {
             _ if self.round.is_cautious => self.rng.u32(..12),
@@ -109,10 +114,11 @@ impl Sampler {
             globals.map(|(object, _)| Reference { object, offset: 0 }).collect();
         let has_range =
             self.roles.iter().filter(|it| it.is_compared).count() > 1 && source.uses(Uses::LOOPS);
+        let is_long = self.round.long.is_some();
         // What is not modelled may have promised that nothing overlaps.
         let overlaps = !source.layout.uses.contains(Uses::LICENCE)
             && (may_overlap && !self.round.is_cautious || has_range)
-            && self.rng.u8(..8) < if has_range { 6 } else { 4 };
+            && (is_long || self.rng.u8(..8) < if has_range { 6 } else { 4 });
 
         for (index, param) in
             source.interface.params.iter().enumerate().filter(|(_, it)| it.ty.holds_pointers())
@@ -141,7 +147,13 @@ impl Sampler {
                     },
                     None if !is_own
                         && !shared.is_empty()
-                        && (is_full || overlaps && self.rng.u8(..4) > 0) =>
+                        && (is_full
+                            || overlaps
+                                && if is_long {
+                                    role.is_compared
+                                } else {
+                                    self.rng.u8(..4) > 0
+                                }) =>
                     {
                         let other = shared[self.rng.usize(..shared.len())];
                         let lanes = if input.objects[other.object].is_global() {
@@ -244,7 +256,7 @@ impl Sampler {
 
     /// Now and then, a distance in bytes at which two of the source's constant accesses meet.
     fn own_offset(&mut self) -> Option<i64> {
-        if self.offsets.is_empty() || self.rng.u8(..3) > 0 {
+        if self.offsets.is_empty() || self.round.long.is_some() || self.rng.u8(..3) > 0 {
             return None;
         }
         let [first, second] = [(); 2].map(|()| self.offsets[self.rng.usize(..self.offsets.len())]);
@@ -255,6 +267,7 @@ impl Sampler {
     fn distance(&mut self, is_end: bool) -> i64 {
         let trips = i64::from(self.round.trip_count);
         let lanes = match self.rng.u8(..12) {
+            _ if self.round.long.is_some() => return trips,
             0..=8 if is_end => return trips,
             0 | 1 => 0,
             2..=4 => 1,

@@ -38,7 +38,7 @@ impl Oracle {
             other => other,
         };
         match compared {
-            Ok(None) => Judgement::Tested,
+            Ok(None) => Judgement::tested(1),
             Ok(Some(example)) => {
                 let source =
                     Program { function, layout: &self.source_layout, interface: &self.interface };

@@ -137,7 +137,7 @@ mod tests {
                 let bare = Trial { expected: None, ..trial.clone() };
                 assert_eq!(
                     oracle.check_run(&function, &bare, &observed),
-                    Judgement::Tested,
+                    Judgement::tested(1),
                     "{function}"
                 );
                 checked += 1;

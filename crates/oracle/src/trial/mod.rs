@@ -16,7 +16,9 @@ use crate::counterexample::{InputView, Region};
 use crate::input::{FAR_WINDOW, Input, Object};
 use crate::interpret::MAX_STEPS;
 use crate::program::{Program, Uses};
-use crate::search::{Contents, Coverage, NOT_COMPARED, Tester, skip_reason};
+use crate::search::{
+    Aim, Contents, Coverage, HardCase, LongRun, NOT_COMPARED, Tester, compares, skip_reason,
+};
 use crate::walk::{Step, Stop, Trap};
 use crate::{Counterexample, Effort, Flaw, Options, Oracle, OrderedAccess, Raised, float};
 use laneproof_float::Rounding;
@@ -218,13 +220,15 @@ impl Oracle {
             return Err(format!("a call of @{callee}, whose arguments a run does not show"));
         }
         self.tester.prepare(source, None);
+        let probes =
+            count.is_none() && self.options.effort > Effort::Quick && !has_one_input(source);
         let count = count.unwrap_or_else(|| self.tester.trials_needed(source));
         let (options, mut trials, mut coverage, mut bytes) =
             (self.options, Vec::with_capacity(count.min(256)), Coverage::default(), 0);
         let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
         let may_be_opaque = source.uses(Uses::MAY_BE_OPAQUE);
         let count = if has_one_input(source) { count.min(1) } else { count };
-        self.tester.each_defined_input(source, options, count, |tester| {
+        let mut keep = |tester: &mut Tester| {
             if may_be_opaque {
                 coverage.note(
                     &tester.source.outputs,
@@ -238,7 +242,11 @@ impl Oracle {
             trials.push(trial);
             let is_spent = is_brisk && tester.spent > BRISK_LOOP.0 && trials.len() >= BRISK_LOOP.1;
             bytes < ENOUGH_BYTES && !is_spent
-        })?;
+        };
+        self.tester.each_defined_input(source, options, count, &mut keep)?;
+        if probes {
+            self.tester.each_probe(source, options, |tester| _ = keep(tester));
+        }
         if coverage.has_uncompared_lane(|_| false) { Err(NOT_COMPARED.into()) } else { Ok(trials) }
     }
 
@@ -252,10 +260,8 @@ impl Oracle {
         tester.sampler.rng.seed(seed);
         let round = tester.sampler.rng.usize(..rounds);
         tester.draw(source, round, 0);
-        if round.is_multiple_of(STEERED_ONE_IN)
-            && function.nodes.iter().any(crate::search::is_comparison)
-        {
-            tester.steer_source(source);
+        if round.is_multiple_of(STEERED_ONE_IN) && compares(function) {
+            tester.steer_source(source, Aim::Anything);
         }
         Ok(tester.input.lanes.clone())
     }
@@ -305,7 +311,7 @@ impl Tester {
         mut keep: impl FnMut(&mut Self) -> bool,
     ) -> Result<(), String> {
         let must_run = is_run_first(source);
-        let compares = source.function.nodes.iter().any(crate::search::is_comparison);
+        let compares = compares(source.function);
         let (mut found, mut failed_rounds, mut reason) = (0, 0, Stop::Undefined(Trap::Unreachable));
         let mut far = 0;
         for round in 0_usize.. {
@@ -323,7 +329,7 @@ impl Tester {
                     && source.interface.window == FAR_WINDOW;
                 self.draw(source, round, attempt);
                 if compares && round % STEERED_ONE_IN == 0 && round > tagged {
-                    self.steer_source(source);
+                    self.steer_source(source, Aim::Anything);
                 }
                 if options.calls_quiet_nans {
                     quiet_nans(source, &mut self.input.lanes);
@@ -351,6 +357,37 @@ impl Tester {
             }
         }
         if found == 0 && count > 0 { Err(skip_reason(reason)) } else { Ok(()) }
+    }
+
+    /// Shows `keep` the inputs that no draw is likely to give: hard operands and long loops.
+    fn each_probe(
+        &mut self,
+        source: Program<'_>,
+        options: Options,
+        mut keep: impl FnMut(&mut Self),
+    ) {
+        let hard = HardCase::all(source.function).into_iter().map(|it| (Some(it), None));
+        let long = LongRun::all(source, None, options).into_iter().map(|it| (None, Some(it)));
+        for ((case, long_run), round) in hard.chain(long).zip(self.sampler.tagged_rounds()..) {
+            self.sampler.long_run = long_run;
+            self.extra_steps = long_run.map_or(self.extra_steps, |_| MAX_STEPS);
+            let is_defined = |attempt: u32| {
+                self.draw(source, round, attempt);
+                case.into_iter().for_each(|it| self.steer_source(source, Aim::Hard(it)));
+                if options.calls_quiet_nans {
+                    quiet_nans(source, &mut self.input.lanes);
+                }
+                let outcome = self.close_and_run(source, Contents::Drawn);
+                !self.reaches_far()
+                    && outcome.and_then(|()| self.move_to(source, options.arena, round)).is_ok()
+            };
+            if (0..if case.is_some() { 2 } else { 1 }).any(is_defined) {
+                keep(self);
+            } else if long_run.is_some() && self.is_exhausted(source) {
+                break;
+            }
+        }
+        self.sampler.long_run = None;
     }
 
     fn reaches_far(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What the walker asks of the lanes that it routes.
 
-use laneproof_ir::{Attributes, BinaryOp, BlockId, Element, Flags, Lane, MemoryEffects, Predicate};
+use laneproof_ir::{Attributes, BinaryOp, Element, Flags, Lane, MemoryEffects, Predicate};
 
 use crate::float::FloatScalar;
 use crate::places::Places;
@@ -201,7 +201,7 @@ pub(crate) trait Domain {
     /// Checks that a result is the argument that is `returned`.
     fn require_same(&mut self, result: Self::Lane, argument: Self::Lane) -> Step;
     /// Notes that the outermost function has entered a block.
-    fn visit(&mut self, _block: BlockId) {}
+    fn visit(&mut self, _block: usize) {}
     /// Shows it the lanes of all open calls, at a moment when the walker holds no others.
     fn tidy(&mut self, _lanes: &mut [Self::Lane]) {}
 

@@ -12,6 +12,7 @@ mod moves;
 mod node;
 mod predicated;
 mod promises;
+mod record;
 
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ use laneproof_ir::{
 
 pub(crate) use self::domain::{Activation, Domain, Step, Stop, Trap};
 pub(crate) use self::promises::Contract;
+pub(crate) use self::record::{Event, Place, Record};
 use crate::intrinsics::Evaluator;
 use crate::program::{Entry, Instruction, Interface, Program, Slots, Uses};
 use crate::scalar::{Operation, Scalar};
@@ -250,9 +252,7 @@ impl<'a, D: Domain> Walker<'a, D> {
             self.spend(constant.places.count as usize)?;
             self.execute(domain, constant)?;
         }
-        if self.callers.is_empty() {
-            domain.visit(BlockId(0));
-        }
+        domain.visit(self.frame.slots.first_block);
         self.frame.end = entry.nodes.end;
         self.spend(self.frame.slots.block_work[0])
     }
@@ -313,9 +313,7 @@ impl<'a, D: Domain> Walker<'a, D> {
                 }
             }
         }
-        if self.callers.is_empty() {
-            domain.visit(block);
-        }
+        domain.visit(slots.first_block + block.0);
         domain.tidy(self.lanes);
         (self.frame.block, self.frame.next, self.frame.end) =
             (block, entry.body.start, entry.body.end);

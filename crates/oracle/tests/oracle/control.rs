@@ -18,8 +18,8 @@ fn reason(signature: &str, before: &str, after: &str) -> String {
     match Oracle::default()
         .check_refinement(&function(signature, before), &function(signature, after))
     {
-        Judgement::Unsupported(reason) | Judgement::PartlyTested(reason) => reason,
-        other => panic!("{other:?}"),
+        Judgement::Unsupported(reason) => reason,
+        other => other.note().unwrap_or_else(|| panic!("{other:?}")),
     }
 }
 

@@ -24,8 +24,8 @@ fn agrees_with_alive2() {
         differing += usize::from(verdict == "differs");
         match (verdict, oracle.refines(before[name], after[name])) {
             ("refines", Judgement::Proved) | ("differs", Judgement::Refuted(_)) => {}
-            ("refines", Judgement::Tested) if !name.starts_with("movement") => {}
-            ("differs", Judgement::Tested) => missed.push(name),
+            ("refines", Judgement::Tested(_)) if !name.starts_with("movement") => {}
+            ("differs", Judgement::Tested(_)) => missed.push(name),
             (_, judgement) => panic!("{name} {verdict}, but was judged {judgement:?}"),
         }
     }
@@ -44,7 +44,7 @@ fn each_edge_gets_the_verdict_of_its_header() {
             text.contains("; verdict: differs"),
             Oracle::default().check_refinement(before, after),
         ) {
-            (true, Judgement::Refuted(_)) | (false, Judgement::Proved | Judgement::Tested) => {}
+            (true, Judgement::Refuted(_)) | (false, Judgement::Proved | Judgement::Tested(_)) => {}
             (_, judgement) => panic!("{text}\n{judgement:?}"),
         }
     }
@@ -63,7 +63,7 @@ fn damaged_vector_loops_are_caught_and_sound_ones_run_in_full() {
             ("differs", Judgement::Refuted(found)) => {
                 assert!(found.to_string().contains("has a trip count of"), "{found}")
             }
-            ("agrees", Judgement::Tested) => {}
+            ("agrees", Judgement::Tested(_)) => {}
             (_, judgement) => panic!("{name} {verdict}, but was judged {judgement:?}"),
         }
     }
@@ -95,7 +95,7 @@ fn known_miscompiles_of_opt_are_refuted_on_bad_releases_only() {
                 let after = String::from_utf8(output.stdout).unwrap().parse().unwrap();
                 match Oracle::new(options).refines(&text.parse().unwrap(), &after) {
                     Judgement::Refuted(_) if is_bad => refuted += 1,
-                    Judgement::Proved | Judgement::Tested if !is_bad => {}
+                    Judgement::Proved | Judgement::Tested(_) if !is_bad => {}
                     judgement => panic!("{} through opt {release}: {judgement:?}", path.display()),
                 }
             }

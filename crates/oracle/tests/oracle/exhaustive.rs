@@ -249,12 +249,12 @@ fn check_family(
                 );
                 tally.refuted += 1;
             }
-            Judgement::Tested => tally.missed += usize::from(!holds(source, target)),
+            Judgement::Tested(_) => tally.missed += usize::from(!holds(source, target)),
             // Few inputs are defined, and none of them was tried.
             Judgement::Unsupported(reason) if reason.contains("undefined on every input") => {
                 tally.missed += usize::from(!holds(source, target));
             }
-            Judgement::Unsupported(reason) | Judgement::PartlyTested(reason) => {
+            Judgement::Unsupported(reason) => {
                 prop_assert!(false, "{reason}:\n{before}\n{after}")
             }
         }

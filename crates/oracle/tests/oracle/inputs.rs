@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use laneproof_ir::Lane;
-use laneproof_oracle::{Effort, Judgement, Options, Oracle, evaluate};
+use laneproof_oracle::{Effort, Judgement, Options, Oracle, Verdict, evaluate};
 
 use crate::rules::Verdict::*;
 use crate::rules::{check, check_with};
@@ -365,9 +365,12 @@ fn a_witness_shows_its_flaw_in_a_target_that_hides_it() {
          %r = icmp eq i64 %m, 17403938318444739147",
     );
     let (source, mut oracle) = (function("ret i1 false"), Oracle::default());
-    assert_eq!(oracle.refines(&source, &hashed), Judgement::Tested);
+    assert_eq!(oracle.refines(&source, &hashed).verdict(), Verdict::Tested);
     let Judgement::Refuted(example) = oracle.refines(&source, &plain) else { panic!() };
     oracle.lead_with(Some(example.witness));
     assert!(matches!(oracle.refines(&source, &hashed), Judgement::Refuted(_)));
-    assert_eq!(oracle.refines(&function("%r = icmp ne i64 %a, %a"), &hashed), Judgement::Tested);
+    assert_eq!(
+        oracle.refines(&function("%r = icmp ne i64 %a, %a"), &hashed).verdict(),
+        Verdict::Tested
+    );
 }

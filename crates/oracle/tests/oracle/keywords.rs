@@ -192,7 +192,7 @@ fn each_other_keyword_is_harmless_for_a_reason_or_is_named() {
                 assert!(!reason.is_empty());
                 "Proved"
             }
-            Treatment::Noted | Treatment::Licence => "PartlyTested",
+            Treatment::Noted | Treatment::Licence => "Tested",
             Treatment::Refused => "Refused",
         };
         let Some(said) = with_keyword(position, word) else { continue };

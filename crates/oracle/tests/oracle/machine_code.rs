@@ -30,7 +30,7 @@ fn run_with(
     let trials = oracle.trials(function, inputs.len()).unwrap();
     trials.iter().zip(inputs).find_map(|(trial, input)| {
         match oracle.check_run(function, trial, &machine(&input)) {
-            Judgement::Tested => None,
+            Judgement::Tested(_) => None,
             Judgement::Refuted(found) => Some(*found),
             other => panic!("{other:?}"),
         }

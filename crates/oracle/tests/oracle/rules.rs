@@ -25,7 +25,7 @@ pub(crate) fn verdict(
         .refines(&function(signatures[0], before), &function(signatures[1], after))
     {
         Judgement::Proved => Proved,
-        Judgement::Tested | Judgement::PartlyTested(_) => Tested,
+        Judgement::Tested(_) => Tested,
         Judgement::Unsupported(_) => Unsupported,
         Judgement::Refuted(found) if found.flaw == Flaw::WrongValue => WrongValue,
         Judgement::Refuted(found) if found.flaw == Flaw::MorePoison => MorePoison,

@@ -18,15 +18,11 @@ fn no_pair_is_proved_or_blamed_falsely() {
             [Err(reason), _] | [_, Err(reason)] => Judgement::Unsupported(reason.to_string()),
         };
         let is_right = match (header("; verdict: ").unwrap(), header("; at best: "), &judgement) {
-            (_, Some(part), Judgement::PartlyTested(said) | Judgement::Unsupported(said)) => {
-                said.contains(part)
+            (_, Some(part), _) => {
+                judgement.note().or(judgement.reason().cloned()).is_some_and(|it| it.contains(part))
             }
             ("differs", None, Judgement::Refuted(_)) => true,
-            (
-                "refines",
-                None,
-                Judgement::Proved | Judgement::Tested | Judgement::PartlyTested(_),
-            ) => true,
+            ("refines", None, Judgement::Proved | Judgement::Tested(_)) => true,
             _ => false,
         };
         if !is_right {

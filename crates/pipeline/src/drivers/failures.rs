@@ -120,7 +120,7 @@ impl Worker<'_> {
         }
 
         let mut investigation =
-            Investigation::new(tested, &harness.settings, (case, failure), origin, deadline);
+            Investigation::new(tested, &self.settings, (case, failure), origin, deadline);
         investigation.reproduce(batch, position)?;
         investigation.reduce()?;
         let seen = harness.ledger().hit(investigation.fingerprint(), change).map(Hit::of);

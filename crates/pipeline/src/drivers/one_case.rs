@@ -90,7 +90,7 @@ pub fn replay(
     case: Case,
     record: &Record,
 ) -> Result<Replayed, Error> {
-    let mut judgement = Judgement::Tested;
+    let mut judgement = Judgement::tested(0);
     for run in 0..if record.erratic { ERRATIC_RUNS } else { RUNS } {
         judgement = subject.judge_one(case, Phase::Confirm)?;
         match judgement {

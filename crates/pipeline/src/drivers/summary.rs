@@ -24,10 +24,10 @@ pub struct Tally {
 impl Tally {
     /// Counts one case.
     pub fn add(&mut self, judgement: &Judgement) {
-        self.partly_tested += u64::from(matches!(judgement, Judgement::PartlyTested(_)));
+        self.partly_tested += u64::from(judgement.extent().is_some_and(|it| !it.gaps.is_empty()));
         *match judgement {
             Judgement::Proved => &mut self.proved,
-            Judgement::Tested | Judgement::PartlyTested(_) => &mut self.tested,
+            Judgement::Tested(_) => &mut self.tested,
             Judgement::Unsupported(_) => &mut self.unsupported,
             Judgement::Refuted(_) => &mut self.failed,
         } += 1;

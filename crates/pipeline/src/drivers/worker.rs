@@ -1,7 +1,7 @@
 //! One thread of a run: its subjects and its counts.
 
-use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use laneproof_cases::Case;
@@ -9,7 +9,9 @@ use laneproof_findings::{Fingerprint, keep_aside};
 use laneproof_oracle::Verdict;
 
 use super::pace::Pace;
-use crate::{Changed, Error, Event, Harness, Judgement, Phase, Reason, Subject, Summary};
+use crate::{
+    Changed, Error, Event, Harness, Judgement, Phase, Reason, Settings, Spec, Subject, Summary,
+};
 
 /// A compiler that is at work at the deadline has this long to finish.
 const OVERTIME: Duration = Duration::from_millis(700);
@@ -38,6 +40,9 @@ pub(super) struct Place<'a> {
 pub(super) struct Worker<'a> {
     pub(super) harness: &'a Harness<'a>,
     pub(super) subjects: Vec<Box<dyn Subject>>,
+    /// What they were started from, and with.
+    specs: Vec<Arc<dyn Spec>>,
+    pub(super) settings: Settings,
     /// One for each subject.
     paces: Vec<Pace>,
     pub(super) summary: Summary,
@@ -55,6 +60,8 @@ impl<'a> Worker<'a> {
         Ok(Self {
             harness,
             subjects: subjects.collect::<Result<_, _>>()?,
+            specs: harness.specs.clone(),
+            settings: harness.settings.clone(),
             paces: harness.specs.iter().map(|spec| Pace::new(spec.appetite().slice_time)).collect(),
             summary: Summary::default(),
             deadline,
@@ -73,8 +80,58 @@ impl<'a> Worker<'a> {
         let spec = known.map_or_else(|| specs[0].with_flags(flags, settings), Ok)?;
         variants().insert(flags.into(), spec.clone());
         let Some(spec) = spec else { return Ok(false) };
-        self.subjects[0] = spec.start(settings)?;
+        (self.subjects[0], self.specs[0]) = (spec.start(settings)?, spec);
         Ok(true)
+    }
+
+    /// Starts a subject afresh, unless it has this seed. Any but the run's own is for tests alone.
+    fn reseed(&mut self, subject: usize, seed: u64) -> Result<(), Error> {
+        if seed != self.settings.seed {
+            (self.settings.seed, self.settings.only_tests) =
+                (seed, seed != self.harness.settings.seed);
+            self.subjects[subject] = self.specs[subject].start(&self.settings)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the cases that are only `tested` one seed after another, for as long as the settings ask.
+    /// Says which seed each judgement is of.
+    fn search_on(
+        &mut self,
+        subject: usize,
+        cases: &[Case],
+        judgements: &mut [Judgement],
+    ) -> Result<Vec<u64>, Error> {
+        let (mut seeds, mut spent) = (vec![self.settings.seed; cases.len()], Duration::ZERO);
+        while spent < self.settings.search_time && !self.ends_early() {
+            let open = Vec::from_iter(
+                (0..judgements.len()).filter(|&it| judgements[it].extent().is_some()),
+            );
+            if open.is_empty() {
+                break;
+            }
+            let (began, batch) = (Instant::now(), Vec::from_iter(open.iter().map(|&it| cases[it])));
+            self.reseed(subject, self.settings.seed.wrapping_add(1))?;
+            let again =
+                self.subjects[subject].judge(&batch, Phase::Confirm, &mut Default::default())?;
+            for (&at, again) in open.iter().zip(again) {
+                match (&mut judgements[at], again) {
+                    (Judgement::Tested(extent), Judgement::Tested(more)) => {
+                        extent.inputs += more.inputs;
+                        // What one seed has reached is not missed.
+                        if more.gaps.len() < extent.gaps.len() {
+                            extent.gaps = more.gaps;
+                        }
+                    }
+                    (passed, failed @ Judgement::Refuted(_)) => {
+                        (*passed, seeds[at]) = (failed, self.settings.seed)
+                    }
+                    _ => {}
+                }
+            }
+            spent += began.elapsed() / open.len() as u32;
+        }
+        Ok(seeds)
     }
 
     /// Whether the work in hand is to be left undone, which the summary then says.
@@ -149,7 +206,8 @@ impl<'a> Worker<'a> {
         let describe = |at: usize| Changed::of(&*self.subjects[subject], cases[at], origin());
         self.summary.changed.extend(changed.filter_map(describe));
         self.keep_emulator_faults();
-        let judgements = judgements?;
+        let mut judgements = judgements?;
+        let seeds = self.search_on(subject, cases, &mut judgements)?;
         // A function that stops the compiler by itself is no company for another.
         let is_compiled = |judgement: &Judgement| match judgement {
             Judgement::Refuted(failure) => failure.verdict.is_miscompile(),
@@ -171,6 +229,7 @@ impl<'a> Worker<'a> {
                 let company = || (0..cases.len()).filter(|&other| other == at || compiled[other]);
                 let batch = &Vec::from_iter(company().map(|other| cases[other]));
                 let position = company().take_while(|&other| other < at).count();
+                self.reseed(subject, seeds[at])?;
                 let began = Instant::now();
                 let hit;
                 (judgement, hit) =
@@ -189,6 +248,7 @@ impl<'a> Worker<'a> {
             }
             rows.push((judgement, finding));
         }
+        self.reseed(subject, self.harness.settings.seed)?;
         self.harness.has_begun.store(true, Ordering::Relaxed);
         (self.harness.tell)(Event::Progress(cases.len() as u64));
         Ok(())

@@ -156,7 +156,7 @@ impl<'a> Investigation<'a> {
             for _ in 0..tries {
                 let judgement = match self.subject.judge_one(step.case.case(), Phase::Confirm) {
                     Err(error) if error.is_breakdown() => return Err(error),
-                    judgement => judgement.unwrap_or(Judgement::Tested),
+                    judgement => judgement.unwrap_or(Judgement::tested(0)),
                 };
                 if let Some(failure) = judgement
                     .into_failure()
@@ -214,6 +214,7 @@ impl<'a> Investigation<'a> {
             failure,
             explanation,
             undef_inputs: self.settings.undef_inputs,
+            seed: self.settings.seed,
             timeout: self.settings.timeout,
         };
         let finding = draft.finish();

@@ -21,9 +21,9 @@ fn strict_oracle(effort: Effort) -> Oracle {
 fn assert_refines(oracle: &mut Oracle, before: &Function, after: &Function) {
     assert_eq!(after.verify_straight_line(), Ok(()), "{before}");
     match oracle.refines(before, after) {
-        Judgement::Proved | Judgement::Tested => {}
+        Judgement::Proved | Judgement::Tested(_) => {}
         Judgement::Refuted(found) => panic!("{before}\n{after}\n{found}"),
-        Judgement::Unsupported(reason) | Judgement::PartlyTested(reason) => {
+        Judgement::Unsupported(reason) => {
             panic!("{before}\n{after}\n{reason}")
         }
     }

@@ -152,7 +152,7 @@ impl<'a> Threads<'a> {
         (lanes.is_literal, lanes.breaches) = (behaviour == Behaviour::Plain, Some(Vec::new()));
         let buffers = buffers::lay_out(program, memory, Box::new(contents))?;
         visits.clear();
-        visits.resize(function.blocks.len(), 0);
+        visits.resize(layout.blocks, 0);
         storage.resize_with(arguments.len(), Storage::default);
 
         let (mut run, mut origins) =

@@ -21,7 +21,10 @@ impl Sampler {
             return self.loaded_pointer(role);
         }
         let index = self.objects.iter().position(|(it, ..)| it == owner).unwrap_or_else(|| {
-            let style = self.style_for(role);
+            let style = match (self.style_for(role), self.round.long) {
+                (Style::Small, Some((_, data))) => data,
+                (style, _) => style,
+            };
             self.objects.push((owner.clone(), style, 0));
             self.objects.len() - 1
         });
@@ -128,6 +131,8 @@ impl Sampler {
                 self.round.tag = self.round.tag % 251 + 1;
                 value | u128::from(self.round.tag) << (8 * byte)
             }),
+            Style::AllOnes => u128::MAX,
+            Style::SignedLeast => sign_bit(width),
             Style::Count => self.count().into(),
             // Beyond 32 bits, by itself or once it is scaled.
             Style::Index if self.reaches_far && width >= 32 && !role.is_compared => {

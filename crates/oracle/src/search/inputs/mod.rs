@@ -9,6 +9,7 @@ use fastrand::Rng;
 use laneproof_ir::{Attributes, Function, Lane, Node, Op, PointerFlags};
 use rustc_hash::FxHashMap;
 
+use super::long_runs::LongRun;
 use super::roles::{Role, RoleAnalysis};
 use crate::exceptions::rounding_of;
 use crate::input::{Input, Object, Owner, Reference, shared_globals};
@@ -41,6 +42,9 @@ pub(super) enum Style {
     Sweep(usize),
     /// Each byte has a number of its own.
     Tags,
+    /// One value in every lane, whose sums soon overflow.
+    AllOnes,
+    SignedLeast,
     /// A trip count, and an offset into memory.
     Count,
     Index,
@@ -77,6 +81,8 @@ pub(super) struct Round {
     /// The source has been undefined, so it gets small numbers and separate pointers.
     pub(super) is_cautious: bool,
     floats: Option<Floats>,
+    /// How many other bounds come before the one that is long, and the data, if one is.
+    pub(super) long: Option<(usize, Style)>,
     /// The next tag of memory.
     tag: u8,
 }
@@ -91,6 +97,10 @@ pub(crate) struct Sampler {
     global_roles: FxHashMap<Box<str>, Role>,
     pub(super) globals: Vec<Object>,
     pub(super) trip_counts: Vec<u32>,
+    /// The most iterations that one pass of a loop of the target is taken to do.
+    pub(super) longest_step: u32,
+    /// What the next inputs are, if they are long.
+    pub(crate) long_run: Option<LongRun>,
     /// Whether the target promises more `nonnull` than the source, so that null is worth trying.
     pub(super) adds_nonnull: bool,
     /// Whether a step may wrap, and that may show, so that the last addresses are worth trying.
@@ -125,6 +135,8 @@ impl Default for Sampler {
             global_roles: FxHashMap::default(),
             globals: Vec::new(),
             trip_counts: Vec::new(),
+            longest_step: 0,
+            long_run: None,
             adds_nonnull: false,
             may_wrap: false,
             may_free: false,
@@ -142,9 +154,9 @@ impl Default for Sampler {
 }
 
 impl Sampler {
-    /// Starts afresh, so that the same functions always get the same inputs.
+    /// Starts afresh, so that the same functions and seed always give the same inputs.
     pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<&Function>) {
-        self.rng.seed(0x1a9e);
+        self.rng.seed(0x1a9e ^ source.interface.seed);
         self.constants.clear();
         self.global_roles.clear();
         self.roles.clear();
@@ -236,17 +248,20 @@ impl Sampler {
         }
 
         let room = self.constants.len() + MAX_CONSTANTS / 2;
-        let of_nodes = function
-            .values()
-            .rev()
-            .filter_map(|(value, node)| Some((function.constant(value)?, node.ty.lane_bits())));
+        let bodies = with_callees(function);
+        let of_nodes = bodies.iter().flat_map(|body| {
+            body.values()
+                .rev()
+                .filter_map(|(value, node)| Some((body.constant(value)?, node.ty.lane_bits())))
+        });
         let lanes = of_nodes.flat_map(|(it, width)| {
             it.stored_lanes()
                 .iter()
                 .take(MAX_CONSTANTS)
                 .filter_map(move |lane| Some((lane.bits()?, width)))
         });
-        let cases = function.blocks.iter().flat_map(|block| match &block.exit {
+        let blocks = bodies.iter().flat_map(|body| body.blocks.iter().map(move |it| (body, it)));
+        let cases = blocks.flat_map(|(function, block)| match &block.exit {
             laneproof_ir::Exit::Switch { selector, cases, .. } => {
                 cases.iter().map(|&(case, _)| (case, function[*selector].ty.lane_bits())).collect()
             }
@@ -286,6 +301,11 @@ impl Sampler {
         let trip_count = self.trip_counts[round % self.trip_counts.len()];
         self.round =
             Round { trip_count, is_cautious, common: Some(Style::Tags), ..Round::default() };
+        if let Some(LongRun { count, data }) = self.long_run {
+            let bounds = self.roles.iter().filter(|role| role.is_count).count();
+            let long = Some((self.rng.usize(..bounds.max(1)), data));
+            self.round = Round { trip_count: count, is_cautious: true, long, ..self.round };
+        }
         match round.checked_sub(self.tagged_rounds()) {
             None => self.tag(source, round, &mut input.lanes),
             Some(round) => self.mix(source, round, &mut input.lanes),
@@ -305,6 +325,13 @@ impl Sampler {
             input.setting.freeing_call = (self.may_free && round % 5 == 2)
                 .then(|| self.rng.u32(..).trailing_zeros() as usize);
         }
+    }
+
+    /// Draws memory as in an earlier round, but in this style.
+    pub(super) fn resume(&mut self, round: Round, style: Style) {
+        self.objects.clear();
+        let floats = round.floats.filter(|it| matches!(it, Floats::SmallIntegers(_)));
+        (self.round, self.poison_one_in) = (Round { common: Some(style), floats, ..round }, 0);
     }
 
     /// Gives each byte, or each narrower lane, one digit of its number. The last round inverts the first.
@@ -357,6 +384,7 @@ impl Sampler {
         self.round.sweep = (!round.is_multiple_of(4)).then(|| round - round / 4 - 1);
         self.round.floats = match round {
             _ if !self.has_floats => None,
+            _ if self.round.long.is_some() => Some(Floats::SmallIntegers(1)),
             1 => Some(Floats::SignallingNans),
             4 | 10 => Some(Floats::OpposedZeros { is_negative: round == 10 }),
             7 => Some(Floats::NegativeZeros),

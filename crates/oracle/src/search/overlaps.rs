@@ -1,0 +1,110 @@
+//! Each distance between two arrays that a vector loop's run-time check must get right.
+//!
+//! Such a distance shows nothing unless the other arguments lead to the vector loop, so all are tried
+//! with the arguments of one input that did.
+
+use laneproof_ir::{Function, Op, PointerFlags, Type};
+
+use super::Tester;
+use super::inputs::{Round, Style};
+use crate::input::{Input, Reference};
+use crate::program::{Program, Uses};
+
+/// That the pointer at one position lies so many bytes past that at another.
+#[derive(Clone, Copy)]
+pub(super) struct Overlap {
+    fixed: usize,
+    moved: usize,
+    bytes: i64,
+}
+
+/// The input that went furthest into the target's vector loops, for the fewest steps.
+#[derive(Default)]
+pub(super) struct VectorInput {
+    /// The blocks that store vectors or compute with them, if a source without any has a loop.
+    blocks: Vec<usize>,
+    best: Option<(Input, Round)>,
+    depth: u32,
+    steps: usize,
+}
+
+impl VectorInput {
+    pub(super) fn new(source: Program<'_>, target: &Function) -> Self {
+        let is_wanted = source.uses(Uses::LOOPS)
+            && source.uses(Uses::POINTERS)
+            && !source.layout.uses.contains(Uses::LICENCE);
+        let has_vectors = |&block: &usize| {
+            let nodes = &target.nodes[target.blocks[block].nodes.clone()];
+            nodes.iter().any(|it| it.ty.is_vector() && it.op.is_instruction())
+        };
+        let blocks = (0..target.blocks.len()).filter(|_| is_wanted).filter(has_vectors).collect();
+        Self { blocks, ..Self::default() }
+    }
+
+    /// Considers the input that has just passed.
+    pub(super) fn consider(&mut self, tester: &Tester) {
+        let depth = self.blocks.iter().map(|&it| tester.target.visits[it].min(2)).sum();
+        let steps = tester.source.steps;
+        if depth > self.depth || depth == self.depth && steps < self.steps {
+            (self.depth, self.steps) = (depth, steps);
+            self.best = Some((tester.input.clone(), tester.sampler.round));
+        }
+    }
+
+    /// The overlaps to try, the likeliest first. One pass of a vector loop does `step` iterations.
+    pub(super) fn overlaps(&self, source: Program<'_>, tester: &Tester) -> Vec<Overlap> {
+        let Some((input, round)) = &self.best else { return Vec::new() };
+        let own = PointerFlags::NOALIAS
+            | PointerFlags::BYVAL
+            | PointerFlags::DEAD_ON_RETURN
+            | PointerFlags::SRET;
+        let params = source.interface.params.iter().enumerate();
+        let arrays = Vec::from_iter(params.filter_map(|(index, param)| {
+            let promises = source.promises(index);
+            (param.ty == Type::POINTER && !promises.pointer.intersects(own)).then_some(())?;
+            let object = &input.objects[Reference::of(input.lanes[param.start])?.object];
+            let align = tester.sampler.roles[index].align.max(promises.align).max(1);
+            Some((param.start, align, !object.writable.is_empty()))
+        }));
+        let function = source.function;
+        let stores = function.nodes.iter().filter(|it| matches!(it.op, Op::Store(_)));
+        let widest =
+            stores.map(|it| function[it.operands[0]].ty.lane_bits() / 8).max().unwrap_or(1);
+        let (step, trips) = (i64::from(tester.sampler.longest_step), i64::from(round.trip_count));
+        let mut distances = Vec::new();
+        for distance in
+            [1, 2, step - 1, step, 3, step / 2, trips - 1, trips, 0].into_iter().chain(4..=step + 1)
+        {
+            distances.extend((!distances.contains(&distance)).then_some(distance));
+        }
+        let mut overlaps = Vec::new();
+        for distance in distances {
+            for (at, &(moved, align, is_written)) in arrays.iter().enumerate() {
+                for &(fixed, other_align, _) in arrays[..at].iter().filter(|it| it.2 || is_written)
+                {
+                    let bytes = distance * i64::from(align.max(other_align).max(widest));
+                    overlaps.push(Overlap { fixed, moved, bytes });
+                    overlaps.extend((bytes != 0).then_some(Overlap {
+                        fixed,
+                        moved,
+                        bytes: -bytes,
+                    }));
+                }
+            }
+        }
+        overlaps
+    }
+
+    /// Gives the tester those arguments, with this overlap and memory that is yet to be drawn.
+    pub(super) fn apply(&self, Overlap { fixed, moved, bytes }: Overlap, tester: &mut Tester) {
+        let Some((best, round)) = &self.best else { return };
+        let input = &mut tester.input;
+        input.clone_from(best);
+        input.lanes.truncate(best.param_lanes());
+        input.data.clear();
+        if let Some(base) = Reference::of(input.lanes[fixed]) {
+            input.lanes[moved] = Reference { offset: base.offset + bytes, ..base }.lane();
+        }
+        tester.sampler.resume(*round, if round.is_cautious { Style::Small } else { Style::Random });
+    }
+}
