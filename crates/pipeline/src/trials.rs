@@ -7,7 +7,7 @@ use std::ops::Range;
 use laneproof_cases::Case;
 use laneproof_exec::{Conditions, Effects, Fault, Segment};
 use laneproof_findings::Failure;
-use laneproof_ir::{ByteOrder, Element, Extension, Frame, Function, Observed, Type};
+use laneproof_ir::{ByteOrder, Element, Extension, Frame, Function, Observed, Slot, Type};
 use laneproof_oracle::{Flaw, Oracle, Owner, Region, Trial, Verdict};
 
 use crate::effects::{Unseen, wrong_accesses};
@@ -48,6 +48,10 @@ impl Run {
     pub fn frames(&self) -> Option<&[u8]> {
         if let Self::Frames { frames, .. } = self { Some(frames) } else { None }
     }
+}
+
+fn padded_bytes(slot: &Slot) -> usize {
+    slot.bytes.next_power_of_two().max(Frame::MIN_SLOT)
 }
 
 fn signalling_nan(element: Element) -> Option<u64> {
@@ -157,7 +161,7 @@ impl<'a> Trials<'a> {
         // A caller may pass the padding along with a narrow value, and nothing says that it is zero.
         for (frame, trial) in self.frames.chunks_exact_mut(self.frame.bytes()).zip(&self.trials) {
             for slot in self.frame.params() {
-                let size = slot.bytes.next_power_of_two().max(Frame::MIN_SLOT);
+                let size = padded_bytes(slot);
                 let (padding, element) =
                     (&mut frame[slot.offset..][slot.bytes..size], slot.ty.element());
                 padding.fill(0xa5);
@@ -230,7 +234,8 @@ impl<'a> Trials<'a> {
                 if let Run::Frames { effects, .. } = run { effects.get(call) } else { None };
             let trial = &self.trials[index];
             let is_watched = self.conditions.get(index).is_some_and(|it| !it.watched.is_empty());
-            let wrong = self.insight.wrong_flags(trial, effects, &mut unseen).or_else(|| {
+            let wrong_flags = self.insight.wrong_flags(trial, effects, &mut unseen);
+            let wrong = wrong_flags.map(|it| it + self.spare_lanes()).or_else(|| {
                 is_watched
                     .then(|| wrong_accesses((trial, &self.memory[index]), effects, &mut unseen))?
             });
@@ -239,6 +244,17 @@ impl<'a> Trials<'a> {
             }
         }
         Unseen::note(&unseen).map_or(Judgement::Tested, Judgement::PartlyTested)
+    }
+
+    /// What the input does not show of the lanes that a caller may pass along.
+    fn spare_lanes(&self) -> &'static str {
+        let is_padded = |it: &Slot| {
+            it.ty.is_vector() && it.ty.element().is_float() && it.bytes < padded_bytes(it)
+        };
+        match self.frame.params().iter().any(is_padded) {
+            true => "; the lanes past the end of a short vector may hold signalling NaNs",
+            false => "",
+        }
     }
 
     /// What the code left behind after one trial, which was this call of a run.

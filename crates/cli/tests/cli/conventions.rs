@@ -129,7 +129,7 @@ fn each_register_that_must_be_kept_is_watched() {
 #[ignore = "needs llc-22, lld, qemu-user and Node.js"]
 fn a_narrow_argument_has_garbage_above_it() {
     let (bench, module) = (Bench::new(), text_of("widen.ll"));
-    // On x86 and AArch64, llc extends the argument again whatever it is told.
+    // On the others the edit need not change the code.
     let trusts =
         |it: &&Target| !["llvm.x86.", "llvm.aarch64.", "llvm.wasm."].contains(&it.intrinsics);
     for target in Target::ALL.iter().filter(trusts) {
@@ -139,10 +139,12 @@ fn a_narrow_argument_has_garbage_above_it() {
 
 #[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
-fn code_whose_encodings_mean_something_else_is_not_run() {
+fn code_for_other_encodings_or_registers_is_not_run() {
     let (bench, flags) = (Bench::new(), "-mtriple=riscv64-linux-gnu -mattr=+m,+zfinx,+zdinx");
     bench.check(2, (&text_of("fadd.ll"), ""), flags).says("takes over the encodings");
     bench.check(0, (&text_of("int.ll"), ""), flags);
+    let embedded = "-mtriple=riscv32-linux-gnu -target-abi=ilp32e";
+    bench.check(2, (&text_of("int.ll"), ""), embedded).says("need not keep s2");
 }
 
 #[test]
@@ -186,6 +188,14 @@ fn ordered_accesses_keep_their_number_width_and_order() {
 }
 
 #[test]
+#[ignore = "needs llc-22"]
+fn a_volatile_load_that_llc_makes_conditional_is_caught() {
+    let (desk, file) = (Desk::new(), corpus("conventions/x86_cmov_skips_volatile_load.ll"));
+    desk.run(1, &format!("check {file} --no-reduce -- llc-22 {X86}")).says("0 times");
+    desk.run(0, &format!("check {file} -- llc-22 {X86} -x86-cmov-converter=false"));
+}
+
+#[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
 fn an_offset_that_is_cut_to_32_bits_is_caught() {
     let bench = Bench::new();
@@ -204,6 +214,18 @@ fn an_offset_that_is_cut_to_32_bits_is_caught() {
     bench.catches((&function("-1073741825", load), "s/1073741825/1/"), X86, "wrong-value");
     bench.catches((&function("%i", load), cut), X86, "wrong-value");
     bench.catches((&function("%i", store), cut), X86, "wrong-value");
+}
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn a_fault_beside_ldexp_or_frexp_is_not_laid_on_their_helpers() {
+    let (bench, module) = (Bench::new(), text_of("routines.ll"));
+    let fault =
+        "s/%out = \\(call .*f64.i32\\)(double %x/%y = fneg double %x\\n%out = \\1(double %y/";
+    for flags in [X86, "-mtriple=s390x-linux-gnu"] {
+        let said = bench.check(1, (&module, fault), flags);
+        assert_eq!(["ldd", "fr"].map(|it| row(&said, it)["verdict"].clone()), ["wrong-value"; 2]);
+    }
 }
 
 #[test]

@@ -35,6 +35,9 @@ pub(super) fn read(bytes: &[u8], triple: &str) -> Result<Object, ExecError> {
     object.keeps_floats = e_flags & object.target.double_abi.0 == object.target.double_abi.1;
     if let Some(attributes) = file.section_by_name(".riscv.attributes") {
         let text = String::from_utf8_lossy(attributes.data().map_err(bad)?);
+        if e_flags & EF_RISCV_RVE != 0 && ["rv32i", "rv64i"].iter().any(|it| text.contains(it)) {
+            return Err(ExecError::UnknownTarget(": this ABI need not keep s2 to s11"));
+        }
         // Each ends in a version such as `1p0`.
         let name = |word: &str| {
             let (name, _) = word.split('\0').next()?.rsplit_once('p')?;

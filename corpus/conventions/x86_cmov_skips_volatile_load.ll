@@ -1,0 +1,10 @@
+; run: llc -mtriple=x86_64-linux-gnu
+; bad: 22
+; kind: wrong-code
+; why: a volatile load is folded into a cmov, which then becomes a branch around the load
+; input: %c = true; %p must be read once, and is not read
+define i32 @x86_cmov_skips_volatile_load(i1 %c, i32 %a, ptr %p) {
+  %x = load volatile i32, ptr %p
+  %r = select i1 %c, i32 %a, i32 %x
+  ret i32 %r
+}
