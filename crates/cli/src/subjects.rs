@@ -29,7 +29,7 @@ pub(crate) struct Execution {
     /// Run machine code under this emulator, such as 'qemu-x86_64 -cpu max'
     #[arg(long, value_name = "COMMAND")]
     runner: Option<String>,
-    /// Judge and run code for scalable vectors at these lengths [default: the three shortest that its flags allow]
+    /// Judge and run code for scalable vectors at these lengths [default: three that its flags allow]
     #[arg(long, value_name = "BITS", value_delimiter = ',', value_parser = inputs::vector_bits)]
     vector_bits: Vec<u32>,
     /// Let arguments be undef as well as poison

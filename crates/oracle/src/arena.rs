@@ -50,14 +50,14 @@ impl Arena {
             return Err(Stop::Undecided("memory of over 16 objects"));
         }
         let (first, stride, bytes) = match self.far {
-            _ if !object.is_sparse() => (
+            _ if !object.reaches_far() => (
                 if is_written { self.writable } else { self.read_only },
                 self.stride,
                 self.slot_bytes,
             ),
             Some((first, room)) => {
                 let stride = room / self.slots as u64;
-                if object.extent.end - object.extent.start > (stride / 2) as i64 {
+                if object.extent.end.max(0) - object.extent.start.min(0) > (stride / 2) as i64 {
                     return Err(Stop::Undecided(
                         "an object too large for the room in machine code",
                     ));

@@ -109,6 +109,12 @@ impl Object {
         !self.is_global() && self.extent.end - self.extent.start > MAX_OBJECT_BYTES
     }
 
+    /// Whether machine code needs far room for it. Beside a low slot, a pointer from which its bytes
+    /// lie far could only reach them by wrapping, which C does not allow.
+    pub(crate) fn reaches_far(&self) -> bool {
+        self.is_sparse() || self.extent.start.abs() > WINDOW
+    }
+
     #[inline]
     pub(crate) fn is_writable(&self, offsets: &Range<i64>) -> bool {
         let next = self.writable.partition_point(|it| it.end < offsets.end);

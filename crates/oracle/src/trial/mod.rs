@@ -354,7 +354,7 @@ impl Tester {
     }
 
     fn reaches_far(&self) -> bool {
-        self.input.objects.iter().any(Object::is_sparse)
+        self.input.objects.iter().any(Object::reaches_far)
     }
 
     /// Moves the objects of a closed input to where machine code can have them.
