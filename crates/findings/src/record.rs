@@ -7,7 +7,7 @@ use laneproof_oracle::table::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::{CaseSet, Change, Clues, Fingerprint};
-use use std::num::NonZeroU64;;
+use std::num::NonZeroU64;
 
 /// The version of `finding.json`. A release reads its own and all earlier ones.
 pub(crate) const FORMAT: u32 = 2;

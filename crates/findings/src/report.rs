@@ -44,8 +44,8 @@ pub struct Draft<'a> {
     pub explanation: Explanation,
     /// Whether arguments could be undef.
     pub undef_inputs: bool,
-/// The seed of the inputs.
-pub seed: u64,
+    /// The seed of the inputs.
+    pub seed: u64,
     /// The CPU time after which a compiler hung.
     pub timeout: Duration,
 }
@@ -107,7 +107,8 @@ impl Draft<'_> {
             pass: self.failure.pass,
             baseline: self.failure.change,
             compiler: self.explanation.compiler,
-            undef_inputs: self.undef_inputs, seed: self.seed.try_into().ok(),
+            undef_inputs: self.undef_inputs,
+            seed: self.seed.try_into().ok(),
             vector_bits: self.failure.machine.vector_bits,
             timeout: self.timeout,
             found: UNIX_EPOCH + Duration::from_secs(now.as_secs()),
@@ -125,7 +126,7 @@ impl Draft<'_> {
     /// The command that shows the failure on this file. A closure has none.
     fn command(&self, file: &str) -> Option<String> {
         let mut inputs = String::from(if self.undef_inputs { " --undef-inputs" } else { "" });
-inputs.extend((self.seed != 0).then(|| format!(" --seed {}", self.seed)));
+        inputs.extend((self.seed != 0).then(|| format!(" --seed {}", self.seed)));
         Some(match &self.explanation.rerun {
             Rerun::Compiler(command) if self.explanation.source.is_some() => {
                 format!("laneproof check {file}{inputs} -- {command}")
