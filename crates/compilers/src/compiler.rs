@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use laneproof_emit::languages::C_WITH_LONG_CONSTANTS;
 use laneproof_exec::Target;
 use laneproof_ir::{ByteOrder, Pointers};
 use laneproof_pipeline::Settings;
@@ -14,6 +15,7 @@ use crate::call::Support;
 use crate::flags::Flags;
 use crate::installed::{FIRST_LLVM, programs_on_path};
 use crate::invocation::Invocation;
+use crate::meaning::Meaning;
 use crate::probe::{Probe, probe};
 use crate::run::time_for;
 use crate::{CompilerError, Toolchain};
@@ -24,6 +26,8 @@ pub struct Compiler {
     command: Arc<[OsString]>,
     pub(crate) invocation: Arc<Invocation>,
     pub(crate) probe: Arc<Probe>,
+    /// What its options let it do.
+    pub(crate) meaning: Arc<Meaning>,
     pub(crate) support: Arc<Support>,
     /// For each triple, the llc that makes the callers of somebody's own C.
     pub(crate) llcs: Arc<Mutex<HashMap<String, Self>>>,
@@ -47,9 +51,14 @@ impl Compiler {
     /// Finds out what `command` is, and that it takes its flags. It may be opt or llc from release
     /// 13 on, GCC, clang, rustc, or a script around one that passes on its arguments and standard streams.
     pub fn new(command: &[OsString], settings: &Settings) -> Result<Self, CompilerError> {
-        let (invocation, probe) = probe(command, settings)?;
+        let (mut invocation, probe) = probe(command, settings)?;
+        let meaning = invocation.meaning()?;
+        if let Some(reader) = invocation.reader.as_mut().filter(|_| meaning.has_single_constants) {
+            reader.dialect.syntax = &C_WITH_LONG_CONSTANTS;
+        }
         Ok(Self {
             command: command.into(),
+            meaning: meaning.into(),
             invocation: invocation.into(),
             probe: probe.into(),
             support: Arc::default(),
@@ -101,6 +110,11 @@ impl Compiler {
     pub(crate) fn with_flags(&self, flags: Flags) -> Self {
         let invocation = Invocation { flags, ..Invocation::clone(&self.invocation) };
         Self { invocation: invocation.into(), confirmed: Arc::default(), ..self.clone() }
+    }
+
+    /// The same compiler, for a function whose pragmas change what its options mean.
+    pub(crate) fn with_meaning(&self, meaning: Meaning) -> Self {
+        Self { meaning: meaning.into(), ..self.clone() }
     }
 
     /// The CPU time after which a run on this text alone is a hang.
@@ -157,11 +171,7 @@ impl Compiler {
     /// The fast-math flags that its options grant to every operation, and whether they let
     /// subnormals be flushed.
     pub fn float_licences(&self) -> (laneproof_ir::Flags, bool) {
-        let flags = &self.invocation.flags;
-        self.invocation.reader.map_or_else(
-            || flags.float_licences(),
-            |it| (it.frontend.float_licences)(flags, it.fuses),
-        )
+        (self.meaning.licences(), self.meaning.flushes_subnormals)
     }
 
     /// The byte order that it gives a module that names none.

@@ -3,8 +3,6 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 
-use laneproof_ir::Flags as FastMath;
-
 /// Options that are joined to a value in the next word, which may itself start with a dash.
 const TAKE_VALUES: &[&str] = &[
     "o",
@@ -80,27 +78,6 @@ impl Flags {
             features.filter_map(|it| it.strip_prefix("+zvl")?.strip_suffix('b')?.parse().ok());
         least.chain(bound("-vector-bits-min")).fold(0, u32::max)
             ..=bound("-vector-bits-max").unwrap_or(u32::MAX)
-    }
-
-    /// The fast-math flags that the options grant to every operation, and whether they let subnormals
-    /// be flushed.
-    pub(crate) fn float_licences(&self) -> (FastMath, bool) {
-        let is_on = |value: Option<&str>| !matches!(value, Some("false" | "0"));
-        let licence = |(name, value): (&str, Option<&str>)| match name {
-            "enable-unsafe-fp-math" if is_on(value) => {
-                FastMath::FAST - FastMath::NNAN - FastMath::NINF
-            }
-            "enable-no-nans-fp-math" if is_on(value) => FastMath::NNAN,
-            "enable-no-infs-fp-math" if is_on(value) => FastMath::NINF,
-            "enable-no-signed-zeros-fp-math" if is_on(value) => FastMath::NSZ,
-            "enable-approx-func-fp-math" if is_on(value) => FastMath::AFN,
-            "fp-contract" if value == Some("fast") => FastMath::CONTRACT,
-            _ => FastMath::empty(),
-        };
-        let flushes = |(name, value): (&str, Option<&str>)| {
-            name.starts_with("denormal-fp-math") && value != Some("ieee")
-        };
-        (self.options().map(licence).collect(), self.options().any(flushes))
     }
 
     /// Whether `-mattr` takes something away from the target.

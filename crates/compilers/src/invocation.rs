@@ -3,12 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use laneproof_pipeline::Settings;
 
 use crate::flags::Flags;
+use crate::meaning::{self, Meaning};
 use crate::run::{Limits, Run};
 use crate::source::Reader;
 use crate::stamps::Stamps;
@@ -112,7 +113,22 @@ impl Invocation {
         Ok(run)
     }
 
-    /// What it prints when it is given its flags and these words.
+    /// The CPU time for an answer that takes no compiling.
+    pub(crate) fn patience(&self) -> Limits {
+        Limits::total(self.settings.timeout.max(Duration::from_secs(10)))
+    }
+
+    /// What its flags let it do.
+    pub(crate) fn meaning(&self) -> Result<Meaning, CompilerError> {
+        let Some(Reader { frontend, .. }) = self.reader else {
+            let mut meaning = Meaning::default();
+            meaning::llvm::follow(&self.flags, &mut meaning);
+            return Ok(meaning);
+        };
+        (frontend.meaning)(&|words| self.ask(words, "", self.patience()), &self.flags)
+    }
+
+    /// What it prints when it is given its flags and these words: its output, or else its log.
     pub(crate) fn ask(
         &self,
         words: &[&str],
@@ -124,6 +140,7 @@ impl Invocation {
         let run = self.execute(command, input, limits)?;
         let command = [std::slice::from_ref(&self.program), self.flags.words()].concat();
         match run.succeeded() {
+            true if run.stdout.is_empty() => Ok(run.stderr),
             true => Ok(String::from_utf8_lossy(&run.stdout).into_owned()),
             false => Err(CompilerError::refused(&command, run.stderr.trim().into())),
         }

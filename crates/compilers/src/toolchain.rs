@@ -4,6 +4,8 @@ use laneproof_emit::{Dialect, Syntax};
 
 use crate::CompilerError;
 use crate::flags::Flags;
+use crate::meaning::Meaning;
+use crate::response::Split;
 
 /// One kind of compiler, in any release.
 #[derive(Debug)]
@@ -47,9 +49,12 @@ pub(crate) struct Frontend {
     pub(crate) compiles_own_c: bool,
     /// The user's options that say where the input and the output are, and in which form.
     pub(crate) dropped_options: &'static [&'static str],
-    /// The fast-math flags that the options grant to every operation, and whether they let subnormals
-    /// be flushed.
-    pub(crate) float_licences: fn(&Flags, fuses: bool) -> (laneproof_ir::Flags, bool),
+    /// How it reads a response file.
+    pub(crate) split_response: Split,
+    /// What the options that it is asked with let it do.
+    pub(crate) meaning: fn(Ask, &Flags) -> Result<Meaning, CompilerError>,
+    /// Whose pragmas and attributes change that within a file.
+    pub(crate) pragmas: Option<Pragmas>,
     /// The flags of each run, which reads a library's source from standard input.
     pub(crate) quiet_flags: &'static [&'static str],
     pub(crate) object_flag: &'static str,
@@ -70,6 +75,15 @@ pub(crate) struct Frontend {
     pub(crate) optimisations: fn(Ask) -> Result<Vec<String>, CompilerError>,
 }
 
+/// The two families of pragmas that change what C means. Each compiler ignores the other's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pragmas {
+    /// `GCC optimize` and `GCC target`, and their attributes, which add options for a function.
+    Gnu,
+    /// `clang fp`, `float_control` and `STDC FP_CONTRACT`, which show in clang's IR.
+    Clang,
+}
+
 /// What a build of a compiler of source has turned out to be.
 #[derive(Clone, Debug)]
 pub(crate) struct Identity {
@@ -77,8 +91,6 @@ pub(crate) struct Identity {
     /// The number after the name of its packaged program.
     pub(crate) release: Option<u32>,
     pub(crate) dialect: Dialect,
-    /// Whether it fuses a product and a sum of different statements without being asked.
-    pub(crate) fuses: bool,
     /// A flag without which its code could not be run.
     pub(crate) needed_flag: Option<&'static str>,
     /// The flag that gives clang its default language.
@@ -97,12 +109,11 @@ pub(crate) struct Said<'a> {
 impl Identity {
     /// That of a build of which only the target is known.
     pub(crate) fn new(syntax: &'static Syntax, triple: &str) -> Self {
-        let (release, fuses, needed_flag, standard) = Default::default();
+        let (release, needed_flag, standard) = Default::default();
         Self {
             triple: triple.into(),
             release,
             dialect: Dialect::new(syntax),
-            fuses,
             needed_flag,
             standard,
         }

@@ -52,6 +52,6 @@ impl Dialect {
     /// The definition of a caller under this name.
     pub fn define_caller(&self, name: &str, Caller { params, statement }: &Caller) -> String {
         let prototype = (self.syntax.prototype)(name, params, None);
-        format!("{}{prototype} {{\n  {statement}\n}}\n", (self.syntax.linkage)(Linkage::Exported))
+        format!("{}{prototype} {{\n  {statement}\n}}\n", (self.syntax.linkage)(Linkage::Caller))
     }
 }

@@ -194,6 +194,8 @@ pub(crate) enum Jumps {
 pub enum Linkage {
     /// Any code.
     Exported,
+    /// The executor, in the usual convention of its target.
+    Caller,
     /// Its own file.
     Private,
     /// The same, with a real call.

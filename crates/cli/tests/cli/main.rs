@@ -10,6 +10,7 @@ mod contract;
 mod emulator;
 mod files;
 mod findings;
+mod flags;
 mod foreign;
 mod gates;
 mod github;

@@ -5,7 +5,6 @@ mod source;
 
 use std::ffi::OsString;
 use std::process::Command;
-use std::time::Duration;
 
 use laneproof_exec::{Object, Target};
 use laneproof_ir::{ByteOrder, Module};
@@ -14,7 +13,8 @@ use laneproof_pipeline::Settings;
 pub(crate) use self::answer::Probe;
 use crate::flags::Flags;
 use crate::invocation::Invocation;
-use crate::run::{End, Limits, Run};
+use crate::response::{expanded, split_as_gnu};
+use crate::run::{End, Run};
 use crate::stamps::{LIST_LOADED, Stamps};
 use crate::toolchains::llvm::{LLC, OPT};
 use crate::{CompilerError, Toolchain, diagnosis, health};
@@ -31,14 +31,13 @@ pub(crate) fn probe(
     settings: &Settings,
 ) -> Result<(Invocation, Probe), CompilerError> {
     let (program, words) = command.split_first().ok_or(CompilerError::Empty)?;
-    let limits = Limits::total(settings.timeout.max(Duration::from_secs(10)));
-    let flags = Flags::new(words);
     // The leading words belong to the program, as in `nice llc`.
     let leading = words.iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-"));
     let mut invocation = Invocation {
         stamps: Stamps::of([program].into_iter().chain(leading.clone()).map(|it| &**it)),
-        ..Invocation::of(program, flags.clone(), settings.clone())
+        ..Invocation::of(program, Flags::default(), settings.clone())
     };
+    let limits = invocation.patience();
 
     let mut ask = Command::new(program);
     ask.args(leading).arg("--version").envs([LIST_LOADED]);
@@ -52,6 +51,7 @@ pub(crate) fn probe(
     let number = version.rsplit("version ").next().and_then(|it| it.split('.').next());
     invocation.major_version = number.and_then(|number| number.parse().ok());
 
+    let flags = Flags::new(&expanded(words, split_as_gnu));
     let lists_targets = about.contains("Registered Targets");
     let tools = if lists_targets { [&LLC, &OPT] } else { [&OPT, &LLC] };
     let mut complaint = None;

@@ -6,7 +6,9 @@ use laneproof_exec::Object;
 use laneproof_ir::{ByteOrder, Function};
 
 use super::answer::Probe;
+use crate::flags::Flags;
 use crate::invocation::Invocation;
+use crate::response::expanded;
 use crate::run::{End, Limits};
 use crate::source::Reader;
 use crate::toolchain::Identity;
@@ -21,16 +23,16 @@ pub(super) fn probe(
 ) -> Result<Option<Probe>, CompilerError> {
     let mut frontends = TOOLCHAINS.iter().filter_map(|&it| Some((it, it.frontend()?)));
     let recognised = frontends.find(|(_, it)| (it.recognises)(about));
-    let Some((toolchain, frontend)) =
-        recognised.filter(|_| invocation.flags.value("x") != Some("ir"))
-    else {
+    let Some((toolchain, frontend)) = recognised else { return Ok(None) };
+    let flags = Flags::new(&expanded(&command[1..], frontend.split_response));
+    if flags.value("x") == Some("ir") {
         return Ok(None);
-    };
-    invocation.flags = invocation.flags.without(|name| frontend.dropped_options.contains(&name));
+    }
+    invocation.flags = flags.without(|name| frontend.dropped_options.contains(&name));
     let identity =
         (frontend.identify)(&|words| invocation.ask(words, "", limits), &invocation.flags)?;
     let unknown = || CompilerError::refused(command, "it is no compiler that is known".into());
-    let Identity { triple, release, mut dialect, fuses, needed_flag, standard } =
+    let Identity { triple, release, mut dialect, needed_flag, standard } =
         identity.ok_or_else(unknown)?;
     dialect.syntax = frontend.syntax;
     invocation.flags = invocation.flags.clone().with_all(needed_flag);
@@ -59,7 +61,7 @@ pub(super) fn probe(
     let target = Object::read(run.stdout, &triple).ok().map(|object| object.target());
     dialect.pointer_bits = target.map_or(dialect.pointer_bits, |it| it.pointer_bits as u8);
     dialect.byte_order = byte_order;
-    invocation.reader = Some(Reader { frontend, dialect, fuses, release, standard });
+    invocation.reader = Some(Reader { frontend, dialect, release, standard });
     let (version, triple) = (about.lines().next().unwrap_or_default().into(), Some(triple));
     Ok(Some(Probe {
         toolchain,

@@ -13,24 +13,27 @@ use crate::flags::Flags;
 use crate::installed::newest;
 use crate::invocation::Invocation;
 use crate::run::{Limits, Run};
+use crate::toolchains::clang::{SHOW_JOBS, read_jobs};
 
 const PATIENCE: Duration = Duration::from_secs(300);
 const UNOPTIMISED: &[&str] = &[
     "-O0",
     "-S",
     "-emit-llvm",
-    "-w",
-    "-fno-color-diagnostics",
-    "-fno-crash-diagnostics",
     "-fno-discard-value-names",
     "-fno-math-errno",
     "-fno-stack-protector",
     "-Xclang",
     "-disable-O0-optnone",
     // The IR of what C leaves undefined often gives only poison. With these it ends in `unreachable`.
-    "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin,bool,array-bounds",
+    "-fsanitize=shift,integer-divide-by-zero,float-cast-overflow,builtin,bool,array-bounds",
     "-fsanitize-trap=all",
+    "-o",
+    "-",
 ];
+/// This check is made even where overflow wraps.
+const OVERFLOW_CHECK: &str = "-fsanitize=signed-integer-overflow";
+const QUIET: &[&str] = &["-w", "-fno-color-diagnostics", "-fno-crash-diagnostics"];
 
 /// Runs the newest release of one of LLVM's programs, for a purpose that an error names.
 fn run_newest(
@@ -82,28 +85,66 @@ pub(crate) fn read_c(
     let name = spelled(path.as_os_str());
     let text = format!("#line 1 \"{name}\"\n{text}");
 
-    let compile = |flags: &[OsString]| {
-        let mut words = vec![OsString::from("-ffp-contract=off")];
-        words.extend(carried.iter().map(Into::into).chain(flags.iter().cloned()));
-        words.extend(UNOPTIMISED.iter().chain(&["-o", "-", "-xc", "-"]).map(Into::into));
-        run_newest(("clang", "to read C", "clang-22"), &words, text.as_bytes())
-    };
-    let mut compiled = compile(flags)?;
-    // GCC has options for the machine that clang lacks, and that only tune its code.
-    let said = &compiled.1.stderr;
-    let is_unknown = |flag: &OsStr| {
-        let is_named = |line: &str| {
-            line.contains("error: un") && line.contains(&format!("'{}'", flag.display()))
-        };
-        flag.as_encoded_bytes().starts_with(b"-m") && said.lines().any(is_named)
-    };
-    let known = Vec::from_iter(flags.iter().filter(|it| !is_unknown(it)).cloned());
-    if known.len() < flags.len() {
-        compiled = compile(&known)?;
-    }
+    let words = ["-ffp-contract=off"].into_iter().chain(carried.iter().map(String::as_str));
+    let module =
+        Clang::new(words.map(Into::into).chain(flags.iter().cloned()).collect())?.ir(&text)?;
     carried.retain(|flag| own::is_carried(flag));
-    let own = if for_c_compiler { own::metadata(&text, &carried) } else { Default::default() };
-    Ok(stricter(&with_unspecified_padding(&output(compiled)?)) + &own)
+    Ok(if for_c_compiler { module + &own::metadata(&text, &carried) } else { module })
+}
+
+/// The clang that reads C, with flags that it takes.
+pub(super) struct Clang {
+    flags: Vec<OsString>,
+    /// Whether they make signed overflow wrap.
+    pub(super) wraps: bool,
+}
+
+impl Clang {
+    pub(super) fn new(flags: Vec<OsString>) -> Result<Self, CompilerError> {
+        let mut clang = Self { flags, wraps: false };
+        let (_, Run { stderr: said, .. }) = clang.run(&SHOW_JOBS, "")?;
+        // GCC has options for the machine that clang lacks. Those that do more than tune its code
+        // are among its doubts.
+        let is_unknown = |flag: &str| {
+            let name = flag.split_inclusive('=').next().unwrap_or_default();
+            let is_named = |line: &str| {
+                line.contains("error: un")
+                    && (line.contains(&format!("'{flag}'"))
+                        || line.contains(&format!("'{name}' for target")))
+            };
+            flag.starts_with("-m") && said.lines().any(is_named)
+        };
+        let given = clang.flags.len();
+        clang.flags.retain(|it| !it.to_str().is_some_and(is_unknown));
+        let jobs =
+            if clang.flags.len() < given { clang.run(&SHOW_JOBS, "")?.1.stderr } else { said };
+        Ok(Self { wraps: read_jobs(&jobs).0.wraps, ..clang })
+    }
+
+    fn run(&self, action: &[&str], text: &str) -> Result<(OsString, Run), CompilerError> {
+        let own = QUIET.iter().chain(action).map(Into::into);
+        let words = Vec::from_iter(self.flags.iter().cloned().chain(own));
+        run_newest(("clang", "to read C", "clang-22"), &words, text.as_bytes())
+    }
+
+    fn print(&self, action: &[&str], text: &str) -> Result<String, CompilerError> {
+        output(self.run(&[action, &["-xc", "-"]].concat(), text)?)
+    }
+
+    pub(super) fn preprocessed(&self, text: &str) -> Result<String, CompilerError> {
+        self.print(&["-E", "-P"], text)
+    }
+
+    /// The syntax tree of some C, as JSON.
+    pub(super) fn tree(&self, text: &str) -> Result<String, CompilerError> {
+        self.print(&["-fsyntax-only", "-Xclang", "-ast-dump=json"], text)
+    }
+
+    /// The IR that has undefined behaviour where the C has.
+    pub(super) fn ir(&self, text: &str) -> Result<String, CompilerError> {
+        let action = UNOPTIMISED.iter().copied().chain((!self.wraps).then_some(OVERFLOW_CHECK));
+        Ok(stricter(&with_unspecified_padding(&self.print(&Vec::from_iter(action), text)?)))
+    }
 }
 
 /// Makes a failed check and the reading of an unset scalar variable undefined behaviour, and moves the

@@ -10,8 +10,9 @@ use crate::flags::Flags;
 const PREPROCESSING: &[&str] =
     &["D", "I", "U", "Wp,", "idirafter", "imacros", "include", "iquote", "isystem"];
 /// How the other options start that decide what some C means, beside those for the machine.
-const MEANINGFUL: &str = "ansi ffreestanding fno-signed-char fno-strict-overflow fno-unsigned-char fpack-struct \
-                          fshort-enums fsigned-char funsigned-char fwrapv std sysroot";
+const MEANINGFUL: &str = "ansi ffreestanding fgnu89-inline fhosted fms-extensions fno-pack-struct fno-short- \
+                          fno-signed-char fno-unsigned-char fpack-struct fshort- fsigned-char funsigned-char \
+                          std sysroot";
 
 impl Flags {
     /// Without what only the preprocessor needs, and the folders that are renamed.
@@ -53,9 +54,8 @@ impl Compiler {
         let flags = self.invocation.flags.without(|name| !is_kept(name));
         // The words before the first option belong to the program, as in `nice gcc`.
         let words = flags.words().iter().skip_while(|it| !it.as_encoded_bytes().starts_with(b"-"));
-        // Any compiler may fuse within an expression.
         let standard = self.invocation.reader.and_then(|it| it.standard);
-        let defaults = ["-ffp-contract=on"].into_iter().chain(standard).map(Into::into);
+        let defaults = self.meaning.flags_for_clang().into_iter().chain(standard).map(Into::into);
         target.into_iter().chain(defaults).chain(words.cloned()).collect()
     }
 }

@@ -4,9 +4,14 @@ mod clang;
 mod diagnosis;
 mod excerpt;
 mod flags;
+mod items;
+mod orders;
 mod own;
 mod padding;
+mod pragmas;
 mod reader;
+mod readings;
+mod tree;
 mod writing;
 
 use std::time::Duration;
@@ -14,6 +19,7 @@ use std::time::Duration;
 use laneproof_emit::Form;
 
 pub(crate) use self::clang::{read_bitcode, read_c};
+pub(crate) use self::own::OwnC;
 pub(crate) use self::reader::Reader;
 use crate::run::Limits;
 use crate::{Compiler, Hangs};

@@ -23,7 +23,7 @@ const CARRIED: [&str; 3] = ["-I", "-D", "-iquote"];
 const TIME_PER_LINE: Duration = Duration::from_millis(20);
 
 /// A file of C, with the flags that find its headers.
-pub(super) struct OwnC {
+pub(crate) struct OwnC {
     pub(super) text: String,
     pub(super) flags: Vec<String>,
     /// Whether it needs no header and no macro, not even those of the compiler's own flags.
@@ -58,6 +58,16 @@ pub(super) fn with_preprocessed(module: &str, text: &str) -> String {
     format!("{ir}{PREPROCESSED}\n{}", metadata(text, &[]))
 }
 
+/// Nothing, if the compiler would not take its input.
+pub(super) fn unless_refused<T>(
+    result: Result<T, CompilerError>,
+) -> Result<Option<T>, CompilerError> {
+    match result {
+        Err(CompilerError::Refused { .. }) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 fn unescaped(quoted: &str) -> Option<String> {
     let mut pieces = quoted.split('\\');
     let mut bytes = pieces.next()?.as_bytes().to_vec();
@@ -71,7 +81,7 @@ fn unescaped(quoted: &str) -> Option<String> {
 
 impl Compiler {
     /// The C that these units were read from, if they were and the compiler reads C.
-    pub(super) fn own_c(&self, units: &[Unit], render: Render) -> Option<OwnC> {
+    pub(crate) fn own_c(&self, units: &[Unit], render: Render) -> Option<OwnC> {
         units.first()?.definition.filter(|_| self.reads_c())?;
         let module = render(&[0]);
         let line = module.lines().find_map(|line| line.strip_prefix(NODE))?;
@@ -86,6 +96,16 @@ impl Compiler {
     /// Whether it is given somebody's own C for this unit, in place of source written from its IR.
     pub(crate) fn takes_own_c(&self, unit: Unit, render: Render) -> bool {
         self.own_c(&[unit], render).is_some()
+    }
+
+    /// What its preprocessor makes of the C, unless it refuses that.
+    pub(super) fn preprocessed(&self, own: &OwnC) -> Result<Option<String>, CompilerError> {
+        if own.is_preprocessed {
+            return Ok(Some(own.text.clone()));
+        }
+        let words = own.flags.iter().map(String::as_str).chain(["-w", "-E", "-P", "-xc", "-"]);
+        let limits = Limits::total(self.alone_limit(&own.text));
+        unless_refused(self.invocation.ask(&Vec::from_iter(words), &own.text, limits))
     }
 
     /// Compiles the whole file once. llc makes the callers, since clang's IR has the ABI's types.

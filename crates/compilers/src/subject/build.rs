@@ -15,6 +15,7 @@ use laneproof_pipeline::{
 
 use super::batch::own_failure;
 use super::execution::{Execution, Runnable};
+use super::meanings::unless_doubted;
 use crate::{Compiled, Compiler, Optimized, Outcome};
 
 /// The bits that `vscale` counts where no target says.
@@ -47,7 +48,7 @@ pub(super) struct Build {
     pub(super) siblings: OnceCell<Vec<(u32, String, Option<Compiler>)>>,
     /// The same for the commands that a failure has been tried with.
     pub(super) variants: HashMap<Vec<OsString>, Option<Compiler>>,
-    execution: Execution,
+    pub(super) execution: Execution,
 }
 
 impl Build {
@@ -98,10 +99,7 @@ impl Build {
                 _ => Err(own_failure(outcome)),
             });
         }
-        Ok(settle(
-            open,
-            self.execution.judge((&self.compiler, &mut self.oracle), &runs, phase, coverage)?,
-        ))
+        Ok(settle(open, self.run(&runs, phase, coverage)?))
     }
 
     /// A failure of `output` that the baseline's `earlier` output does not show alike. `seen` is its
@@ -129,13 +127,8 @@ impl Build {
             (Outcome::Compiled(output), Outcome::Compiled(earlier), Ok(function)) => {
                 if let (Ok(executable), Ok(earlier)) = (output.executable(), earlier.executable()) {
                     let run = [Runnable { case, function, executable, earlier: Some(earlier) }];
-                    let judge = (&self.compiler, &mut self.oracle);
-                    let mut judgements = self.execution.judge(
-                        judge,
-                        &run,
-                        Phase::Confirm,
-                        &mut Coverage::default(),
-                    )?;
+                    let mut judgements =
+                        self.run(&run, Phase::Confirm, &mut Coverage::default())?;
                     if let Some(judgement) = judgements.pop().filter(Judgement::is_judged) {
                         return Ok(judgement.into_failure());
                     }
@@ -150,7 +143,8 @@ impl Build {
         case.body().map_err(Reason::Outside)?;
         let (after, before) =
             (output.function()?, case.body_in(output.layout()?).map_err(Reason::Outside)?);
-        Ok(judgement_on(case, self.oracle.check_refinement(&before, after)))
+        let judgement = judgement_on(case, self.oracle.check_refinement(&before, after));
+        Ok(unless_doubted(judgement, || self.compiler.meaning.doubts_on(&before, false)))
     }
 }
 

@@ -16,6 +16,7 @@ mod forms;
 mod history;
 mod intrinsics;
 mod kernels;
+mod meanings;
 mod pairs;
 mod program;
 mod shell;

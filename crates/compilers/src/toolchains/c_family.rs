@@ -1,11 +1,12 @@
 //! What GCC and clang have in common.
 
 use laneproof_emit::languages::C;
-use laneproof_ir::Flags as FastMath;
 
 use super::llvm::is_harmless_in_llvm;
 use crate::CompilerError;
 use crate::flags::{Flags, name_of};
+use crate::meaning::Meaning;
+use crate::response::split_as_gnu;
 use crate::toolchain::{Ask, Frontend, Identity, Said};
 
 pub(super) const C_FAMILY: Frontend = Frontend {
@@ -14,7 +15,9 @@ pub(super) const C_FAMILY: Frontend = Frontend {
     identify: |_, _| Ok(None),
     compiles_own_c: true,
     dropped_options: &["c", "x", "xc", "flto"],
-    float_licences,
+    split_response: split_as_gnu,
+    meaning: |_, _| Ok(Meaning::default()),
+    pragmas: None,
     quiet_flags: &["-w", "-xc"],
     object_flag: "-c",
     assembly_flag: "-S",
@@ -31,6 +34,33 @@ pub(super) const C_FAMILY: Frontend = Frontend {
     optimisations: |_| Ok(Vec::new()),
 };
 
+/// A compiler's predefined macros.
+pub(super) struct Macros(String);
+
+impl Macros {
+    pub(super) fn of(ask: Ask) -> Result<Self, CompilerError> {
+        ask(&["-dM", "-E", "-xc", "-"]).map(Self)
+    }
+
+    /// Whether the name of one starts so.
+    pub(super) fn has(&self, start: &str) -> bool {
+        self.definitions().any(|it| it.starts_with(start))
+    }
+
+    pub(super) fn number(&self, name: &str) -> Option<i8> {
+        self.definitions().find_map(|it| it.strip_prefix(name)?.strip_prefix(' '))?.parse().ok()
+    }
+
+    /// Whether C's floats are computed in a wider type, as on x87.
+    pub(super) fn has_excess_precision(&self) -> bool {
+        matches!(self.number("__FLT_EVAL_METHOD__"), Some(-1 | 1 | 2))
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = &str> {
+        self.0.lines().filter_map(|line| line.strip_prefix("#define "))
+    }
+}
+
 /// What its predefined macros say, of which `major` has its release.
 pub(super) fn identify(
     ask: Ask,
@@ -38,45 +68,13 @@ pub(super) fn identify(
     major: &str,
 ) -> Result<Option<Identity>, CompilerError> {
     let (mut identity, macros) =
-        (Identity::new(&C, ask(&["-dumpmachine"])?.trim()), ask(&["-dM", "-E", "-xc", "-"])?);
-    let value = |name: &str| {
-        macros.lines().find_map(|line| line.strip_prefix("#define ")?.strip_prefix(name))
-    };
-    let number = |name: &str| value(name)?.trim().parse::<u8>().ok();
+        (Identity::new(&C, ask(&["-dumpmachine"])?.trim()), Macros::of(ask)?);
+    let number = |name: &str| macros.number(name).map(i8::unsigned_abs);
     // Its canary lies in a thread's storage, which the executor has not.
-    let has_canary =
-        value("__SSP").is_some() && !flags.has(|it| it.starts_with("fstack-protector"));
+    let has_canary = macros.has("__SSP") && !flags.has(|it| it.starts_with("fstack-protector"));
     identity.needed_flag = has_canary.then_some("-fno-stack-protector");
-    identity.fuses = value("__FP_FAST_FMA").is_some();
-    identity.dialect.pointer_bits = 8 * number("__SIZEOF_POINTER__ ").unwrap_or(8).min(16);
+    identity.dialect.pointer_bits = 8 * number("__SIZEOF_POINTER__").unwrap_or(8).min(16);
     Ok(number(major).map(|it| Identity { release: Some(it.into()), ..identity }))
-}
-
-fn float_licences(flags: &Flags, fuses: bool) -> (FastMath, bool) {
-    let finite = FastMath::NNAN | FastMath::NINF;
-    let mut licences = FastMath::empty();
-    for option in flags.options() {
-        licences |= match option {
-            ("Ofast" | "ffast-math", _) | ("ffp-model", Some("fast" | "aggressive")) => {
-                FastMath::FAST
-            }
-            ("funsafe-math-optimizations", _) => FastMath::FAST - finite,
-            ("ffinite-math-only", _) => finite,
-            ("fno-honor-nans", _) => FastMath::NNAN,
-            ("fno-honor-infinities", _) => FastMath::NINF,
-            ("fno-signed-zeros", _) => FastMath::NSZ,
-            ("fassociative-math", _) => FastMath::REASSOC,
-            ("freciprocal-math" | "mrecip", _) => FastMath::ARCP,
-            ("fapprox-func", _) => FastMath::AFN,
-            _ => FastMath::empty(),
-        };
-    }
-    let flushes = licences.contains(FastMath::REASSOC | FastMath::AFN)
-        || flags.value("fdenormal-fp-math").is_some_and(|it| it != "ieee");
-    if flags.value("ffp-contract").map_or(fuses, |it| it.starts_with("fast")) {
-        licences |= FastMath::CONTRACT;
-    }
-    (licences, flushes)
 }
 
 /// How the options start that only choose a language, a machine or optimisations.

@@ -1,8 +1,12 @@
 //! GCC
 
-use super::c_family::{self, C_FAMILY};
+use laneproof_ir::Flags as FastMath;
+
+use super::c_family::{self, C_FAMILY, Macros};
 use crate::CompilerError;
-use crate::toolchain::{Ask, Frontend, Said, Stage, Toolchain};
+use crate::flags::Flags;
+use crate::meaning::{Contraction, FINITE, Meaning, UNSAFE, c};
+use crate::toolchain::{Ask, Frontend, Pragmas, Said, Stage, Toolchain};
 
 /// The first releases that have `__builtin_shufflevector`, and whose default is C23.
 const WITH_SHUFFLEVECTOR: u32 = 12;
@@ -25,7 +29,7 @@ pub(super) const GNU: Frontend = Frontend {
     // So does every GNU program.
     recognises: |about| about.contains("Free Software Foundation"),
     identify: |ask, flags| {
-        let mut identity = c_family::identify(ask, flags, "__GNUC__ ")?;
+        let mut identity = c_family::identify(ask, flags, "__GNUC__")?;
         if let Some(it) = &mut identity {
             (it.dialect.has_shuffle, it.dialect.has_shufflevector) =
                 (true, it.release >= Some(WITH_SHUFFLEVECTOR));
@@ -33,12 +37,59 @@ pub(super) const GNU: Frontend = Frontend {
         }
         Ok(identity)
     },
+    meaning,
+    pragmas: Some(Pragmas::Gnu),
     names_target: true,
     crash_markers: &[INTERNAL_ERROR, "signal terminated program"],
     read_log,
     optimisations,
     ..C_FAMILY
 };
+
+/// Lists the options for optimisation, each with its state. Without an input, a flag for the linker
+/// would make the list empty.
+const LIST_OPTIONS: &[&str] = &["-Q", "--help=optimizers", "-fsyntax-only", "-xc", "-"];
+/// The licences of those that are enabled.
+const LICENCES: [(&str, FastMath); 4] = [
+    ("unsafe-math-optimizations", FastMath::AFN),
+    ("finite-math-only", FINITE),
+    ("associative-math", FastMath::REASSOC),
+    ("reciprocal-math", FastMath::ARCP),
+];
+
+fn meaning(ask: Ask, flags: &Flags) -> Result<Meaning, CompilerError> {
+    let (macros, list) = (Macros::of(ask)?, ask(LIST_OPTIONS)?);
+    let state = |name: &str| {
+        let mut rests =
+            list.lines().filter_map(|it| it.trim().strip_prefix("-f")?.strip_prefix(name));
+        let rest = rests.find(|it| it.is_empty() || it.starts_with([' ', '\t', '=']))?;
+        Some(rest.split_whitespace().next_back().unwrap_or_default())
+    };
+    let is_on = |name: &str| state(name) == Some("[enabled]");
+    let mut meaning = Meaning {
+        fast_math: LICENCES.iter().filter(|it| is_on(it.0)).map(|it| it.1).collect(),
+        contraction: state("fp-contract")
+            .and_then(Contraction::named)
+            .unwrap_or(Contraction::Anywhere),
+        lacks_fma: !macros.has("__FP_FAST_FMA"),
+        regroups: macros.has_excess_precision(),
+        wraps: is_on("wrapv"),
+        has_single_constants: is_on("single-precision-constant"),
+        doubts: c::doubts(flags, |stem| state(stem).is_some()),
+        ..Meaning::default()
+    };
+    meaning.fast_math.set(FastMath::NSZ, state("signed-zeros") == Some("[disabled]"));
+    c::hold_to_manual(&mut meaning, flags, FastMath::empty());
+    if meaning.fast_math.contains(FastMath::AFN) {
+        // Many of its unsafe folds ask for none of the parts, so those cannot be taken back alone.
+        meaning.fast_math |= UNSAFE;
+        meaning.flushes_subnormals = true;
+    } else if macros.has("__STRICT_ANSI__") && !flags.has(|it| it == "ffp-contract") {
+        // The list is printed before ISO mode has this effect.
+        meaning.contraction = Contraction::Nowhere;
+    }
+    Ok(meaning)
+}
 
 fn read_log(log: &str) -> Said<'_> {
     let pass =
@@ -72,5 +123,5 @@ fn optimisations(ask: Ask) -> Result<Vec<String>, CompilerError> {
         let is_pass = !name.contains('=') && !NO_PASSES.split(' ').any(|it| name.starts_with(it));
         is_pass.then(|| format!("-fno-{name}"))
     };
-    Ok(ask(&["-Q", "--help=optimizers"])?.lines().filter_map(turned_off).collect())
+    Ok(ask(LIST_OPTIONS)?.lines().filter_map(turned_off).collect())
 }

@@ -1,7 +1,7 @@
 //! The compilers that can be tested, one file each.
 
 mod c_family;
-mod clang;
+pub(crate) mod clang;
 mod gcc;
 pub(crate) mod llvm;
 mod rustc;

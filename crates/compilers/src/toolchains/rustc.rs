@@ -3,13 +3,17 @@
 use laneproof_emit::languages::RUST;
 
 use super::llvm::is_harmless_in_llvm;
-use crate::flags::name_of;
+use crate::flags::{Flags, name_of};
+use crate::meaning::{Doubt, Meaning, Reach, llvm};
 use crate::toolchain::{Frontend, Identity, Said, Stage, Toolchain};
 
 const OWN_CHECKS: [&str; 2] = ["internal compiler error: ", "panicked at "];
 /// The options of `-C` that only choose a machine or optimisations.
 const HARMLESS: &str = "opt-level target-cpu target-feature overflow-checks debug-assertions debuginfo codegen-units \
                         panic relocation-model code-model no-vectorize-loops no-vectorize-slp force-frame-pointers";
+/// How the unstable options start that only choose a machine, passes or checks.
+const KNOWN_UNSTABLE: &str = "codegen-backend cross-crate-inline inline- merge-functions mir- threads tune-cpu \
+                              ub-checks unstable-options validate-mir verify-llvm-ir";
 
 pub(super) static RUSTC: Toolchain = Toolchain {
     name: "rustc",
@@ -25,7 +29,9 @@ pub(super) static RUSTC: Toolchain = Toolchain {
         },
         compiles_own_c: false,
         dropped_options: &["emit", "crate-type"],
-        float_licences: |_, _| (laneproof_ir::Flags::empty(), false),
+        split_response: |text| text.lines().map(Into::into).collect(),
+        meaning: |_, flags| Ok(meaning(flags)),
+        pragmas: None,
         quiet_flags: &[
             "--crate-type=lib",
             "--cap-lints=allow",
@@ -53,6 +59,31 @@ pub(super) static RUSTC: Toolchain = Toolchain {
     is_harmless,
     llvm_option: |option| Some(vec![format!("-Cllvm-args={option}")]),
 };
+
+/// Rust has no option that changes what arithmetic means, but the LLVM within it has.
+fn meaning(flags: &Flags) -> Meaning {
+    let (mut meaning, mut for_llvm) = (Meaning::default(), Vec::new());
+    for option @ (name, value) in flags.options() {
+        let (group, rest) = match name {
+            "codegen" => ("C", ""),
+            _ => name.split_at_checked(1).unwrap_or_default(),
+        };
+        // As in `-C name=value` and `-Cname=value`.
+        let (key, value) = match (rest, value.unwrap_or_default()) {
+            ("", both) => both.split_once('=').unwrap_or((both, "")),
+            joined => joined,
+        };
+        match (group, key.replace('_', "-").as_str()) {
+            ("C", "llvm-args") => for_llvm.extend(value.split_whitespace().map(Into::into)),
+            ("Z", key) if !KNOWN_UNSTABLE.split(' ').any(|it| key.starts_with(it)) => {
+                meaning.doubts.push(Doubt::new(option, Reach::All));
+            }
+            _ => {}
+        }
+    }
+    llvm::follow(&Flags::new(&for_llvm), &mut meaning);
+    meaning
+}
 
 fn is_harmless(before: &str, flag: &str) -> bool {
     let is_name = |value: &str| !value.contains(['/', '@']) && !value.ends_with(".json");

@@ -6,6 +6,19 @@ use crate::syntax::{
     AlignedArray, Builtin, Form, Jumps, Linkage, Storage, Syntax, arguments, bare, digits,
 };
 
+/// Marks what the executor calls or is called by, whatever `-mabi` gives the other functions.
+const EXECUTORS_CONVENTION: &str = "\n#ifdef __x86_64__\n__attribute__((sysv_abi))\n#endif\n";
+
+/// C for a compiler to which a constant without a suffix is a `float`.
+pub static C_WITH_LONG_CONSTANTS: Syntax = Syntax {
+    float: |digits, width| match digits.parse::<f64>() {
+        // With so many digits, it does not matter that it is rounded twice.
+        Ok(value) if width == 64 => format!("((double){value:.20e}L)"),
+        _ => (C.float)(digits, width),
+    },
+    ..C
+};
+
 /// C
 pub static C: Syntax = Syntax {
     name: "C",
@@ -71,6 +84,7 @@ pub static C: Syntax = Syntax {
 
     linkage: |linkage| match linkage {
         Linkage::Exported => "",
+        Linkage::Caller => EXECUTORS_CONVENTION,
         Linkage::Private => "static ",
         Linkage::NeverInlined => "__attribute__((noinline)) static ",
         Linkage::Helper => "__attribute__((weak)) ",
@@ -90,7 +104,7 @@ pub static C: Syntax = Syntax {
     request: |words, stub| {
         let stores = words.iter().enumerate().map(|(at, word)| format!("request[{at}] = {word}; "));
         let (length, stores) = (words.len(), String::from_iter(stores));
-        let call = format!("(*(void (**)(u64 *)){stub})(request);");
+        let call = format!("(*(void ({EXECUTORS_CONVENTION}**)(u64 *)){stub})(request);");
         format!("u64 request[{length}] __attribute__((aligned(16))); {stores}{call}")
     },
     freestanding: "",

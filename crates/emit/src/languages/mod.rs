@@ -3,5 +3,5 @@
 mod c;
 mod rust;
 
-pub use self::c::C;
+pub use self::c::{C, C_WITH_LONG_CONSTANTS};
 pub use self::rust::RUST;

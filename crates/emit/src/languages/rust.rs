@@ -79,7 +79,9 @@ pub static RUST: Syntax = Syntax {
     pun: None,
 
     linkage: |linkage| match linkage {
-        Linkage::Exported | Linkage::Helper => "#[unsafe(no_mangle)]\npub unsafe extern \"C\" ",
+        Linkage::Exported | Linkage::Caller | Linkage::Helper => {
+            "#[unsafe(no_mangle)]\npub unsafe extern \"C\" "
+        }
         Linkage::Private => "unsafe ",
         Linkage::NeverInlined => "#[inline(never)] unsafe ",
         Linkage::SoftHelper => "#[unsafe(no_mangle)]\npub unsafe extern \"aapcs\" ",
