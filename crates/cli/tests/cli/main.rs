@@ -11,6 +11,7 @@ mod conventions;
 mod emulator;
 mod files;
 mod findings;
+mod flags;
 mod foreign;
 mod gates;
 mod github;
