@@ -9,7 +9,7 @@ use laneproof_cranelift::{
 use laneproof_exec::{Executor, Outcome, Target};
 use laneproof_exec::{Job, Segment};
 use laneproof_ir::{Function, Observed};
-use laneproof_oracle::{Judgement, Oracle, Region};
+use laneproof_oracle::{Oracle, Region};
 
 /// What is wrong with the code, if anything.
 fn complaint(function: &Function, code: &Code, executor: &mut Executor) -> Option<String> {

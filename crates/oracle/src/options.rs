@@ -64,7 +64,7 @@ pub struct Options {
     pub llvm_version: Option<u32>,
     /// How hard to look.
     pub effort: Effort,
-    /// Whether the solver is spared, as for a pair that it has already failed to decide.
+    /// Whether no proof is tried: of a pair that has none, or to put one to the test.
     pub only_tests: bool,
     /// Another than zero gives other inputs, and longer loops.
     pub seed: u64,

@@ -60,7 +60,7 @@ fn known_bugs_of_other_targets_fail_on_their_bad_releases_alone() {
 #[ignore = "needs opt and llc 13 to 22, lld and qemu-user"]
 fn known_bugs_of_floats_and_vectorizers_fail_on_their_bad_releases_alone() {
     let releases = ["13", "14", "15", "16", "19", "22"];
-    assert_eq!(["floats", "vectorizers"].map(|it| check_releases(it, &releases)), [3, 5]);
+    assert_eq!(["floats", "vectorizers"].map(|it| check_releases(it, &releases)), [3, 6]);
 }
 
 #[test]

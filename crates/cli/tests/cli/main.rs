@@ -22,6 +22,7 @@ mod live_bugs;
 mod long_runs;
 mod page;
 mod planted;
+mod proofs;
 mod recurrence;
 mod run_lines;
 mod send;

@@ -5,7 +5,7 @@ use std::fs;
 use laneproof_compilers::{Executable, Hangs, Outcome};
 use laneproof_exec::{Executor, Outcome as Ran, Segment, Target};
 use laneproof_ir::{ByteOrder, Function, Lane, Module};
-use laneproof_oracle::{Judgement, Oracle, Region};
+use laneproof_oracle::{Oracle, Region};
 
 use crate::{compile, compiler, corpus, llc_for};
 

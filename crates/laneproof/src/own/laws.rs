@@ -1,4 +1,4 @@
-//! What the oracle must say of floats, loops and scalable vectors, where no subject of our own goes.
+//! What the oracle must say of integers, floats, loops and scalable vectors, where no subject of our own goes.
 //!
 //! It must raise no false alarm on a copy of a function, and the interpreter must contradict none
 //! of its proofs.
@@ -17,6 +17,7 @@ const TRIALS: usize = 8;
 /// The kind of function that is generated.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
+    Integers,
     Floats,
     Loops,
     Scalable,
@@ -24,11 +25,15 @@ pub(super) enum Kind {
 
 impl Kind {
     fn generator(self) -> &'static Generator {
-        static GENERATORS: [OnceLock<Generator>; 3] = [const { OnceLock::new() }; 3];
+        static GENERATORS: [OnceLock<Generator>; 4] = [const { OnceLock::new() }; 4];
         GENERATORS[self as usize].get_or_init(|| {
             let mut aim = Aim::default();
             (aim.general, aim.explicit_lengths) = (true, true);
             let aim = match self {
+                Self::Integers => {
+                    aim.loop_share = 0;
+                    aim.types("i1, i4, i8, i16, i32, i64")
+                }
                 Self::Floats => aim.types("half, bfloat, float, double"),
                 Self::Loops => {
                     aim.loop_share = 100;
@@ -46,15 +51,21 @@ impl Kind {
 
 pub(super) fn hold(kind: Kind, source: &mut Unstructured) {
     let mut options = Options::default();
-    options.effort = Effort::Quick;
+    options.effort = if matches!(kind, Kind::Integers) { Effort::Brisk } else { Effort::Quick };
     let (oracle, generator) = (&mut Oracle::new(options), kind.generator());
     // The mutation's bytes come first, since a function may read all that it is given.
     let mutation: [u8; 32] = source.arbitrary().unwrap_or_default();
     let function = generator.function(source);
-    copy_refines(oracle, &function);
+    if !matches!(kind, Kind::Integers) {
+        copy_refines(oracle, &function);
+    }
     let mutant = generator.mutate(&function, &mut Unstructured::new(&mutation));
     if oracle.refines(&function, &mutant) == Judgement::Proved {
         runs_agree(oracle, &function, &mutant);
+        (oracle.options_mut().only_tests, oracle.options_mut().effort) = (true, Effort::Brisk);
+        if let Judgement::Refuted(example) = oracle.refines(&function, &mutant) {
+            panic!("proved, but refuted:\n{function}\n{mutant}\n{example}");
+        }
     }
 }
 

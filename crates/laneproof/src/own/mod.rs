@@ -26,6 +26,7 @@ pub fn fuzz(target: &str, bytes: &[u8]) {
             floats::agree_with_this_cpu(bytes);
             laws::hold(Kind::Floats, source);
         }
+        "proofs" => laws::hold(Kind::Integers, source),
         "loops" => laws::hold(Kind::Loops, source),
         "scalable" => laws::hold(Kind::Scalable, source),
         "reader" => reader(bytes),

@@ -64,6 +64,11 @@ fn floats_loops_and_scalable_vectors() {
 }
 
 #[test]
+fn no_input_refutes_a_proof_of_a_mutant() {
+    for_any_bytes(5000, |bytes| own::fuzz("proofs", bytes));
+}
+
+#[test]
 fn the_reader_takes_damaged_text() {
     for_any_bytes(3000, |bytes| {
         let source = &mut arbitrary::Unstructured::new(bytes);

@@ -8,7 +8,7 @@ use laneproof_cases::{Aim, Generator, Profile};
 use laneproof_exec::{Executor, Job, Outcome};
 use laneproof_ir::{Constant, Element, Frame, Function, Mask, Module, Pick, Type};
 use laneproof_lower::{Budget, Lowered, Target, lower};
-use laneproof_oracle::{Judgement, Oracle, Trial};
+use laneproof_oracle::{Oracle, Trial};
 
 /// Defines a test for each target, which is ignored where it needs an emulator.
 macro_rules! on_each_machine {

@@ -57,8 +57,8 @@ pub(super) fn idle_flags(function: &Function, granted: Flags, is_callee: bool) -
         use FloatOp::*;
         let alone = if has_neighbour { Flags::empty() } else { alone };
         match node.op.plain() {
-            Op::Float(Add | Sub | Mul) => REWRITE_FLAGS - JOINING | alone,
-            Op::Float(Fma | MulAdd) => REWRITE_FLAGS - JOINING | alone & Flags::CONTRACT,
+            Op::Float(Add | Sub | Mul) => (REWRITE_FLAGS - JOINING) | alone,
+            Op::Float(Fma | MulAdd) => (REWRITE_FLAGS - JOINING) | (alone & Flags::CONTRACT),
             Op::Float(Div | Sqrt | Truncate) => alone,
             _ => Flags::empty(),
         }

@@ -59,11 +59,11 @@ impl Prover {
         target: Program<'_>,
         options: Options,
     ) -> Result<(), Unproved> {
-        if source.uses(Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
+        if options.only_tests || source.uses(Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
             return Err(Unproved::default());
         }
         self.begin(source, options);
-        self.decider.start(if options.only_tests { Effort::Quick } else { options.effort });
+        self.decider.start(options.effort);
         // A loop is followed only if its length is constant, and modest.
         let most_forks = if source.uses(Uses::LOOPS) { 0 } else { MAX_FORKS };
         let (mut pending, mut forks) = (Vec::new(), 0);

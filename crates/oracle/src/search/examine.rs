@@ -93,7 +93,7 @@ impl Tester {
             && adds(FunctionFlags::SPECULATABLE)
             && !source.uses(Uses::POINTERS);
         if let Some(stop) = ended.err().filter(|_| !is_speculated) {
-            if stop == Stop::TooLong && promises_progress(target) > promises_progress(source) {
+            if stop == Stop::TooLong && promises_progress(target) && !promises_progress(source) {
                 self.note(Gap::Progress);
             }
             return Attempt::Skipped(stop);

@@ -385,7 +385,7 @@ impl Tester {
                 Plan::Hard(case) => self.steer_source(source, Aim::Hard(case)),
                 Plan::Poisoned => {
                     self.poison_lanes(source, progress.poisoned, options);
-                    self.input.setting.gives_poison = progress.poisoned % 2 == 0;
+                    self.input.setting.gives_poison = progress.poisoned.is_multiple_of(2);
                     let poisons_memory =
                         progress.last_resort.is_none() && progress.poisoned % 2 == 1;
                     self.sampler.poison_one_in =

@@ -190,7 +190,7 @@ impl Oracle {
         }
         let source = Program { function, layout: &self.source_layout, interface: &self.interface };
         self.tester.prepare(source, None);
-        self.tester.trials_needed(source)
+        self.tester.trials_needed(source, self.options.effort)
     }
 
     /// Up to `count` inputs for machine code compiled from `function`, which is not scalable: the best
@@ -222,7 +222,7 @@ impl Oracle {
         self.tester.prepare(source, None);
         let probes =
             count.is_none() && self.options.effort > Effort::Quick && !has_one_input(source);
-        let count = count.unwrap_or_else(|| self.tester.trials_needed(source));
+        let count = count.unwrap_or_else(|| self.tester.trials_needed(source, self.options.effort));
         let (options, mut trials, mut coverage, mut bytes) =
             (self.options, Vec::with_capacity(count.min(256)), Coverage::default(), 0);
         let is_brisk = options.effort == Effort::Brisk && source.uses(Uses::LOOPS);
@@ -297,8 +297,8 @@ impl Oracle {
 }
 
 impl Tester {
-    fn trials_needed(&self, source: Program<'_>) -> usize {
-        if has_one_input(source) { 1 } else { self.sampler.rounds_needed(source.work()) }
+    fn trials_needed(&self, source: Program<'_>, effort: Effort) -> usize {
+        if has_one_input(source) { 1 } else { self.sampler.rounds_needed(source.work(), effort) }
     }
 
     /// Once it is prepared, shows `keep` up to `count` inputs on which the source is defined, until it returns false. The

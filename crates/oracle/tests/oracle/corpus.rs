@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::process::Command;
 
 use laneproof_ir::{Function, Module};
-use laneproof_oracle::{Judgement, Options, Oracle};
+use laneproof_oracle::{Effort, Judgement, Options, Oracle};
 
 use crate::{corpus_file, corpus_path, module};
 
@@ -102,4 +102,23 @@ fn known_miscompiles_of_opt_are_refuted_on_bad_releases_only() {
         }
     }
     assert!(refuted >= 26);
+}
+
+#[test]
+fn each_wrong_needle_is_found_and_each_right_one_proved() {
+    let entries = Vec::from_iter(std::fs::read_dir(corpus_path("needles")).unwrap());
+    let mut exhaustive = Options::default();
+    exhaustive.effort = Effort::Exhaustive;
+    assert_eq!(entries.len(), 26);
+    for entry in entries {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+
+        let (pair, differs) = (module(&text), text.contains("; verdict: differs"));
+        let [before, after] = ["src", "tgt"].map(|it| pair.definition(it).unwrap().body().unwrap());
+        let options = if differs { Options::default() } else { exhaustive };
+        match (differs, Oracle::new(options).check_refinement(before, after)) {
+            (true, Judgement::Refuted(_)) | (false, Judgement::Proved) => {}
+            (_, judgement) => panic!("{text}\n{judgement:?}"),
+        }
+    }
 }

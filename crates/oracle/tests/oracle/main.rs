@@ -13,6 +13,7 @@ mod machine_code;
 mod memory;
 mod promises;
 mod proofs;
+mod reach;
 mod reference;
 mod reports;
 mod rules;

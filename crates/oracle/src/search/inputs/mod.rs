@@ -13,6 +13,7 @@ use super::long_runs::LongRun;
 use super::roles::{Role, RoleAnalysis};
 use crate::exceptions::rounding_of;
 use crate::input::{Input, Object, Owner, Reference, shared_globals};
+use crate::options::Effort;
 use crate::program::{Param, Program, Uses, rounds};
 use crate::scalar::{ones, sign_bit};
 use crate::unchecked::with_callees;
@@ -20,7 +21,8 @@ use laneproof_float::Rounding;
 
 /// The most constants that inputs are drawn near.
 const MAX_CONSTANTS: usize = 256;
-/// The rounds of mixed values that arithmetic needs, beside those that sweep its amounts.
+/// The rounds of mixed values that arithmetic needs, beside those that sweep its amounts. A thorough
+/// oracle gives many more to what computes few lanes.
 const ARITHMETIC_ROUNDS: RangeInclusive<usize> = 12..=30;
 /// Within that range, the lanes that those rounds compute: one round tries many values on a long vector.
 const ARITHMETIC_WORK: usize = 6 << 10;
@@ -210,9 +212,10 @@ impl Sampler {
     }
 
     /// The rounds after which more are unlikely to show more.
-    pub(crate) fn rounds_needed(&self, work: usize) -> usize {
-        let mixed =
-            (ARITHMETIC_WORK / work).clamp(*ARITHMETIC_ROUNDS.start(), *ARITHMETIC_ROUNDS.end());
+    pub(crate) fn rounds_needed(&self, work: usize, effort: Effort) -> usize {
+        let is_thorough = effort >= Effort::Thorough && !self.uses.contains(Uses::LOOPS);
+        let most = ARITHMETIC_ROUNDS.end() * if is_thorough { 16 } else { 1 };
+        let mixed = (ARITHMETIC_WORK / work).clamp(*ARITHMETIC_ROUNDS.start(), most);
         let limits = self.roles.iter().filter(|role| role.limit > 0);
         let sweep = limits.map(|role| (role.limit + 2).min(MAX_SWEEP)).max();
         let placements = if self.uses.contains(Uses::POINTERS) { 4 } else { 0 };
