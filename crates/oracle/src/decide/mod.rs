@@ -8,6 +8,7 @@ mod columns;
 mod encode;
 mod obligation;
 mod polynomial;
+mod quotient;
 mod words;
 
 use rustc_hash::FxHashSet;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use laneproof_ir::BinaryOp;
 use rustc_hash::FxHashMap;
 
-use super::obligation::{Id, Obligation, Step};
-use crate::scalar::{Operation, ones};
+use super::obligation::{ABSENT, Id, Obligation, Step};
+use super::quotient::as_quotient;
+use crate::scalar::{Operation, Scalar, ones};
 
 /// The most terms of a polynomial, the most factors of a term, and how deep steps are followed.
 const MAX_TERMS: usize = 24;
@@ -130,6 +131,23 @@ impl Merger {
         })
     }
 
+    /// The low bits of an unsigned quotient, or all of it with zeros above.
+    fn add_quotient(&mut self, dividend: Id, divisor: u128, width: u32) -> Id {
+        let own = self.merged.width(dividend);
+        let operands = [dividend, self.add(Step::Constant(divisor), own), ABSENT];
+        let of = self.add(Step::Scalar(Scalar::binary(BinaryOp::UDiv, own), operands), own);
+        match width.checked_sub(own) {
+            None => {
+                self.add(Step::Run { of, offset: 0, is_inverted: false, is_repeated: false }, width)
+            }
+            Some(0) => of,
+            Some(more) => {
+                let zeros = self.add(Step::Constant(0), more);
+                self.add(Step::Join([of, zeros]), width)
+            }
+        }
+    }
+
     /// The first step with the value of this one.
     fn add(&mut self, step: Step, width: u32) -> Id {
         // Two copies of a float operation may give other NaNs.
@@ -137,6 +155,11 @@ impl Merger {
             return self.merged.push(step, width);
         } else if let Some(&id) = self.by_step.get(&(step.clone(), width)) {
             return id;
+        }
+        if let Step::Run { of, offset, is_inverted: false, is_repeated: false } = step
+            && let Some((dividend, divisor)) = as_quotient(&self.merged, of, offset)
+        {
+            return self.add_quotient(dividend, divisor, width);
         }
         let own = self.merged.push(step.clone(), width);
         let polynomial = self.polynomial(own, width, 0);

@@ -26,12 +26,6 @@ pub(crate) struct Hint {
     pub(crate) bytes: Vec<(usize, i64, Lane)>,
 }
 
-impl Hint {
-    pub(crate) fn lanes(&self) -> impl Iterator<Item = Lane> {
-        self.lanes.iter().map(|it| it.1).chain(self.bytes.iter().map(|it| it.2))
-    }
-}
-
 /// What excuses every lane: a cause of the source's undefined behaviour, or that another path is taken.
 struct Premise {
     holds: Sym,

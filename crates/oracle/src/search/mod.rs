@@ -349,7 +349,7 @@ impl Tester {
             plan = Plan::Drawn;
         }
         let is_poisoned = match plan {
-            Plan::Hinted(hint) => hint.lanes().any(|it| it.bits().is_none()),
+            Plan::Hinted(hint) => hint.lanes.iter().any(|it| it.1.bits().is_none()),
             plan => matches!(plan, Plan::Poisoned),
         };
         if is_poisoned && options.defined_inputs {
@@ -472,8 +472,8 @@ impl Tester {
             .iter()
             .filter(|(position, lane)| *lane == Lane::Poison || !is_pointer(*position))
             .for_each(|&(position, lane)| self.input.lanes[position] = lane);
-        // Poison comes last in a hint, and replaces a value.
-        for &(pointer, offset, lane) in hint.bytes.iter().rev() {
+        // Memory is poisoned only where the source reads it, which a hint does not say.
+        for &(pointer, offset, lane) in hint.bytes.iter().filter(|it| it.2 != Lane::Poison) {
             let Some(base) = Reference::of(self.input.lanes[pointer]) else { continue };
             let datum = Datum {
                 object: base.object,

@@ -195,13 +195,11 @@ impl<'a> Steering<'a> {
             }
             _ if operands.is_empty() => {}
             Op::Load(access) => {
-                let pointer = Cell::defined(self.bits(operands[0], 0));
+                let pointer = Cell::defined(self.bits(operands[0], 0) + u128::from(access.offset));
                 let Some(start) = self.interpreter.memory.locate(self.program, &pointer) else {
                     return;
                 };
-                let offset = start.offset
-                    + i64::from(access.offset)
-                    + (lane * node.ty.lane_bits() as usize / 8) as i64;
+                let offset = start.offset + (lane * node.ty.lane_bits() as usize / 8) as i64;
                 let datum = Datum { object: start.object, offset, element: node.ty.element() };
                 if let Some(index) = input.data.iter().position(|it| *it == datum) {
                     set(&mut input.lanes[interface.param_lanes + index]);

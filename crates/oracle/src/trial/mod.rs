@@ -328,7 +328,11 @@ impl Tester {
                     && source.interface.is_machine_code
                     && source.interface.window == FAR_WINDOW;
                 self.draw(source, round, attempt);
-                if compares && round % STEERED_ONE_IN == 0 && round > tagged {
+                if compares
+                    && round % STEERED_ONE_IN == 0
+                    && round > tagged
+                    && !self.sampler.is_sweeping()
+                {
                     self.steer_source(source, Aim::Anything);
                 }
                 if options.calls_quiet_nans {

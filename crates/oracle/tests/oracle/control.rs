@@ -15,9 +15,9 @@ fn sum(step: u32) -> String {
 }
 
 fn reason(signature: &str, before: &str, after: &str) -> String {
-    match Oracle::default()
-        .check_refinement(&function(signature, before), &function(signature, after))
-    {
+    let mut oracle = Oracle::default();
+    oracle.options_mut().only_tests = true;
+    match oracle.check_refinement(&function(signature, before), &function(signature, after)) {
         Judgement::Unsupported(reason) => reason,
         other => other.note().unwrap_or_else(|| panic!("{other:?}")),
     }
@@ -62,7 +62,7 @@ fn all_phis_of_a_block_read_before_any_changes() {
     let swap =
         "e: | br label %l | l: | %x = phi i8 [%a, %e], [%y, %l] | %y = phi i8 [%b, %e], [%x, %l]
         | %c = phi i1 [true, %e], [false, %l] | br i1 %c, label %l, label %o | o: | ret i8 %y";
-    check("i8 (i8 %a, i8 %b)", &[(swap, "ret i8 %a", Tested), (swap, "ret i8 %b", WrongValue)]);
+    check("i8 (i8 %a, i8 %b)", &[(swap, "ret i8 %a", Proved), (swap, "ret i8 %b", WrongValue)]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn overflow_is_reported_with_the_wrapped_result() {
     let borrow = "%r = icmp ult i8 %x, %y";
     check(
         "i1 (i8 %x, i8 %y)",
-        &[(&member("usub", 1), borrow, Tested), (&member("ssub", 1), borrow, WrongValue)],
+        &[(&member("usub", 1), borrow, Proved), (&member("ssub", 1), borrow, WrongValue)],
     );
 }
 

@@ -63,7 +63,7 @@ fn damaged_vector_loops_are_caught_and_sound_ones_run_in_full() {
             ("differs", Judgement::Refuted(found)) => {
                 assert!(found.to_string().contains("has a trip count of"), "{found}")
             }
-            ("agrees", Judgement::Tested(_)) => {}
+            ("agrees", judgement) if judgement.is_full_pass() => {}
             (_, judgement) => panic!("{name} {verdict}, but was judged {judgement:?}"),
         }
     }

@@ -73,7 +73,7 @@ fn arithmetic_may_give_any_nan_and_moves_keep_theirs() {
             ("ret float %a", "%r = fmul float %a, 1.0", WrongValue),
             ("%r = fmul float %a, -1.0", "%r = fneg float %a", Tested),
             ("%r = fneg float %a", "%r = fsub float -0.0, %a", WrongValue),
-            ("%r = fdiv float 0.0, 0.0", "ret float 0xFFF8000020000000", Tested),
+            ("%r = fdiv float 0.0, 0.0", "ret float 0xFFF8000020000000", Proved),
             ("%r = fdiv float 0.0, 0.0", "ret float 0x7FF0000020000000", WrongValue),
             ("%r = fdiv float 0.0, 0.0", "ret float 0x7FF0000000000000", WrongValue),
         ],
@@ -251,12 +251,12 @@ fn a_computed_nan_stays_one_through_later_operations() {
     check(
         "float ()",
         &[
-            (&nan("%r = fadd float %n, 1.0"), quiet, Tested),
+            (&nan("%r = fadd float %n, 1.0"), quiet, Proved),
             (&nan("%r = fadd float %n, 1.0"), signalling, WrongValue),
-            (&nan("%r = fneg float %n"), quiet, Tested),
+            (&nan("%r = fneg float %n"), quiet, Proved),
             (&nan("%r = fneg float %n"), "ret float 1.0", WrongValue),
             (&nan(&call("maxnum", &["%n", "1.0"])), "ret float 2.0", WrongValue),
-            (&nan("%r = fadd nnan float %n, 1.0"), "ret float poison", Tested),
+            (&nan("%r = fadd nnan float %n, 1.0"), "ret float poison", Proved),
             (&nan("%r = fadd ninf float %n, 1.0"), "ret float poison", MorePoison),
             (
                 &nan("%s = call float @llvm.copysign.f32(float 1.0, float %n) | ret float %s"),
@@ -271,13 +271,13 @@ fn a_computed_nan_stays_one_through_later_operations() {
             (
                 "%n = fadd float 0x7FF0000020000000, 1.0 | %r = fadd float %n, 1.0",
                 signalling,
-                Tested,
+                Proved,
             ),
-            ("%r = fdiv ninf float 1.0, 0.0", "ret float poison", Tested),
-            ("%r = fdiv nnan float 0.0, 0.0", "ret float poison", Tested),
+            ("%r = fdiv ninf float 1.0, 0.0", "ret float poison", Proved),
+            ("%r = fdiv nnan float 0.0, 0.0", "ret float poison", Proved),
             ("%r = fdiv nnan float 1.0, 0.0", "ret float poison", MorePoison),
             ("%r = fdiv nsz float 1.0, 0.0", "ret float 0xFFF0000000000000", Tested),
-            ("%r = fadd nnan float undef, 1.0", "ret float poison", Tested),
+            ("%r = fadd nnan float undef, 1.0", "ret float poison", Proved),
             ("%r = fadd float undef, 1.0", "ret float poison", MorePoison),
         ],
     );

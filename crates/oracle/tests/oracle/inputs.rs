@@ -158,7 +158,7 @@ fn data_movement_needs_few_trials_and_arithmetic_more() {
     );
     assert!(moves.iter().all(|it| (3..rotate).contains(&needed(it))) && rotate < 10);
     for computes in ["%r = mul <2 x i8> %a, %a", "%r = insertelement <2 x i8> %a, i8 0, i8 %i"] {
-        assert!((20..60).contains(&needed(computes)), "{computes}");
+        assert!((200..600).contains(&needed(computes)), "{computes}");
     }
     assert_eq!(Oracle::default().trials_needed(&function("i8 ()", "%r = mul i8 3, 5")), 1);
 }
@@ -179,7 +179,7 @@ fn loops_and_copies_get_lengths_around_those_of_vectors() {
     let fill = "e: | br label %l | l: | %i = phi i64 [0, %e], [%j, %l] | %q = getelementptr i8, ptr %p, i64 %i
         store i8 1, ptr %q | %j = add i64 %i, 1 | %c = icmp ult i64 %j, %n | br i1 %c, label %l, label %x | x: | ret void";
     for body in [fill, "call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 %n, i1 false)"] {
-        let tried = trials("void (i64 %n, ptr %p)", body, Some(75));
+        let tried = trials("void (i64 %n, ptr %p)", body, Some(150));
         let edges = [4, 8, 32, 64].into_iter().flat_map(|it| it - 1..=it + 1);
         assert_has(&tried.iter().map(|it| it[0][0]).collect(), edges.chain([0, 1]));
         assert!((65..96).contains(&tried[0][0][0]), "two passes of 32 and a remainder");

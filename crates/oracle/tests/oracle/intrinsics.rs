@@ -28,7 +28,7 @@ fn judge(signature: &str, before: &str, after: &str) -> String {
     match oracle.refines(&function(signature, before), &function(signature, after)) {
         Judgement::Refuted(found) => format!("{:?}", found.flaw),
         Judgement::Unsupported(reason) => reason,
-        other => format!("{other:?}"),
+        other => format!("{:?}", other.verdict()),
     }
 }
 

@@ -335,7 +335,7 @@ fn variable_indices_pick_the_same_lanes() {
                 "%z = zext i2 %i to i32 | %r = shl i32 %z, 1",
                 WrongValue,
             ),
-            (&format!("{insert} | {}", extract("%w")), "ret i32 %x", Tested),
+            (&format!("{insert} | {}", extract("%w")), "ret i32 %x", Proved),
             (
                 &format!("{insert} | %r = extractelement {ty} %w, i32 3"),
                 &format!(

@@ -211,6 +211,16 @@ impl Sampler {
         self.depth == Depth::Computes
     }
 
+    /// Whether this round is a step of a sweep, which steering would undo.
+    pub(crate) fn is_sweeping(&self) -> bool {
+        let sweeps = |step: usize| {
+            self.roles
+                .iter()
+                .any(|it| it.limit > 0 && step < (it.limit + 2).min(MAX_SWEEP) as usize)
+        };
+        self.round.sweep.is_some_and(sweeps)
+    }
+
     /// The rounds after which more are unlikely to show more.
     pub(crate) fn rounds_needed(&self, work: usize, effort: Effort) -> usize {
         let is_thorough = effort >= Effort::Thorough && !self.uses.contains(Uses::LOOPS);
