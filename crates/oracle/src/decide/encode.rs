@@ -1,10 +1,10 @@
 //! An obligation as a circuit, whose output is on for the inputs that break it.
 
-use laneproof_ir::{BinaryOp, Element, FloatClasses, FloatOp, Intrinsic};
+use laneproof_ir::{BinaryOp, Element, Flags, FloatClasses, FloatOp, Intrinsic};
 
 use super::circuit::{Circuit, Model, Wire};
 use super::obligation::{Obligation, Step};
-use super::words::{Word, constant, value};
+use super::words::{Word, constant, product_bits, resized, value};
 use crate::float::{self, FloatKind, FloatScalar};
 use crate::scalar::{Operation, Scalar, checked_by};
 
@@ -18,7 +18,16 @@ struct Costly {
     result: Word,
 }
 
+/// That the low bits of a leaf have one value.
+#[derive(Clone, Copy)]
+pub(super) struct Pin {
+    pub(super) leaf: usize,
+    pub(super) bits: u32,
+    pub(super) value: u128,
+}
+
 pub(super) struct Encoding {
+    pin: Option<Pin>,
     pub(super) circuit: Circuit,
     pub(super) breach: Wire,
     leaves: Vec<Word>,
@@ -45,9 +54,15 @@ pub(super) fn is_costly(obligation: &Obligation, step: &Step) -> bool {
 
 impl Encoding {
     /// `None` past `most` gates. With `abstracts`, a costly step is any function of its operands.
-    pub(super) fn of(obligation: &Obligation, abstracts: bool, most: usize) -> Option<Self> {
+    pub(super) fn of(
+        obligation: &Obligation,
+        abstracts: bool,
+        pin: Option<Pin>,
+        most: usize,
+    ) -> Option<Self> {
         let leaves = vec![Word::new(); obligation.leaves.len()];
         let mut encoding = Self {
+            pin,
             circuit: Circuit::default(),
             breach: Wire::OFF,
             leaves,
@@ -57,8 +72,11 @@ impl Encoding {
         let mut words: Vec<Word> = Vec::with_capacity(obligation.steps.len());
         for (step, width) in &obligation.steps {
             let (width, is_costly) = (*width as usize, is_costly(obligation, step));
-            let word =
-                if is_costly && abstracts { None } else { encoding.step(step, width, &words) };
+            let word = if is_costly && abstracts {
+                encoding.product(step, &words)
+            } else {
+                encoding.step(step, width, &words)
+            };
             encoding.is_abstract |= word.is_none();
             let word = word.unwrap_or_else(|| encoding.inputs(width));
             if let (Step::Scalar(op, _) | Step::Poisons(op, _), &[a, b, ..], true) =
@@ -89,12 +107,36 @@ impl Encoding {
         (0..width).map(|_| self.circuit.input()).collect()
     }
 
+    /// What the widths of its factors say of a product, or of whether it wraps.
+    fn product(&mut self, step: &Step, words: &[Word]) -> Option<Word> {
+        let (&Step::Scalar(op, [a, b, _]) | &Step::Poisons(op, [a, b])) = step else { return None };
+        (op.operation == Operation::Binary(BinaryOp::Mul)).then_some(())?;
+        let width = op.width() as usize;
+        let bits = |is_signed| {
+            Some(product_bits(&words[a], &words[b], is_signed)).filter(|&it| it <= width)
+        };
+        if matches!(step, Step::Poisons(..)) {
+            return op
+                .flags
+                .iter()
+                .all(|it| bits(it == Flags::NSW).is_some())
+                .then(|| vec![Wire::OFF]);
+        }
+        let (bits, is_signed) =
+            [false, true].into_iter().filter_map(|it| Some((bits(it)?, it))).min()?;
+        self.is_abstract = true;
+        Some(resized(&self.inputs(bits), width, is_signed))
+    }
+
     /// `None` for a step that has no gates.
     fn step(&mut self, step: &Step, width: usize, words: &[Word]) -> Option<Word> {
         let circuit = &mut self.circuit;
         Some(match *step {
             Step::Leaf(index) => {
                 self.leaves[index] = self.inputs(width);
+                if let Some(Pin { bits, value, .. }) = self.pin.filter(|it| it.leaf == index) {
+                    self.leaves[index].splice(..bits as usize, constant(value, bits as usize));
+                }
                 self.leaves[index].clone()
             }
             Step::Constant(bits) => constant(bits, width),

@@ -14,7 +14,7 @@ mod words;
 use rustc_hash::FxHashSet;
 
 use self::circuit::Answer;
-use self::encode::{Encoding, is_costly};
+use self::encode::{Encoding, Pin, is_costly};
 pub(crate) use self::obligation::{ABSENT, Id, Obligation, Step};
 use crate::options::Effort;
 
@@ -54,7 +54,7 @@ impl Budget {
         let (steps, bits, trying, gates, solving) = match effort {
             Effort::Quick => (1 << 7, 12, 1 << 10, 0, 0),
             Effort::Brisk => (1 << 9, 16, 1 << 19, 1 << 12, 1 << 20),
-            Effort::Thorough => (1 << 12, 24, 1 << 29, 1 << 17, 1 << 28),
+            Effort::Thorough => (1 << 12, 24, 1 << 29, 1 << 17, 1 << 27),
             Effort::Exhaustive => (1 << 16, 32, 1 << 42, 1 << 21, 1 << 35),
         };
         Self { steps, bits, trying, gates, solving }
@@ -127,20 +127,44 @@ impl Decider {
 
     /// Asks the solver, within so much work. Says too whether some step was left abstract.
     fn solve(&mut self, obligation: &Obligation, abstracts: bool, share: u64) -> (Outcome, bool) {
+        let Some((leaf, bits)) = obligation.amount() else {
+            return self.solve_case(obligation, abstracts, None, share);
+        };
+        // By a known amount a shift is mere wiring, and most cases need no solver.
+        let (left, mut last) = (self.budget.solving.saturating_sub(share), (Outcome::Holds, false));
+        for value in 0..1 << bits {
+            let share = self.budget.solving.saturating_sub(left);
+            last = self.solve_case(obligation, abstracts, Some(Pin { leaf, bits, value }), share);
+            if last.0 != Outcome::Holds {
+                break;
+            }
+        }
+        last
+    }
+
+    fn solve_case(
+        &mut self,
+        obligation: &Obligation,
+        abstracts: bool,
+        pin: Option<Pin>,
+        share: u64,
+    ) -> (Outcome, bool) {
         let share = share.min(self.budget.solving);
         let most = self.budget.gates.min((share / GATE_WORK) as usize);
-        let Some(encoding) = Encoding::of(obligation, abstracts, most) else {
+        let Some(encoding) = Encoding::of(obligation, abstracts, pin, most) else {
             self.budget.solving -= most as u64 * GATE_WORK / 4;
             return (Outcome::TooHard, false);
         };
         // A conflict takes longer in a larger circuit.
         let (mut loading, mut conflict_work) = (0, 0);
         let (answer, conflicts) = encoding.circuit.solve(encoding.breach, |gates| {
-            (loading, conflict_work) = (gates as u64 * GATE_WORK, 3000 + 3 * gates as u64);
+            (loading, conflict_work) = (gates as u64 * GATE_WORK, 4000 + 12 * gates as u64);
             share.saturating_sub(loading) / conflict_work + 1
         });
+        let building =
+            (encoding.circuit.size() as u64 + 8 * obligation.steps.len() as u64) * GATE_WORK / 8;
         self.budget.solving =
-            self.budget.solving.saturating_sub(loading + conflicts * conflict_work);
+            self.budget.solving.saturating_sub(building + loading + conflicts * conflict_work);
         let outcome = match answer {
             Answer::NeverOn => Outcome::Holds,
             Answer::On(model) => Outcome::Flaw(encoding.leaves(&model)),

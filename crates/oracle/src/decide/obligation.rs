@@ -3,7 +3,7 @@
 use laneproof_ir::{Element, FloatClasses};
 
 use crate::float::FloatScalar;
-use crate::scalar::Scalar;
+use crate::scalar::{Operation, Scalar};
 
 /// The position of a step.
 pub(crate) type Id = usize;
@@ -115,6 +115,26 @@ impl Obligation {
     /// The bits of its leaves that matter.
     pub(crate) fn bits(&self) -> u32 {
         self.leaves.iter().map(|used| used.count_ones()).sum()
+    }
+
+    /// The leaf that the amount of a wide shift comes from, if there is one, and how many of its low bits count.
+    pub(super) fn amount(&self) -> Option<(usize, u32)> {
+        self.steps.iter().find_map(|(step, width)| {
+            let Step::Scalar(op, operands) = step else { return None };
+            let is_shift = op.shifts() || matches!(op.operation, Operation::Funnel(_));
+            let mut id = operands[op.arity() - 1];
+            (is_shift && *width > 16).then_some(())?;
+            loop {
+                match self.steps[id] {
+                    (Step::Leaf(leaf), own) => {
+                        return Some((leaf, own.min(width.next_power_of_two().ilog2())));
+                    }
+                    (ref step, _) => {
+                        id = *step.operands().iter().find(|&&it| self.constant(it).is_none())?
+                    }
+                }
+            }
+        })
     }
 
     pub(super) fn has_floats(&self) -> bool {

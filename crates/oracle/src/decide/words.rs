@@ -23,10 +23,20 @@ fn sign(word: &[Wire]) -> Wire {
     word[word.len() - 1]
 }
 
-fn resized(word: &[Wire], width: usize, is_signed: bool) -> Word {
+pub(super) fn resized(word: &[Wire], width: usize, is_signed: bool) -> Word {
     let mut resized = word.to_vec();
     resized.resize(width, if is_signed { sign(word) } else { Wire::OFF });
     resized
+}
+
+/// The bits that hold any product of two words, by the wires at their tops that only repeat a sign.
+pub(super) fn product_bits(a: &[Wire], b: &[Wire], is_signed: bool) -> usize {
+    let bits = |word: &[Wire]| {
+        let fill = if is_signed { sign(word) } else { Wire::OFF };
+        word.iter().rposition(|&it| it != fill).map_or(0, |it| it + 1) + usize::from(is_signed)
+    };
+    let has_natural = is_signed && (sign(a) == Wire::OFF || sign(b) == Wire::OFF);
+    (bits(a) + bits(b) - usize::from(has_natural)).max(1)
 }
 
 impl Circuit {
@@ -82,19 +92,20 @@ impl Circuit {
         // One order for both products of two words, with the one that has more constants as the multiplier.
         let rank = |it: &[Wire]| (it.iter().filter(|it| it.value().is_some()).count(), it.to_vec());
         let (a, b) = if rank(a) <= rank(b) { (a, b) } else { (b, a) };
-        let (mut product, mut rest) = (constant(0, a.len()), value(b).filter(|_| a.len() <= 128));
-        for (shift, &bit) in b.iter().enumerate() {
-            let (addend, carry) = match rest {
-                None => {
-                    (self.each(&a[..a.len() - shift], &vec![bit; a.len()], Self::and), Wire::OFF)
-                }
-                Some(digits) if digits >> shift & 1 == 0 => continue,
+        let (mut product, mut b) = (constant(0, a.len()), b.to_vec());
+        let is_constant = b.iter().all(|it| it.value().is_some());
+        for shift in 0..b.len() {
+            let (addend, carry) = match b[shift] {
+                Wire::OFF => continue,
                 // A run of ones is one subtraction and one addition.
-                Some(digits) if digits >> shift & 7 == 7 => {
-                    rest = Some(digits.wrapping_add(1 << shift));
+                _ if is_constant && b[shift..].starts_with(&[Wire::ON; 3]) => {
+                    let rest = self.add(&b[shift..], &constant(0, b.len()), Wire::ON).0;
+                    b.splice(shift.., rest);
                     (inverted(a), Wire::ON)
                 }
-                Some(_) => (a.to_vec(), Wire::OFF),
+                bit => {
+                    (self.each(&a[..a.len() - shift], &vec![bit; a.len()], Self::and), Wire::OFF)
+                }
             };
             let (sum, _) = self.add(&product[shift..], &addend, carry);
             product.splice(shift.., sum);
@@ -256,7 +267,10 @@ impl Circuit {
                 self.shift(if is_signed { BinaryOp::AShr } else { BinaryOp::LShr }, &shifted, b);
             return self.differ(a, &back);
         }
-        let wide = if op == BinaryOp::Mul { 2 * width } else { width + 1 };
+        let wide = if op == BinaryOp::Mul { product_bits(a, b, is_signed) } else { width + 1 };
+        if wide <= width {
+            return Wire::OFF;
+        }
         let exact = self.binary(op, &resized(a, wide, is_signed), &resized(b, wide, is_signed));
         self.differ(&exact, &resized(&exact[..width], wide, is_signed))
     }
@@ -333,7 +347,7 @@ mod tests {
     use laneproof_ir::{Element, Node, Op, Type};
 
     use super::*;
-    use crate::scalar::ones;
+    use crate::scalar::{ones, signed};
 
     /// Every lane-wise integer operation, with each flag that it takes.
     fn operations(width: u32) -> Vec<Scalar> {
@@ -409,6 +423,24 @@ mod tests {
                 for second in (0..1 << width).filter(|_| op.arity() == 2) {
                     check(op, Some(second), (0..1 << width).map(|it| [it, 0, 0]));
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn no_product_of_extended_words_has_more_bits_than_is_said() {
+        let kinds = || (1..=4).flat_map(|bits| [false, true].map(|is_signed| (bits, is_signed)));
+        for (first, second) in kinds().flat_map(|a| kinds().map(move |b| (a, b))) {
+            let mut circuit = Circuit::default();
+            let [a, b] = [first, second].map(|(bits, is_signed)| {
+                resized(&Word::from_iter((0..bits).map(|_| circuit.input())), 16, is_signed)
+            });
+            for inputs in 0..1 << (first.0 + second.0) {
+                let model = circuit.simulate((0..).map(|bit| inputs >> bit & 1 == 1));
+                let [x, y] = [&a, &b].map(|it| model.number(it));
+                assert!((x * y) >> product_bits(&a, &b, false) == 0);
+                let product = signed(x, 16) * signed(y, 16);
+                assert_eq!(signed(product as u128, product_bits(&a, &b, true) as u32), product);
             }
         }
     }
