@@ -155,7 +155,7 @@ impl Closing {
             [tally.proved, tally.tested, tally.unsupported].map(HumanCount);
         let partly = match tally.partly_tested {
             0 => String::new(),
-            count => format!(" ({} with blocks that never ran)", HumanCount(count)),
+            count => format!(" ({} with a note, which --verbose shows)", HumanCount(count)),
         };
         format!(
             "{} in {:.1} s: {proved} proved, {tested} tested{partly}, {unsupported} unsupported, {}{}",

@@ -57,6 +57,7 @@ mod verdict;
 mod walk;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use laneproof_ir::{Function, Intrinsic, Node, Op};
 
@@ -77,7 +78,7 @@ use crate::program::{Interface, Layout, Program, Uses};
 use crate::prove::{Prover, Unproved};
 use crate::search::{Finding, Tester};
 pub use crate::trial::{Kept, SeenAccess, Trial};
-use crate::unchecked::{gaps, is_beyond_proof, licence};
+use crate::unchecked::{gaps, is_beyond_proof, licence, may_swap_pointers};
 pub use crate::verdict::{Judgement, Refutation, Verdict};
 
 /// The largest `vscale` of a function that states none: that of SVE.
@@ -114,6 +115,12 @@ impl Oracle {
     pub fn with_intrinsics(mut self, intrinsics: Arc<dyn Intrinsics>) -> Self {
         self.source_layout.intrinsics = Some(Arc::clone(&intrinsics));
         self.target_layout.intrinsics = Some(intrinsics);
+        self
+    }
+
+    /// The same oracle, which gives up a proof once this is set.
+    pub fn stopped_by(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.prover.decider.stop = stop;
         self
     }
 
@@ -219,7 +226,10 @@ impl Oracle {
 
         let is_bounded =
             values != u32::MAX || range.as_ref().is_some_and(|it| *it.end() != u32::MAX);
-        let has_vectors = function.nodes.iter().any(|it| it.ty.is_scalable());
+        let has_vectors = function
+            .nodes
+            .iter()
+            .any(|it| it.ty.is_scalable() || matches!(it.op, Op::TargetCall(_)));
         let limit = match is_bounded {
             true => u32::MAX,
             false if has_vectors || function.symbols.is_some() => LARGEST_UNSTATED_VSCALE,
@@ -299,7 +309,13 @@ impl Oracle {
             Ok(()) if !gaps.is_empty() || is_beyond_proof(source, target) => Default::default(),
             Ok(()) => return Ok(Judgement::Proved),
 
-            Err(unproved) => unproved,
+            Err(unproved) => {
+                gaps.extend(
+                    may_swap_pointers(source)
+                        .then_some(Gap::Promise("which of two equal pointers is given out")),
+                );
+                unproved
+            }
         };
         match self.tester.search(source, target, &unproved, self.options) {
             Finding::Nothing(inputs, more) => {

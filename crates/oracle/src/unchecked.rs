@@ -53,6 +53,22 @@ pub(crate) fn is_beyond_proof(source: Program<'_>, target: Program<'_>) -> bool 
                 || (0..source.interface.params.len()).any(adds))
 }
 
+/// Whether the source may find two pointers equal, and give out one. Runs only compare their addresses.
+pub(crate) fn may_swap_pointers(source: Program<'_>) -> bool {
+    let compares = |function: &&Function| {
+        let is_pointer = |&it: &Value| {
+            function[it].ty.holds_pointers()
+                && function.constant(it).is_none_or(|it| it.as_address().is_some())
+        };
+        let mut equalities = function
+            .nodes
+            .iter()
+            .filter(|it| matches!(it.op, Op::Compare(Predicate::Eq | Predicate::Ne)));
+        equalities.any(|it| it.operands.iter().all(is_pointer))
+    };
+    source.may_give_out_pointers() && with_callees(source.function).iter().any(compares)
+}
+
 /// All that a verdict on the pair leaves unchecked, whatever its inputs.
 pub(crate) fn gaps(source: Program<'_>, target: Program<'_>) -> Vec<Gap> {
     let (before, after, mut gaps) = (source.function, target.function, Vec::new());

@@ -136,8 +136,9 @@ impl Insight {
                 Unseen::Flags
             });
         }
+        let lost = self.target.map_or(self.lost, |it| self.lost | it.flags_hidden_by(raised));
         let breach =
-            due.broken_by(Raised { surely: raised - self.spurious, possibly: raised | self.lost });
+            due.broken_by(Raised { surely: raised - self.spurious, possibly: raised | lost });
         breach.map(|it| format!("the code {it}"))
     }
 }

@@ -91,6 +91,6 @@ impl Settings {
             slots: Arena::SLOTS,
             far: None,
         };
-        Oracle::new(options)
+        Oracle::new(options).stopped_by(Arc::clone(&self.stop))
     }
 }

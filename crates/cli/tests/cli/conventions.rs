@@ -33,7 +33,8 @@ impl Bench {
         println!("{flags}: {fault}");
         self.0.write("case.ll", module);
         self.0.write("fault.sed", fault);
-        let words = format!("check case.ll --no-reduce --json -- ./edited-llc {flags}");
+        let words =
+            format!("check case.ll --no-reduce --json --min-judged 90% -- ./edited-llc {flags}");
         Said::by(self.0.command(&words).env("PATH", self.0.path("bin")), status)
     }
 

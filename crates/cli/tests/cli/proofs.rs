@@ -65,11 +65,11 @@ fn more_time_tries_more_inputs_and_a_seed_others() {
 
     let wrong = COUNT_DOWN.replace(
         "  ret i32 %n",
-        "  %s = mul i32 %n, %n\n  %c = icmp eq i32 %n, 65667\n  %r = select i1 %c, i32 %s, i32 %n\n  ret i32 %r",
+        "  %s = mul i32 %n, %n\n  %c = icmp eq i32 %n, 66179\n  %r = select i1 %c, i32 %s, i32 %n\n  ret i32 %r",
     );
     desk.write("wrong.ll", wrong);
-    desk.run(1, "verify wrong.ll --seed 5").says("65667");
-    desk.run(1, "verify wrong.ll --time 1h").says("65667");
+    desk.run(1, "verify wrong.ll --seed 5").says("0x10283");
+    desk.run(1, "verify wrong.ll --time 1h").says("0x10283");
 }
 
 #[test]

@@ -153,11 +153,19 @@ pub(crate) struct Emulator {
     pub(crate) rounds_twice: fn(&[u8], bool) -> Option<&'static str>,
     /// The status flags that it may set for a function, although a CPU would not.
     pub(crate) spurious_flags: fn(&[u8]) -> Exceptions,
+    /// Whether it sets no underflow flag for a vector of which another lane overflows.
+    pub(crate) overflow_hides_underflow: bool,
 }
 
 impl Target {
     /// Every target.
     pub const ALL: &[Self] = table::ROWS;
+
+    /// The status flags that its emulator may have left out, where it has set these.
+    pub fn flags_hidden_by(&self, raised: Exceptions) -> Exceptions {
+        let hides = self.emulator.overflow_hides_underflow && raised.contains(Exceptions::OVERFLOW);
+        if hides { Exceptions::UNDERFLOW } else { Exceptions::empty() }
+    }
 
     /// The target that a triple, or its first part, names.
     pub fn of_triple(triple: &str) -> Option<&'static Self> {

@@ -24,6 +24,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         misreads: None,
         rounds_twice: |_, _| None,
         spurious_flags: |_| Exceptions::empty(),
+        overflow_hides_underflow: false,
     }
 }
 
@@ -280,6 +281,7 @@ const POWERPC64_LE: Target = Target {
     aliases: &["ppc64le"],
     emulator: Emulator {
         rounds_twice: code::power_rounds_twice,
+        overflow_hides_underflow: true,
         ..qemu("qemu-ppc64le", 7, "power10")
     },
     stub: stub!("powerpc64le"),

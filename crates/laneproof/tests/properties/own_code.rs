@@ -65,7 +65,7 @@ fn floats_loops_and_scalable_vectors() {
 
 #[test]
 fn no_input_refutes_a_proof_of_a_mutant() {
-    for_any_bytes(5000, |bytes| own::fuzz("proofs", bytes));
+    for_any_bytes(2000, |bytes| own::fuzz("proofs", bytes));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Boolean gates, of which equal ones are one, and the SAT solver that is asked about them.
 
 use std::ops::Not;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
@@ -94,17 +95,18 @@ impl Model {
 }
 
 /// Stops the solver after so many conflicts.
-struct Conflicts {
+struct Conflicts<'a> {
     left: u64,
+    stop: &'a AtomicBool,
 }
 
-impl Callbacks for Conflicts {
+impl Callbacks for Conflicts<'_> {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
         self.left = self.left.saturating_sub((kind == ClauseKind::Learnt).into());
     }
 
     fn stop(&self) -> bool {
-        self.left == 0
+        self.left == 0 || self.stop.load(Ordering::Relaxed)
     }
 }
 
@@ -189,7 +191,12 @@ impl Circuit {
 
     /// Asks whether some inputs turn a wire on. `allowed` gives the conflicts for so many gates, and the
     /// number that were needed comes back.
-    pub(super) fn solve(&self, goal: Wire, allowed: impl FnOnce(usize) -> u64) -> (Answer, u64) {
+    pub(super) fn solve(
+        &self,
+        goal: Wire,
+        stop: &AtomicBool,
+        allowed: impl FnOnce(usize) -> u64,
+    ) -> (Answer, u64) {
         match goal.value() {
             Some(false) => return (Answer::NeverOn, 0),
             Some(true) => return (Answer::On(Model(vec![false; self.gates.len()])), 0),
@@ -203,7 +210,7 @@ impl Circuit {
             }
         }
         let left = allowed(is_needed.iter().filter(|&&it| it).count());
-        let mut solver = Solver::new(SolverOpts::default(), Conflicts { left });
+        let mut solver = Solver::new(SolverOpts::default(), Conflicts { left, stop });
         let (mut variables, mut clause) = (vec![None; self.gates.len()], Vec::new());
         for index in (1..is_needed.len()).filter(|&it| is_needed[it]) {
             variables[index] = Some(solver.new_var_default());

@@ -1,7 +1,9 @@
 //! Evaluates an obligation on many inputs at once, a step at a time, in loops that the compiler vectorizes.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use fastrand::Rng;
-use laneproof_ir::{BinaryOp, Flags, FloatClasses, FloatOp, Predicate};
+use laneproof_ir::{BinaryOp, Element, Flags, FloatClasses, FloatOp, Predicate};
 
 use super::Outcome;
 use super::obligation::{Id, Obligation, Step};
@@ -31,6 +33,8 @@ pub(super) struct Columns<'a> {
     high: Vec<u64>,
     /// The same for its openness, if some step is a float.
     openness: Vec<Openness>,
+    /// For each step, the types of the NaNs that it may pass on. A bitcast is no step.
+    nan_types: Vec<Vec<Element>>,
 }
 
 /// What it costs to try one input, in about nanoseconds.
@@ -46,7 +50,7 @@ pub(super) fn cost(obligation: &Obligation) -> u64 {
 }
 
 /// Tries all values of the bits that matter.
-pub(super) fn enumerate(obligation: &Obligation) -> Outcome {
+pub(super) fn enumerate(obligation: &Obligation, stop: &AtomicBool) -> Outcome {
     let (bits, used) = (obligation.bits(), &obligation.leaves);
     let mut columns = Columns::new(obligation, 1 << bits.min(BATCH_BITS));
     let leaves_of = |number: u64| {
@@ -83,6 +87,8 @@ pub(super) fn enumerate(obligation: &Obligation) -> Outcome {
         let outcome = columns.evaluate(|leaf, row| first_rows[leaf * rows + row] | batch[leaf]);
         if outcome != Outcome::Holds || !count_on(&mut batch, &high_bits) {
             return outcome;
+        } else if stop.load(Ordering::Relaxed) {
+            return Outcome::TooHard;
         }
     }
 }
@@ -116,7 +122,18 @@ impl<'a> Columns<'a> {
             (rows * obligation.steps.len(), obligation.steps.iter().any(|it| it.1 > 64));
         let (low, high) = (vec![0; all], vec![0; if is_wide { all } else { 0 }]);
         let openness = vec![Openness::Exact; if obligation.has_floats() { all } else { 0 }];
-        let mut columns = Self { obligation, rows, low, high, openness };
+        let mut nan_types: Vec<Vec<Element>> = Vec::new();
+        for (step, _) in obligation.steps.iter().filter(|_| !openness.is_empty()) {
+            let mut own = Vec::new();
+            for &element in step.operands().iter().skip(1).flat_map(|&it| &nan_types[it]) {
+                own.extend((!own.contains(&element)).then_some(element));
+            }
+            nan_types.push(match step {
+                Step::Float(op, _) => vec![op.to],
+                _ => own,
+            });
+        }
+        let mut columns = Self { obligation, rows, low, high, openness, nan_types };
         for id in 0..obligation.steps.len() {
             obligation.constant(id).into_iter().for_each(|bits| columns.fill(id, |_, _| bits));
         }
@@ -272,6 +289,15 @@ impl<'a> Columns<'a> {
         self.openness.get(id * self.rows + row).copied().unwrap_or(Openness::Exact)
     }
 
+    /// The same for a step that is read as this type. Bits that are open as a NaN of another say nothing.
+    fn openness_as(&self, id: Id, element: Option<Element>, row: usize) -> Openness {
+        match self.openness(id, row) {
+            Openness::Exact => Openness::Exact,
+            open if self.nan_types[id].iter().all(|&it| Some(it) == element) => open,
+            _ => Openness::Unknown,
+        }
+    }
+
     fn fill_float(&mut self, id: Id, op: FloatScalar, operands: [Id; 3]) {
         use Openness::*;
         // These tell a signalling NaN from a quiet one.
@@ -280,8 +306,10 @@ impl<'a> Columns<'a> {
         let nan = float::infinity(op.to) | float::quiet_bit(op.to);
         for row in 0..self.rows {
             let bits = operands.map(|it| self.get(it, row));
-            let worst =
-                operands.map(|it| self.openness(it, row)).into_iter().max().unwrap_or(Exact);
+            let of_operand = |at: usize| {
+                self.openness_as(operands[at], (at < op.float_operands()).then_some(op.from), row)
+            };
+            let worst = (0..3).map(of_operand).max().unwrap_or(Exact);
             let signals = || {
                 bits[..op.float_operands()]
                     .iter()
@@ -321,8 +349,9 @@ impl<'a> Columns<'a> {
             Step::Select(_) | Step::Pick(_) if is_exact(step.operands()[0]) => {
                 return self.openness(self.chosen(step, row), row);
             }
-            Step::Overflows(..) => worst < Openness::Unknown,
-            Step::InClasses(classes, ..) => {
+            Step::Overflows(op, a) => self.openness_as(a, Some(op.from), row) < Openness::Unknown,
+            Step::InClasses(classes, element, a) => {
+                let worst = self.openness_as(a, Some(element), row);
                 let is_alike =
                     classes.contains(FloatClasses::SNAN) == classes.contains(FloatClasses::QNAN);
                 worst == Openness::QuietNan || worst == Openness::AnyNan && is_alike

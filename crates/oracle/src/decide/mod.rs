@@ -11,6 +11,9 @@ mod polynomial;
 mod quotient;
 mod words;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use rustc_hash::FxHashSet;
 
 use self::circuit::Answer;
@@ -66,6 +69,8 @@ impl Budget {
 pub(crate) struct Decider {
     pub(crate) budget: Budget,
     proved: FxHashSet<Obligation>,
+    /// Once this is set, no more is decided.
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 impl Decider {
@@ -99,7 +104,7 @@ impl Decider {
 
     fn try_all(&mut self, obligation: &Obligation, work: u64) -> Outcome {
         self.budget.trying -= work;
-        columns::enumerate(obligation)
+        columns::enumerate(obligation, &self.stop)
     }
 
     fn decide_large(&mut self, obligation: &Obligation) -> Outcome {
@@ -157,7 +162,7 @@ impl Decider {
         };
         // A conflict takes longer in a larger circuit.
         let (mut loading, mut conflict_work) = (0, 0);
-        let (answer, conflicts) = encoding.circuit.solve(encoding.breach, |gates| {
+        let (answer, conflicts) = encoding.circuit.solve(encoding.breach, &self.stop, |gates| {
             (loading, conflict_work) = (gates as u64 * GATE_WORK, 4000 + 12 * gates as u64);
             share.saturating_sub(loading) / conflict_work + 1
         });

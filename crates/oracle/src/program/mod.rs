@@ -130,6 +130,11 @@ impl<'a> Program<'a> {
         self.interface.uses.intersects(any)
     }
 
+    /// Whether a result, a store or an argument of a call may be a pointer.
+    pub(crate) fn may_give_out_pointers(&self) -> bool {
+        self.uses(Uses::PLACES) || self.uses(Uses::POINTERS) && self.uses(Uses::UNKNOWN_CALLS)
+    }
+
     /// What a parameter promises.
     pub(crate) fn promises(&self, param: usize) -> &'a Attributes {
         self.function.param_attributes(Value::at(param)).expect("parameters come first")

@@ -40,6 +40,8 @@ pub(super) struct Comparison<'a> {
     premises: OnceCell<Vec<Premise>>,
     /// How many times the source passes on each float as bits.
     uses: OnceCell<FxHashMap<Sym, usize>>,
+    /// Whether lanes of equal bits may still be based on different objects.
+    pub(super) may_be_pointers: bool,
     pub(super) hints: Vec<Hint>,
     /// Set at the first failure, after which the verdict can no longer be a proof.
     pub(super) obstacle: Option<Obstacle>,
@@ -57,6 +59,7 @@ impl<'a> Comparison<'a> {
             decider,
             premises: OnceCell::new(),
             uses: OnceCell::new(),
+            may_be_pointers: false,
             hints: Vec::new(),
             obstacle: None,
         }
@@ -101,6 +104,7 @@ impl<'a> Comparison<'a> {
         self.obstacle =
             Some(if outcome == Outcome::TooHard { Obstacle::Budget } else { Obstacle::Unfollowed });
         match outcome {
+            Outcome::Holds if self.may_be_pointers && source.value != target.value => {}
             Outcome::Holds => self.obstacle = None,
             Outcome::Flaw(values) => {
                 self.hints.insert(0, self.hint(leaves.into_iter().zip(values)))
@@ -163,7 +167,10 @@ impl<'a> Comparison<'a> {
             }
             Some([excused, poison, expected, actual])
         };
-        let Some(roots) = lower() else { return (Outcome::TooHard, Vec::new(), true) };
+        let Some(roots) = lower() else {
+            let outcome = if lowering.is_too_large { Outcome::TooHard } else { Outcome::Inexact };
+            return (outcome, Vec::new(), true);
+        };
         let Lowering { mut obligation, leaves, .. } = lowering;
         [obligation.excused, obligation.poison, obligation.expected, obligation.actual] = roots;
         obligation.chooses_nans = self.chooses_nans(source.value);

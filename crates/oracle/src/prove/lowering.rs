@@ -27,6 +27,7 @@ pub(super) struct Lowering<'a> {
     causes: &'a Causes,
     most_steps: usize,
     depth: usize,
+    pub(super) is_too_large: bool,
     pub(super) obligation: Obligation,
     /// What each leaf stands for: all bits of an input or a term, or a condition.
     pub(super) leaves: Vec<Sym>,
@@ -36,7 +37,16 @@ pub(super) struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     pub(super) fn new(terms: &'a Terms, causes: &'a Causes, most_steps: usize) -> Self {
         let (obligation, leaves, lowered) = Default::default();
-        Self { terms, causes, most_steps, depth: 0, obligation, leaves, lowered }
+        Self {
+            terms,
+            causes,
+            most_steps,
+            depth: 0,
+            is_too_large: false,
+            obligation,
+            leaves,
+            lowered,
+        }
     }
 
     /// Takes it that an input is not poison.
@@ -90,7 +100,9 @@ impl<'a> Lowering<'a> {
 
     /// The step of a value or a condition; `None` if it is too large, or the source's choice is not known.
     pub(super) fn lower(&mut self, sym: Sym, chooser: Chooser) -> Option<Id> {
-        (self.obligation.steps.len() < self.most_steps && self.depth < MAX_DEPTH).then_some(())?;
+        self.is_too_large |=
+            self.obligation.steps.len() >= self.most_steps || self.depth >= MAX_DEPTH;
+        (!self.is_too_large).then_some(())?;
         if let Some(bits) = self.terms.value(sym) {
             return Some(self.constant(bits, sym.width().max(1)));
         } else if let Some(&known) =

@@ -47,7 +47,7 @@ pub(crate) struct Unproved {
 pub(crate) struct Prover {
     space: Workspace,
     storage: Storage<SymLane>,
-    decider: Decider,
+    pub(crate) decider: Decider,
     source: Trace,
     target: Trace,
 }
@@ -176,6 +176,7 @@ impl Prover {
         }
 
         let mut comparison = Comparison::new(space, &self.source, &mut self.decider);
+        comparison.may_be_pointers = source.may_give_out_pointers();
         let is_defined = comparison.is_defined(self.target.undefined);
         let pairs = self.source.outputs.iter().zip(&self.target.outputs).enumerate();
         let open: Vec<usize> = pairs

@@ -9,7 +9,7 @@ use crate::options::{Effort, Options};
 use crate::program::{Program, Uses};
 use crate::unchecked::with_callees;
 
-/// Enough beyond a power of two for two passes of a vector loop, and a remainder.
+/// Enough for two passes of a vector loop and a remainder, beyond the count at which a sum of ones wraps.
 const BEYOND: u32 = 2 * 64 + 3;
 
 /// A trip count, and the data for it.
@@ -30,8 +30,10 @@ impl LongRun {
             return Vec::new();
         }
         let is_brisk = options.effort == Effort::Brisk;
-        let narrows =
-            target.is_some_and(|it| !narrow_values(it).is_subset(&narrow_values(source.function)));
+        let widest = if is_brisk { 16 } else { 32 };
+        let narrows = target.is_some_and(|it| {
+            !narrow_values(it, widest).is_subset(&narrow_values(source.function, widest))
+        });
         let is_wanted = narrows || options.effort == Effort::Exhaustive || options.seed != 0;
         let powers = match target {
             _ if is_wanted => &[8, 16][..],
@@ -39,39 +41,73 @@ impl LongRun {
             Some(_) if is_brisk => &[],
             _ => &[8],
         };
-        let styles = [Style::Random, Style::AllOnes, Style::SignedLeast];
-        let styles = &styles[..if is_wanted { 3 } else { 2 }];
+        let mut styles = vec![Style::Random, Style::Uniform(u128::MAX)];
+        if is_wanted {
+            styles.push(Style::SignedLeast);
+            styles.extend(
+                compared_constants(source.function).into_iter().take(4).map(Style::Uniform),
+            );
+        }
         let runs = |power: &u32| {
-            let count = (1 << power) + BEYOND;
+            let count = (1 << power) + (1 << power) / 128 + BEYOND;
             styles.iter().map(move |&data| Self { count, data })
         };
         powers.iter().flat_map(runs).collect()
     }
 }
 
-/// The widths, up to 16 bits, of its phis and of what it cuts from its counters.
-fn narrow_values(root: &Function) -> BTreeSet<(bool, u32)> {
-    let mut widths = BTreeSet::new();
+/// What the data may be counted for being equal to.
+fn compared_constants(function: &Function) -> BTreeSet<u128> {
+    let comparisons = function.nodes.iter().filter(|it| matches!(it.op, Op::Compare(_)));
+    let of_data = comparisons.filter(|it| function[it.operands[0]].ty.lane_bits() <= 32);
+    of_data.filter_map(|it| function.constant(it.operands[1])?.lane(0).bits()).collect()
+}
+
+/// A value that wraps in a long loop.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Narrow {
+    /// A counter or a length that is cut to so many bits.
+    Count(u32),
+    Phi(u32),
+    Sum(u32),
+    /// A sum that is promised not to.
+    ExactSum(u32),
+}
+
+/// Those of a function: counts of up to 16 bits, and sums of up to `widest`.
+fn narrow_values(root: &Function, widest: u32) -> BTreeSet<Narrow> {
+    let mut values = BTreeSet::new();
     for function in with_callees(root).into_iter().filter(|it| it.has_loop()) {
-        let is_phi = |it: Value| matches!(function[it].op, Op::Phi(_));
-        let is_counter = |it: Value| {
-            is_phi(it)
-                || function[it].op == Op::Binary(BinaryOp::Add) && is_phi(function[it].operands[0])
+        let is_phi = |it: &Value| matches!(function[*it].op, Op::Phi(_));
+        let is_count = |it: Value| match function[it].op {
+            Op::Binary(BinaryOp::Add) => is_phi(&function[it].operands[0]),
+            ref op => matches!(op, Op::Phi(_) | Op::Param(_)),
         };
-        for (value, node) in function.values().filter(|(_, it)| it.ty.element().is_int()) {
-            let mask = || function.constant(node.operands[1])?.lane(0).bits();
-            let width = match node.op {
-                Op::Phi(_) => Some(node.ty.lane_bits()),
-                Op::Cast(CastOp::Trunc) if is_counter(node.operands[0]) => {
-                    Some(node.ty.lane_bits())
+        for node in
+            function.nodes.iter().filter(|it| it.ty.element().is_int() && it.ty.lane_bits() > 1)
+        {
+            let (width, constant) = (node.ty.lane_bits(), || function.constant(node.operands[1]));
+            match node.op {
+                Op::Phi(_) if width <= 16 => values.extend([Narrow::Phi(width)]),
+                Op::Cast(CastOp::Trunc) if width <= 16 && is_count(node.operands[0]) => {
+                    values.extend([Narrow::Count(width)])
                 }
-                Op::Binary(BinaryOp::And) if is_counter(node.operands[0]) => {
-                    mask().filter(|&it| it >= 0x7f).map(|it| it.ilog2() + 1)
+                Op::Binary(BinaryOp::And) if is_count(node.operands[0]) => {
+                    let mask = constant().and_then(|it| it.lane(0).bits());
+                    let cuts = mask.filter(|it| [0x7f, 0xff, 0x7fff, 0xffff].contains(it));
+                    values.extend(cuts.map(|it| Narrow::Count(it.count_ones())));
                 }
-                _ => None,
-            };
-            widths.extend(width.filter(|it| (2..=16).contains(it)).map(|it| (is_phi(value), it)));
+                Op::Binary(BinaryOp::Add)
+                    if width <= widest
+                        && constant().is_none()
+                        && node.operands.iter().any(is_phi) =>
+                {
+                    values.insert(Narrow::Sum(width));
+                    values.extend((!node.flags.is_empty()).then_some(Narrow::ExactSum(width)));
+                }
+                _ => {}
+            }
         }
     }
-    widths
+    values
 }

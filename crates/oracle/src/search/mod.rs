@@ -271,7 +271,8 @@ impl Tester {
         let overlaps =
             progress.vector_input.overlaps(source, self).into_iter().map(Plan::Overlapping);
         let long = LongRun::all(source, Some(target.function), options).into_iter().map(Plan::Long);
-        let share = loop_budget(options.effort) / 4;
+        let share =
+            if options.effort == Effort::Brisk { BRISK_LOOP_BUDGET / 4 } else { LOOP_BUDGET / 2 };
         let kinds: [(Vec<_>, _); 3] =
             [(hard, share), (overlaps.collect(), share), (long.collect(), LAST_STEP)];
         kinds.into_iter().find_map(|(plans, budget)| {
@@ -433,6 +434,8 @@ impl Tester {
             }
             if matches!(plan, Plan::Drawn) {
                 self.keep_as_good();
+            }
+            if !is_poisoned && !matches!(plan, Plan::Long(_) | Plan::Overlapping(_)) {
                 progress.vector_input.consider(self);
             }
         }

@@ -51,7 +51,7 @@ impl VectorInput {
         }
     }
 
-    /// The overlaps to try, the likeliest first. One pass of a vector loop does `step` iterations.
+    /// The overlaps to try, the likeliest first.
     pub(super) fn overlaps(&self, source: Program<'_>, tester: &Tester) -> Vec<Overlap> {
         let Some((input, round)) = &self.best else { return Vec::new() };
         let own = PointerFlags::NOALIAS
@@ -70,10 +70,14 @@ impl VectorInput {
         let stores = function.nodes.iter().filter(|it| matches!(it.op, Op::Store(_)));
         let widest =
             stores.map(|it| function[it.operands[0]].ty.lane_bits() / 8).max().unwrap_or(1);
-        let (step, trips) = (i64::from(tester.sampler.longest_step), i64::from(round.trip_count));
-        let mut distances = Vec::new();
-        for distance in
-            [1, 2, step - 1, step, 3, step / 2, trips - 1, trips, 0].into_iter().chain(4..=step + 1)
+        let (steps, trips) = (&tester.sampler.steps, i64::from(round.trip_count));
+        let edges = steps.iter().flat_map(|&it| [it - 1, it].map(i64::from));
+        let (longest, mut distances) = (steps.last().copied().unwrap_or(0), Vec::new());
+        for distance in [1, 2]
+            .into_iter()
+            .chain(edges)
+            .chain([3, trips - 1, trips, 0])
+            .chain(4..=longest.into())
         {
             distances.extend((!distances.contains(&distance)).then_some(distance));
         }

@@ -42,7 +42,7 @@ impl Sampler {
         steps.dedup();
         self.trip_counts.clear();
         let longest = steps[steps.len() - 1];
-        self.longest_step = longest;
+        self.steps.clone_from(&steps);
         // Two passes of each vector loop and a remainder; then the edges of each, with short counts between.
         self.trip_counts.extend([
             2 * longest + longest / 2 + 3,

@@ -158,7 +158,7 @@ fn data_movement_needs_few_trials_and_arithmetic_more() {
     );
     assert!(moves.iter().all(|it| (3..rotate).contains(&needed(it))) && rotate < 10);
     for computes in ["%r = mul <2 x i8> %a, %a", "%r = insertelement <2 x i8> %a, i8 0, i8 %i"] {
-        assert!((200..600).contains(&needed(computes)), "{computes}");
+        assert!((200..300).contains(&needed(computes)), "{computes}");
     }
     assert_eq!(Oracle::default().trials_needed(&function("i8 ()", "%r = mul i8 3, 5")), 1);
 }

@@ -131,7 +131,7 @@ impl Sampler {
                 self.round.tag = self.round.tag % 251 + 1;
                 value | u128::from(self.round.tag) << (8 * byte)
             }),
-            Style::AllOnes => u128::MAX,
+            Style::Uniform(bits) => bits,
             Style::SignedLeast => sign_bit(width),
             Style::Count => self.count().into(),
             // Beyond 32 bits, by itself or once it is scaled.

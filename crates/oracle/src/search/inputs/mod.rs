@@ -45,7 +45,7 @@ pub(super) enum Style {
     /// Each byte has a number of its own.
     Tags,
     /// One value in every lane, whose sums soon overflow.
-    AllOnes,
+    Uniform(u128),
     SignedLeast,
     /// A trip count, and an offset into memory.
     Count,
@@ -99,8 +99,8 @@ pub(crate) struct Sampler {
     global_roles: FxHashMap<Box<str>, Role>,
     pub(super) globals: Vec<Object>,
     pub(super) trip_counts: Vec<u32>,
-    /// The most iterations that one pass of a loop of the target is taken to do.
-    pub(super) longest_step: u32,
+    /// How many iterations one pass of a loop of the target may do, in ascending order.
+    pub(super) steps: Vec<u32>,
     /// What the next inputs are, if they are long.
     pub(crate) long_run: Option<LongRun>,
     /// Whether the target promises more `nonnull` than the source, so that null is worth trying.
@@ -137,7 +137,7 @@ impl Default for Sampler {
             global_roles: FxHashMap::default(),
             globals: Vec::new(),
             trip_counts: Vec::new(),
-            longest_step: 0,
+            steps: Vec::new(),
             long_run: None,
             adds_nonnull: false,
             may_wrap: false,
@@ -224,7 +224,7 @@ impl Sampler {
     /// The rounds after which more are unlikely to show more.
     pub(crate) fn rounds_needed(&self, work: usize, effort: Effort) -> usize {
         let is_thorough = effort >= Effort::Thorough && !self.uses.contains(Uses::LOOPS);
-        let most = ARITHMETIC_ROUNDS.end() * if is_thorough { 16 } else { 1 };
+        let most = ARITHMETIC_ROUNDS.end() * if is_thorough { 8 } else { 1 };
         let mixed = (ARITHMETIC_WORK / work).clamp(*ARITHMETIC_ROUNDS.start(), most);
         let limits = self.roles.iter().filter(|role| role.limit > 0);
         let sweep = limits.map(|role| (role.limit + 2).min(MAX_SWEEP)).max();

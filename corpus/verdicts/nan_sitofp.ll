@@ -1,0 +1,18 @@
+; verdict: differs
+; label: model-labelled, from LangRef
+; why: A computed NaN may have either sign and other payloads, but sitofp of its bits is judged for 0x7e00 alone.
+define float @src(half %x) {
+  %f = fadd half %x, %x
+  %n = fcmp uno half %x, %x
+  %b = bitcast half %f to i16
+  %c = select i1 %n, i16 32256, i16 %b
+  %r = sitofp i16 %c to float
+  ret float %r
+}
+define float @tgt(half %x) {
+  %f = fadd half %x, %x
+  %n = fcmp uno half %x, %x
+  %b = bitcast half %f to i16
+  %r = sitofp i16 %b to float
+  ret float %r
+}
