@@ -1,6 +1,6 @@
 ; verdict: differs
 ; label: model-labelled, from LangRef
-; why: A computed NaN may have either sign and other payloads, but the comparison of its bits as bfloat is judged for 0x7e00 alone. With 0xfe00 the target gives true.
+; why: A computed NaN may have either sign and other payloads, which show when its bits are read as another type.
 define i1 @src(half %x) {
   %f = fadd half %x, %x
   %n = fcmp uno half %x, %x

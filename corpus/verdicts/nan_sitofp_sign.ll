@@ -1,6 +1,6 @@
 ; verdict: differs
 ; label: model-labelled, from LangRef
-; why: A computed NaN may have either sign and other payloads, but sitofp of its bits is taken to be positive.
+; why: A computed NaN may have either sign and other payloads, which show when its bits are read as another type.
 define i1 @src(half %x) {
   %f = fadd half %x, %x
   %n = fcmp uno half %x, %x

@@ -1,6 +1,6 @@
 ; verdict: differs
 ; label: model-labelled, from LangRef
-; why: A computed NaN may have either sign and other payloads, but uitofp of its bits is judged for 0x7e00 alone.
+; why: A computed NaN may have either sign and other payloads, which show when its bits are read as another type.
 define float @src(half %x) {
   %f = fadd half %x, %x
   %n = fcmp uno half %x, %x

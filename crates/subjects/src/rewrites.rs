@@ -35,6 +35,11 @@ impl Judges {
         };
         fired.iter().for_each(|(rule, count)| coverage.rules.add(rule.name(), count.into()));
         let oracle = &mut self.0[usize::from(phase != Phase::Campaign)];
+        if phase != Phase::Campaign {
+            // A property test has many cases, and a hard proof costs as much as a thousand.
+            oracle.options_mut().effort =
+                if case.definition().is_some() { Effort::Thorough } else { Effort::Brisk };
+        }
         let mut failure = match judge_rewritten(oracle, (case, function), &after) {
             Judgement::Refuted(failure) => failure,
             judgement => return (judgement, Some(after)),

@@ -435,7 +435,7 @@ impl Tester {
             if matches!(plan, Plan::Drawn) {
                 self.keep_as_good();
             }
-            if !is_poisoned && !matches!(plan, Plan::Long(_) | Plan::Overlapping(_)) {
+            if !matches!(plan, Plan::Long(_) | Plan::Overlapping(_)) {
                 progress.vector_input.consider(self);
             }
         }

@@ -45,7 +45,10 @@ impl VectorInput {
     pub(super) fn consider(&mut self, tester: &Tester) {
         let depth = self.blocks.iter().map(|&it| tester.target.visits[it].min(2)).sum();
         let steps = tester.source.steps;
-        if depth > self.depth || depth == self.depth && steps < self.steps {
+        let is_better = depth > self.depth || depth == self.depth && steps < self.steps;
+        if is_better
+            && tester.input.lanes[..tester.input.param_lanes()].iter().all(|it| it.bits().is_some())
+        {
             (self.depth, self.steps) = (depth, steps);
             self.best = Some((tester.input.clone(), tester.sampler.round));
         }

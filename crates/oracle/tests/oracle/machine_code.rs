@@ -205,7 +205,7 @@ fn a_store_to_a_byte_that_the_source_leaves_alone_is_found() {
         change(&mut buffers[1]);
         match oracle.check_run(&function, trial, &Observed { results: Vec::new(), buffers }) {
             Judgement::Refuted(found) => found.to_string(),
-            other => format!("{:?}", other.verdict()),
+            other => other.reason().cloned().unwrap_or(format!("{:?}", other.verdict())),
         }
     };
     assert_eq!(judge(|_| {}), "Tested");
