@@ -304,7 +304,7 @@ impl Oracle {
         let target =
             Program { function: after, layout: &self.target_layout, interface: &self.interface };
         check_promises(source, target)?;
-        let mut gaps = gaps(source, target);
+        let mut gaps = gaps(source, target, self.options.sets_processor);
         let unproved = match self.prover.prove(source, target, self.options) {
             Ok(()) if !gaps.is_empty() || is_beyond_proof(source, target) => Default::default(),
             Ok(()) => return Ok(Judgement::Proved),

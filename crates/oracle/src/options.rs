@@ -62,6 +62,8 @@ pub struct Options {
     /// The major release whose rules apply to source and target alike; `None` for the current one.
     /// Up to 16, an undef or poison mask lane gives undef.
     pub llvm_version: Option<u32>,
+    /// Whether a compiler writes the processor that its flags name into each function, before any pass.
+    pub sets_processor: bool,
     /// How hard to look.
     pub effort: Effort,
     /// Whether no proof is tried: of a pair that has none, or to put one to the test.

@@ -70,23 +70,33 @@ pub(crate) fn may_swap_pointers(source: Program<'_>) -> bool {
 }
 
 /// All that a verdict on the pair leaves unchecked, whatever its inputs.
-pub(crate) fn gaps(source: Program<'_>, target: Program<'_>) -> Vec<Gap> {
+pub(crate) fn gaps(source: Program<'_>, target: Program<'_>, sets_processor: bool) -> Vec<Gap> {
     let (before, after, mut gaps) = (source.function, target.function, Vec::new());
     let has_callees = before.symbols.is_some() || after.symbols.is_some();
     if has_callees || !(before.unmodelled.is_empty() && after.unmodelled.is_empty()) {
-        let words = differing_keywords(before, after);
+        let mut words = differing_keywords(before, after);
+        words.retain(|it| {
+            !(sets_processor && ["\"target-cpu\"", "\"target-features\""].contains(&&**it))
+        });
         gaps.extend((!words.is_empty()).then_some(Gap::Keywords(words)));
     }
     let [old, new] = [before, after].map(Function::attributes);
     gaps.extend((old.convention != new.convention).then_some(Gap::Convention));
     if has_callees || source.uses(Uses::UNKNOWN_CALLS) {
         let known = vector_calls(before);
-        let mut new = vector_calls(after).into_iter().filter(|it| !known.contains(it));
+        let is_known = |call: &(&str, _)| {
+            known.contains(call)
+                || sets_processor
+                    && known.iter().any(|it| it.0 == call.0)
+                    && with_callees(before).len() == 1
+        };
+        let mut new = vector_calls(after).into_iter().filter(|it| !is_known(it));
         gaps.extend(new.next().map(|(callee, _)| Gap::VectorAbi(callee.into())));
     }
     let has_pointers = source.uses(Uses::POINTERS);
-    let has_spare_bits = |function| {
-        nodes(function).any(|it| matches!(it.op, Op::Load(_)) && !it.ty.bits().is_multiple_of(8))
+    let odd_loads = |function| {
+        let loads = nodes(function).filter(|it| matches!(it.op, Op::Load(_)));
+        BTreeSet::from_iter(loads.map(|it| it.ty.bits()).filter(|it| !it.is_multiple_of(8)))
     };
     let promises = [
         (
@@ -119,7 +129,7 @@ pub(crate) fn gaps(source: Program<'_>, target: Program<'_>) -> Vec<Gap> {
             "that all operations follow one denormal mode, where that is `dynamic`",
         ),
         (
-            has_pointers && has_spare_bits(after) && !has_spare_bits(before),
+            has_pointers && !odd_loads(after).is_subset(&odd_loads(before)),
             "that the spare bits of a load are a store's",
         ),
         (

@@ -87,6 +87,15 @@ fn a_finding_keeps_the_seed_that_shows_it() {
 }
 
 #[test]
+#[ignore = "needs opt-22"]
+fn the_processor_that_opt_is_given_costs_no_proof() {
+    let flags = "-passes=instcombine -mtriple=x86_64-linux-gnu -mcpu=haswell -mattr=+avx2";
+    let said = Desk::new()
+        .run(0, &format!("check '{}' --json -- opt-22 {flags}", corpus("needles/and_plus_or.ll")));
+    assert_eq!(said.summary()["proved"], 2);
+}
+
+#[test]
 #[ignore = "needs llc-22"]
 fn a_magic_number_that_is_one_bit_short_is_caught_in_machine_code() {
     let desk = Desk::new();

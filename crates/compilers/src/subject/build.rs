@@ -58,6 +58,8 @@ impl Build {
             oracle.with_intrinsics(super::intrinsics::intrinsics(Some(compiler), settings));
         let options = oracle.options_mut();
         (options.floats.flags, options.floats.flushes_subnormals) = compiler.float_licences();
+        let (cpu, features) = compiler.cpu_and_features();
+        options.sets_processor = cpu.is_some() || !features.is_empty();
         options.vscales =
             vscales(compiler.target(), &compiler.vector_bits(), &settings.vector_bits);
         let mut execution = Execution::new(settings);

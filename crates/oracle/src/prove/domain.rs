@@ -10,7 +10,7 @@ use crate::float::{self, Allowed, FloatScalar};
 use crate::movement::{Packing, pieces};
 use crate::program::{Stride, Transfer};
 use crate::scalar::{Operation, Scalar, sign_bit};
-use crate::walk::{Activation, Domain, Step};
+use crate::walk::{Activation, Domain, Step, Trap};
 
 impl Tracer<'_> {
     /// An operand, with plain undef settled if the source is to do that.
@@ -317,6 +317,13 @@ impl Domain for Tracer<'_> {
         let value = self.space.terms.value(bit);
         self.space.fork = (value.is_none() && bit.is_fixed()).then_some(bit);
         value.map(|it| it == 1).ok_or(BEYOND_TERMS)
+    }
+
+    fn decide_by_value(&mut self, condition: SymLane) -> Step<bool> {
+        match condition.poison {
+            Sym::ALWAYS => Err(Trap::Branch.into()),
+            _ => self.decide(SymLane::defined(condition.value)),
+        }
     }
 
     fn assume(&mut self, condition: SymLane) -> Step {

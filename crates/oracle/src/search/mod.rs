@@ -172,14 +172,9 @@ impl Tester {
             vector_input: VectorInput::new(source, target.function),
             ..Progress::default()
         };
-        // Under another seed hints come last, so that its inputs do not depend on what the solver has said.
-        let (first, last) =
-            unproved.hints.split_at(if options.seed == 0 { unproved.hints.len() } else { 0 });
-        let mut last = last.iter().flat_map(|it| [Plan::Hinted(it); 2]);
         let found = self
-            .play_rounds(pair, first, options, &mut progress)
-            .or_else(|| self.probe(pair, options, &mut progress))
-            .or_else(|| last.find_map(|plan| self.play(pair, plan, options, &mut progress)));
+            .play_rounds(pair, &unproved.hints, options, &mut progress)
+            .or_else(|| self.probe(pair, options, &mut progress));
         if let Some(finding) = found {
             return finding;
         }
@@ -210,7 +205,8 @@ impl Tester {
         }
     }
 
-    /// Plays the tags, the hints and the cycle, for as long as the effort allows.
+    /// Plays the tags, the hints and the cycle, for as long as the effort allows. A greater effort only
+    /// adds rounds, so that it confirms what a lesser one has found.
     fn play_rounds(
         &mut self,
         pair @ [source, target]: [Program<'_>; 2],
@@ -231,14 +227,16 @@ impl Tester {
         let coverage_budget = 2 * loop_budget(options.effort);
         self.freeze_budget = budget.max(least * work);
         let tagged = self.sampler.tagged_rounds();
-        let (least, most) = (tagged + 2 * hints.len() + least, tagged + most);
+        let (least, most) = (tagged + least, tagged + most);
 
-        let hints = hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
-        let plans =
-            std::iter::repeat_n(Plan::Drawn, tagged).chain(hints).chain(CYCLE.into_iter().cycle());
+        let plans = std::iter::repeat_n(Plan::Drawn, tagged).chain(CYCLE.into_iter().cycle());
         let mut plans = plans.enumerate().take(most.max(least)).peekable();
         while let Some((round, plan)) = plans.next().filter(|_| !self.is_exhausted(source)) {
-            if round >= least && self.spent > budget {
+            if round == tagged
+                && let Some(finding) = self.play_hints(pair, hints, options, progress)
+            {
+                return Some(finding);
+            } else if round >= least && self.spent > budget {
                 let has_gaps = progress.passed == 0
                     || !progress.coverage.gaps(target.function, is_thorough).is_empty();
                 if !has_gaps || self.spent > coverage_budget {
@@ -249,12 +247,29 @@ impl Tester {
                 matches!(plans.peek(), Some((_, Plan::Steered))) && self.sampler.sees_arithmetic();
             let records_source = self.sampler.rng.bool();
             self.source.record.is_on = is_steered && records_source;
-            self.target.record.is_on = is_steered && (!records_source || is_thorough);
+            self.target.record.is_on = is_steered && !records_source;
             if let Some(finding) = self.play(pair, plan, options, progress) {
                 return Some(finding);
             }
         }
         None
+    }
+
+    /// Hints depend on the solver's budget, so they leave the later rounds as they would have been.
+    fn play_hints(
+        &mut self,
+        pair: [Program<'_>; 2],
+        hints: &[Hint],
+        options: Options,
+        progress: &mut Progress,
+    ) -> Option<Finding> {
+        let before = (self.sampler.rng.get_seed(), self.spent, progress.rounds);
+        let mut plans = hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
+        plans.find_map(|plan| self.play(pair, plan, options, progress)).or_else(|| {
+            self.sampler.rng.seed(before.0);
+            (self.spent, progress.rounds) = (before.1, before.2);
+            None
+        })
     }
 
     /// Tries the inputs that no draw is likely to give: hard operands, overlaps and long loops.
@@ -277,9 +292,10 @@ impl Tester {
             [(hard, share), (overlaps.collect(), share), (long.collect(), LAST_STEP)];
         kinds.into_iter().find_map(|(plans, budget)| {
             let start = self.spent;
-            let mut plans = plans.into_iter();
-            plans.find_map(|it| {
-                (self.spent - start < budget).then(|| self.play(pair, it, options, progress))?
+            plans.into_iter().zip(self.sampler.tagged_rounds()..).find_map(|(plan, round)| {
+                (progress.rounds, progress.drawn) = (round, round);
+                self.sampler.restart(source, round);
+                (self.spent - start < budget).then(|| self.play(pair, plan, options, progress))?
             })
         })
     }
@@ -363,8 +379,7 @@ impl Tester {
         for attempt in 0..attempts {
             match plan {
                 Plan::Steered if attempt == 0 => {
-                    let is_target =
-                        !progress.recorded[0] || progress.recorded[1] && self.sampler.rng.bool();
+                    let is_target = progress.recorded[1];
                     let run =
                         if is_target { (target, &self.target) } else { (source, &self.source) };
                     let one_sided = Vec::from_iter(progress.coverage.one_sided(is_target));
@@ -435,7 +450,7 @@ impl Tester {
             if matches!(plan, Plan::Drawn) {
                 self.keep_as_good();
             }
-            if !matches!(plan, Plan::Long(_) | Plan::Overlapping(_)) {
+            if matches!(plan, Plan::Drawn | Plan::Poisoned | Plan::Steered) {
                 progress.vector_input.consider(self);
             }
         }

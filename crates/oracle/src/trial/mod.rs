@@ -373,6 +373,7 @@ impl Tester {
         let hard = HardCase::all(source.function).into_iter().map(|it| (Some(it), None));
         let long = LongRun::all(source, None, options).into_iter().map(|it| (None, Some(it)));
         for ((case, long_run), round) in hard.chain(long).zip(self.sampler.tagged_rounds()..) {
+            self.sampler.restart(source, round);
             self.sampler.long_run = long_run;
             self.extra_steps = long_run.map_or(self.extra_steps, |_| MAX_STEPS);
             let is_defined = |attempt: u32| {

@@ -192,6 +192,10 @@ pub(crate) trait Domain {
 
     /// Which way a branch on this bit goes.
     fn decide(&mut self, condition: Self::Lane) -> Step<bool>;
+    /// The same where poison is no undefined behaviour, and is left to the caller unless it is sure.
+    fn decide_by_value(&mut self, condition: Self::Lane) -> Step<bool> {
+        self.decide(condition)
+    }
     /// Makes the run undefined unless this bit is set.
     fn assume(&mut self, condition: Self::Lane) -> Step {
         if self.decide(condition)? { Ok(()) } else { Err(Trap::Assumption.into()) }

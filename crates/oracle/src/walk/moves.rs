@@ -167,7 +167,7 @@ impl<D: Domain> Walker<'_, D> {
         let (mut end, passthrough) = (out.start, self.operand(node, 2));
         self.lanes.copy_within(passthrough, out.start);
         for (at, mask) in self.operand(node, 0).zip(self.operand(node, 1)) {
-            match domain.decide(self.lanes[mask]) {
+            match domain.decide_by_value(self.lanes[mask]) {
                 Ok(true) => (self.lanes[end], end) = (self.lanes[at], end + 1),
                 Ok(false) => {}
                 Err(Stop::Undefined(_)) => {
@@ -177,9 +177,19 @@ impl<D: Domain> Walker<'_, D> {
                     let spoiled = if is_poison { Lane::Poison } else { Lane::Undef };
                     self.lanes[out]
                         .fill(domain.constant(spoiled, self.interface.width(node.ty.element())));
-                    break;
+                    return Ok(());
                 }
                 Err(stop) => return Err(stop),
+            }
+        }
+        // A choice between a lane and itself adds the poison of its condition.
+        for mask in self.operand(node, 1) {
+            let mask = self.lanes[mask];
+            if domain.known(&mask).is_none() {
+                let spoil = |it: &mut D::Lane| {
+                    *it = domain.select([&mask, it, it], Flags::empty(), node.ty.element())
+                };
+                self.lanes[out.clone()].iter_mut().for_each(spoil);
             }
         }
         Ok(())

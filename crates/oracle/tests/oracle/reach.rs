@@ -1,6 +1,8 @@
 //! What testing reaches where no proof does: in loops and callees, and on long or hard inputs.
 
-use laneproof_oracle::{Judgement, Options, Oracle};
+use arbitrary::Unstructured;
+use laneproof_cases::{Aim, Generator, Profile};
+use laneproof_oracle::{Effort, Judgement, Options, Oracle};
 
 use crate::module;
 
@@ -93,4 +95,31 @@ fn a_quotient_in_a_loop_gets_its_hardest_dividend() {
     let wide = ("i64", "i64");
     let pair = sum("src", wide, "%e = udiv i64 %v, 1000000011") + &sum("tgt", wide, product);
     assert!(tested(&pair).failure().is_some());
+}
+
+#[test]
+fn a_thorough_search_confirms_what_a_brisk_one_finds() {
+    let mut aim = Aim::default();
+    (aim.general, aim.loop_share) = (true, 0);
+    let (generator, mut rng) =
+        (Generator::new(Profile::Optimizer, &aim).unwrap(), fastrand::Rng::with_seed(1));
+    let [mut brisk, mut thorough] = [Effort::Brisk, Effort::Thorough].map(|effort| {
+        let mut oracle = Oracle::default();
+        oracle.options_mut().effort = effort;
+        oracle
+    });
+    let mut found = 0;
+    for _ in 0..3000 {
+        let bytes = [(); 600].map(|()| rng.u8(..));
+        let function = generator.function(&mut Unstructured::new(&bytes[32..]));
+        let mutant = generator.mutate(&function, &mut Unstructured::new(&bytes[..32]));
+        if brisk.refines(&function, &mutant).failure().is_some() {
+            assert!(
+                thorough.refines(&function, &mutant).failure().is_some(),
+                "{function}\n{mutant}"
+            );
+            found += 1;
+        }
+    }
+    assert!(found > 300, "{found}");
 }

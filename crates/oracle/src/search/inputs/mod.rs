@@ -158,7 +158,7 @@ impl Default for Sampler {
 impl Sampler {
     /// Starts afresh, so that the same functions and seed always give the same inputs.
     pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<&Function>) {
-        self.rng.seed(0x1a9e ^ source.interface.seed);
+        self.restart(source, 0);
         self.constants.clear();
         self.global_roles.clear();
         self.roles.clear();
@@ -199,6 +199,11 @@ impl Sampler {
             params.clone().map(|it| it.ty.lanes() * it.ty.lane_bits().div_ceil(8) as usize).sum();
         let base = params.map(|it| tag_base(it.ty.lane_bits())).min().unwrap_or(2);
         self.tag_rounds = (tags.max(2) - 1).ilog(base) as usize + 1;
+    }
+
+    /// Makes what is drawn next depend on this round, and not on those before it.
+    pub(crate) fn restart(&mut self, source: Program<'_>, round: usize) {
+        self.rng.seed(0x1a9e ^ source.interface.seed ^ (round as u64) << 32);
     }
 
     /// The rounds that tell all lanes apart, and see each bit both set and clear.
