@@ -30,29 +30,37 @@ impl LongRun {
             return Vec::new();
         }
         let is_brisk = options.effort == Effort::Brisk;
-        let widest = if is_brisk { 16 } else { 32 };
-        let narrows = target.is_some_and(|it| {
-            !narrow_values(it, widest).is_subset(&narrow_values(source.function, widest))
-        });
-        let is_wanted = narrows || options.effort == Effort::Exhaustive || options.seed != 0;
-        let powers = match target {
-            _ if is_wanted => &[8, 16][..],
-            None if !is_brisk => &[8, 16],
-            Some(_) if is_brisk => &[],
-            _ => &[8],
-        };
-        let mut styles = vec![Style::Random, Style::Uniform(u128::MAX)];
-        if is_wanted {
-            styles.push(Style::SignedLeast);
-            styles.extend(
-                compared_constants(source.function).into_iter().take(4).map(Style::Uniform),
+        let old = narrow_values(source.function);
+        let new = Vec::from_iter(
+            target.iter().flat_map(|it| narrow_values(it)).filter(|it| !old.contains(it)),
+        );
+        let wants_all = options.effort == Effort::Exhaustive || options.seed != 0;
+        let mut runs = Vec::new();
+        for power in [8, 16] {
+            let is_usual = match target {
+                None => power == 8 || !is_brisk,
+                Some(_) => power == 8 && !is_brisk,
+            };
+            let counts = new
+                .iter()
+                .any(|it| matches!(*it, Narrow::Count(bits) if bits <= power && bits > power - 8));
+            let widest = if is_brisk { power } else { 2 * power };
+            let sums = new.iter().any(
+                |it| matches!(*it, Narrow::Sum(bits) | Narrow::ExactSum(bits) if bits <= widest),
             );
-        }
-        let runs = |power: &u32| {
+            let mut styles =
+                Vec::from_iter((wants_all || is_usual || counts).then_some(Style::Random));
+            styles.extend((wants_all || is_usual || sums).then_some(Style::Uniform(u128::MAX)));
+            if wants_all || sums {
+                styles.push(Style::SignedLeast);
+                styles.extend(
+                    compared_constants(source.function).into_iter().take(4).map(Style::Uniform),
+                );
+            }
             let count = (1 << power) + (1 << power) / 128 + BEYOND;
-            styles.iter().map(move |&data| Self { count, data })
-        };
-        powers.iter().flat_map(runs).collect()
+            runs.extend(styles.into_iter().map(|data| Self { count, data }));
+        }
+        runs
     }
 }
 
@@ -66,16 +74,15 @@ fn compared_constants(function: &Function) -> BTreeSet<u128> {
 /// A value that wraps in a long loop.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Narrow {
-    /// A counter or a length that is cut to so many bits.
+    /// A counter of so many bits, or a counter or a length that is cut to them.
     Count(u32),
-    Phi(u32),
     Sum(u32),
     /// A sum that is promised not to.
     ExactSum(u32),
 }
 
-/// Those of a function: counts of up to 16 bits, and sums of up to `widest`.
-fn narrow_values(root: &Function, widest: u32) -> BTreeSet<Narrow> {
+/// Those of a function: counts of up to 16 bits, and sums of up to 32.
+fn narrow_values(root: &Function) -> BTreeSet<Narrow> {
     let mut values = BTreeSet::new();
     for function in with_callees(root).into_iter().filter(|it| it.has_loop()) {
         let is_phi = |it: &Value| matches!(function[*it].op, Op::Phi(_));
@@ -88,7 +95,11 @@ fn narrow_values(root: &Function, widest: u32) -> BTreeSet<Narrow> {
         {
             let (width, constant) = (node.ty.lane_bits(), || function.constant(node.operands[1]));
             match node.op {
-                Op::Phi(_) if width <= 16 => values.extend([Narrow::Phi(width)]),
+                Op::Binary(BinaryOp::Add)
+                    if width <= 16 && constant().is_some() && is_phi(&node.operands[0]) =>
+                {
+                    values.extend([Narrow::Count(width)])
+                }
                 Op::Cast(CastOp::Trunc) if width <= 16 && is_count(node.operands[0]) => {
                     values.extend([Narrow::Count(width)])
                 }
@@ -98,9 +109,7 @@ fn narrow_values(root: &Function, widest: u32) -> BTreeSet<Narrow> {
                     values.extend(cuts.map(|it| Narrow::Count(it.count_ones())));
                 }
                 Op::Binary(BinaryOp::Add)
-                    if width <= widest
-                        && constant().is_none()
-                        && node.operands.iter().any(is_phi) =>
+                    if width <= 32 && constant().is_none() && node.operands.iter().any(is_phi) =>
                 {
                     values.insert(Narrow::Sum(width));
                     values.extend((!node.flags.is_empty()).then_some(Narrow::ExactSum(width)));

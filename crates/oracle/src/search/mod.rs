@@ -43,7 +43,7 @@ use crate::walk::Stop;
 /// The steps after which a thorough search of loops ends, and a brisk one. Either may take twice that
 /// to reach a block that has not run.
 const LOOP_BUDGET: usize = 1 << 19;
-const BRISK_LOOP_BUDGET: usize = 3 << 15;
+const BRISK_LOOP_BUDGET: usize = 5 << 14;
 /// The steps after which any search ends, once it has compared something, and after which it gives up.
 const LAST_STEP: usize = 1 << 24;
 
@@ -286,8 +286,7 @@ impl Tester {
         let overlaps =
             progress.vector_input.overlaps(source, self).into_iter().map(Plan::Overlapping);
         let long = LongRun::all(source, Some(target.function), options).into_iter().map(Plan::Long);
-        let share =
-            if options.effort == Effort::Brisk { BRISK_LOOP_BUDGET / 4 } else { LOOP_BUDGET / 2 };
+        let share = loop_budget(options.effort) / 5;
         let kinds: [(Vec<_>, _); 3] =
             [(hard, share), (overlaps.collect(), share), (long.collect(), LAST_STEP)];
         kinds.into_iter().find_map(|(plans, budget)| {

@@ -23,6 +23,8 @@ impl Sampler {
         let index = self.objects.iter().position(|(it, ..)| it == owner).unwrap_or_else(|| {
             let style = match (self.style_for(role), self.round.long) {
                 (Style::Small, Some((_, data))) => data,
+                (Style::Flat, _) if self.rng.bool() => Style::TwoOnes(self.rng.usize(..4)),
+                (Style::Flat, _) => Style::Uniform([0, 1, u128::MAX][self.rng.usize(..3)]),
                 (style, _) => style,
             };
             self.objects.push((owner.clone(), style, 0));
@@ -113,7 +115,9 @@ impl Sampler {
         match style {
             Style::Random => self.random(width),
             Style::Edges => self.edge(width),
-            Style::Small => self.rng.i8(if self.round.is_cautious { 0 } else { -3 }..=9) as u128,
+            Style::Small | Style::Flat => {
+                self.rng.i8(if self.round.is_cautious { 0 } else { -3 }..=9) as u128
+            }
             Style::NearConstants => self.near_constant(width),
             Style::InRange => self.rng.u32(..role.limit).into(),
             Style::Sweep(step) => ((step + lane) % (role.limit as usize + 2)) as u128,
@@ -132,6 +136,7 @@ impl Sampler {
                 value | u128::from(self.round.tag) << (8 * byte)
             }),
             Style::Uniform(bits) => bits,
+            Style::TwoOnes(first) => u128::from(lane == first || lane == first + 16),
             Style::SignedLeast => sign_bit(width),
             Style::Count => self.count().into(),
             // Beyond 32 bits, by itself or once it is scaled.

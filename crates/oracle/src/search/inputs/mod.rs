@@ -44,6 +44,10 @@ pub(super) enum Style {
     Sweep(usize),
     /// Each byte has a number of its own.
     Tags,
+    /// Each array has one plain value of its own, so that a condition holds in all iterations, in none or in two.
+    Flat,
+    /// Zeros, and a one in two elements that fall into the same lane of a vector loop.
+    TwoOnes(usize),
     /// One value in every lane, whose sums soon overflow.
     Uniform(u128),
     SignedLeast,
@@ -396,6 +400,7 @@ impl Sampler {
             _ if round == 0 => Some(Style::Random),
             0 | 1 => Some(Style::Shared(self.rng.u64(1..=3))),
             2 => Some(self.style()),
+            3 if self.uses.contains(Uses::LOOPS | Uses::POINTERS) => Some(Style::Flat),
             _ => None,
         };
         // Three rounds in four sweep, until the sweep is done.
