@@ -10,12 +10,13 @@ mod footprint;
 mod hard_cases;
 mod inputs;
 mod long_runs;
-mod overlaps;
+
 mod placement;
 mod roles;
 mod shrink;
 mod steer;
 mod values;
+mod vector_loops;
 
 use std::sync::Arc;
 
@@ -29,9 +30,9 @@ pub(crate) use self::footprint::Contents;
 pub(crate) use self::hard_cases::HardCase;
 pub(crate) use self::inputs::Sampler;
 pub(crate) use self::long_runs::LongRun;
-use self::overlaps::{Overlap, VectorInput};
 use self::steer::steer;
 pub(crate) use self::steer::{Aim, compares};
+use self::vector_loops::{Variation, VectorInput};
 use crate::gap::Gap;
 use crate::input::{Datum, Input, Reference, Witness};
 use crate::interpret::{DIFFERENT_CALLS, End, Interpreter, MAX_STEPS, Pace};
@@ -89,7 +90,7 @@ enum Plan<'a> {
     /// Drawn, and steered to this.
     Hard(HardCase),
     Long(LongRun),
-    Overlapping(Overlap),
+    Varied(Variation),
 }
 
 /// The plans that follow the tags and the hints, over and over.
@@ -272,7 +273,7 @@ impl Tester {
         })
     }
 
-    /// Tries the inputs that no draw is likely to give: hard operands, overlaps and long loops.
+    /// Tries the inputs that no draw is likely to give: hard operands, overlaps, sparse data and long loops.
     fn probe(
         &mut self,
         pair @ [source, target]: [Program<'_>; 2],
@@ -283,12 +284,16 @@ impl Tester {
             return None;
         }
         let hard = HardCase::all(source.function).into_iter().map(Plan::Hard).collect();
-        let overlaps =
-            progress.vector_input.overlaps(source, self).into_iter().map(Plan::Overlapping);
+        let overlaps = progress.vector_input.overlaps(source, self).into_iter().map(Plan::Varied);
+        let sparse = progress.vector_input.sparse_data(source, self).into_iter().map(Plan::Varied);
         let long = LongRun::all(source, Some(target.function), options).into_iter().map(Plan::Long);
         let share = loop_budget(options.effort) / 5;
-        let kinds: [(Vec<_>, _); 3] =
-            [(hard, share), (overlaps.collect(), share), (long.collect(), LAST_STEP)];
+        let kinds: [(Vec<_>, _); 4] = [
+            (hard, share),
+            (overlaps.collect(), share),
+            (sparse.collect(), share / 4),
+            (long.collect(), LAST_STEP),
+        ];
         kinds.into_iter().find_map(|(plans, budget)| {
             let start = self.spent;
             plans.into_iter().zip(self.sampler.tagged_rounds()..).find_map(|(plan, round)| {
@@ -311,7 +316,7 @@ impl Tester {
         progress.rounds += 1;
         let seed = if round % 4 == 0 { 0 } else { round as u64 };
         let attempts = match plan {
-            Plan::Long(_) | Plan::Overlapping(_) => 1,
+            Plan::Long(_) | Plan::Varied(_) => 1,
             _ => 1 + u32::from(round >= self.sampler.tagged_rounds()),
         };
         if let Plan::Long(run) = plan {
@@ -392,7 +397,7 @@ impl Tester {
                     );
                     self.sampler.keep_promises(source, &mut self.input.lanes);
                 }
-                Plan::Overlapping(overlap) => progress.vector_input.apply(overlap, self),
+                Plan::Varied(variation) => progress.vector_input.apply(variation, self),
                 _ => self.draw(source, progress.drawn, attempt),
             }
             match plan {

@@ -21,9 +21,20 @@ impl Sampler {
             return self.loaded_pointer(role);
         }
         let index = self.objects.iter().position(|(it, ..)| it == owner).unwrap_or_else(|| {
-            let style = match (self.style_for(role), self.round.long) {
+            let style = match self.round.common {
+                Some(plain @ (Style::Flat | Style::TwoOnes { .. }))
+                    if !(role.is_count || role.is_index) =>
+                {
+                    plain
+                }
+                _ => self.style_for(role),
+            };
+            let style = match (style, self.round.long) {
+                (Style::TwoOnes { param, .. }, _) if *owner != Owner::Param(param) => {
+                    Style::Uniform(0)
+                }
                 (Style::Small, Some((_, data))) => data,
-                (Style::Flat, _) if self.rng.bool() => Style::TwoOnes(self.rng.usize(..4)),
+
                 (Style::Flat, _) => Style::Uniform([0, 1, u128::MAX][self.rng.usize(..3)]),
                 (style, _) => style,
             };
@@ -53,7 +64,12 @@ impl Sampler {
                 Some(to) if to.bits() < width => self.edge_float(float, Some(to)),
                 _ => self.factor_of_tie(float),
             },
-            (Some(float), .., Some(Floats::Ordinary)) => self.ordinary_float(float),
+            (Some(float), .., Some(Floats::SomeNans)) if self.rng.bool() => {
+                self.signalling_nan(float)
+            }
+            (Some(float), .., Some(Floats::Ordinary | Floats::SomeNans)) => {
+                self.ordinary_float(float)
+            }
             (Some(float), ..) => self.float(style, role, float),
             (_, Style::Count | Style::Index | Style::Sweep(_) | Style::InRange, ..) => {
                 self.value(style, role, lane, width)
@@ -136,7 +152,7 @@ impl Sampler {
                 value | u128::from(self.round.tag) << (8 * byte)
             }),
             Style::Uniform(bits) => bits,
-            Style::TwoOnes(first) => u128::from(lane == first || lane == first + 16),
+            Style::TwoOnes { apart, .. } => u128::from(lane == 0 || lane == apart),
             Style::SignedLeast => sign_bit(width),
             Style::Count => self.count().into(),
             // Beyond 32 bits, by itself or once it is scaled.

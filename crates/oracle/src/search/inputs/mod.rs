@@ -44,10 +44,13 @@ pub(super) enum Style {
     Sweep(usize),
     /// Each byte has a number of its own.
     Tags,
-    /// Each array has one plain value of its own, so that a condition holds in all iterations, in none or in two.
+    /// Each array has one plain value of its own, so that a condition holds in all iterations or in none.
     Flat,
-    /// Zeros, and a one in two elements that fall into the same lane of a vector loop.
-    TwoOnes(usize),
+    /// Zeros, but for a one in the first element of this parameter's array and in one so many later.
+    TwoOnes {
+        param: usize,
+        apart: usize,
+    },
     /// One value in every lane, whose sums soon overflow.
     Uniform(u128),
     SignedLeast,
@@ -60,6 +63,8 @@ pub(super) enum Style {
 #[derive(Clone, Copy)]
 enum Floats {
     SignallingNans,
+    /// Those, or ordinary values.
+    SomeNans,
     /// The only sum that keeps a negative zero.
     NegativeZeros,
     /// Zeros whose sign alternates from lane to lane and from argument to argument, starting so.
@@ -337,13 +342,22 @@ impl Sampler {
         }
         self.keep_promises(source, &mut input.lanes);
         if !self.roundings.is_empty() {
-            input.setting.rounding = self.roundings[self.rng.usize(..self.roundings.len())];
+            input.setting.rounding = self.roundings[(round + round / 24) % self.roundings.len()];
         }
         if source.uses(Uses::UNKNOWN_CALLS) {
             input.setting.favourite = self.near_constant(64);
             input.setting.unwinds = self.rng.bool();
             input.setting.last_call =
                 (round % 5 == 4).then(|| self.rng.u32(..).trailing_zeros() as usize);
+            // A division that is moved above such a call shows on a divisor of zero.
+            if input.setting.last_call.is_some() && self.rng.bool() {
+                let params = source.interface.params.iter().zip(&self.roles);
+                for (param, _) in
+                    params.filter(|(it, role)| role.divides && !it.ty.holds_pointers())
+                {
+                    input.lanes[param.start] = Lane::Bits(0);
+                }
+            }
             input.setting.freeing_call = (self.may_free && round % 5 == 2)
                 .then(|| self.rng.u32(..).trailing_zeros() as usize);
         }
@@ -409,8 +423,12 @@ impl Sampler {
             _ if !self.has_floats => None,
             _ if self.round.long.is_some() => Some(Floats::SmallIntegers(1)),
             1 => Some(Floats::SignallingNans),
-            4 | 10 => Some(Floats::OpposedZeros { is_negative: round == 10 }),
-            7 => Some(Floats::NegativeZeros),
+            // These come again, to meet each rounding mode and each choice of the target.
+            _ if matches!(round % 24, 4 | 10) => {
+                Some(Floats::OpposedZeros { is_negative: round % 24 == 10 })
+            }
+            _ if round % 24 == 7 => Some(Floats::NegativeZeros),
+            _ if round % 24 == 19 => Some(Floats::SomeNans),
             _ if round % 3 == 2 && self.rounds_once(round) => Some(Floats::BesideTies),
             _ if round % 12 == 1 => Some(Floats::Ordinary),
             _ => (self.uses.contains(Uses::FAST_MATH) && round % 3 != 1)

@@ -1,6 +1,7 @@
-//! Each distance between two arrays that a vector loop's run-time check must get right.
+//! Memory that is hard on a vector loop: each distance between two arrays that its run-time check must get
+//! right, and two events in one lane.
 //!
-//! Such a distance shows nothing unless the other arguments lead to the vector loop, so all are tried
+//! That shows nothing unless the other arguments lead to the vector loop, so all are tried
 //! with the arguments of one input that did.
 
 use laneproof_ir::{Function, Op, PointerFlags, Type};
@@ -10,12 +11,16 @@ use super::inputs::{Round, Style};
 use crate::input::{Input, Reference};
 use crate::program::{Program, Uses};
 
-/// That the pointer at one position lies so many bytes past that at another.
+/// How memory differs from that of the input that reached the vector loop.
 #[derive(Clone, Copy)]
-pub(super) struct Overlap {
-    fixed: usize,
-    moved: usize,
-    bytes: i64,
+pub(super) enum Variation {
+    /// The pointer at one position lies so many bytes past that at another.
+    Overlap {
+        fixed: usize,
+        moved: usize,
+        bytes: i64,
+    },
+    Data(Style),
 }
 
 /// The input that went furthest into the target's vector loops, for the fewest steps.
@@ -54,8 +59,26 @@ impl VectorInput {
         }
     }
 
+    /// Arrays of zeros, of which one has two ones that a vector loop may see in the same lane.
+    pub(super) fn sparse_data(&self, source: Program<'_>, tester: &Tester) -> Vec<Variation> {
+        let Some((input, _)) = &self.best else { return Vec::new() };
+        let is_read = |&param: &usize| {
+            let own = Reference::of(input.lanes[source.interface.params[param].start]);
+            own.is_some_and(|own| input.data.iter().any(|it| it.object == own.object))
+        };
+        let pointers = (0..source.interface.params.len())
+            .filter(|&it| source.interface.params[it].ty == Type::POINTER);
+        let arrays = Vec::from_iter(pointers.filter(is_read));
+        let of_step = |&step: &u32| {
+            arrays
+                .iter()
+                .map(move |&param| Variation::Data(Style::TwoOnes { param, apart: step as usize }))
+        };
+        tester.sampler.steps.iter().flat_map(of_step).collect()
+    }
+
     /// The overlaps to try, the likeliest first.
-    pub(super) fn overlaps(&self, source: Program<'_>, tester: &Tester) -> Vec<Overlap> {
+    pub(super) fn overlaps(&self, source: Program<'_>, tester: &Tester) -> Vec<Variation> {
         let Some((input, round)) = &self.best else { return Vec::new() };
         let own = PointerFlags::NOALIAS
             | PointerFlags::BYVAL
@@ -90,8 +113,8 @@ impl VectorInput {
                 for &(fixed, other_align, _) in arrays[..at].iter().filter(|it| it.2 || is_written)
                 {
                     let bytes = distance * i64::from(align.max(other_align).max(widest));
-                    overlaps.push(Overlap { fixed, moved, bytes });
-                    overlaps.extend((bytes != 0).then_some(Overlap {
+                    overlaps.push(Variation::Overlap { fixed, moved, bytes });
+                    overlaps.extend((bytes != 0).then_some(Variation::Overlap {
                         fixed,
                         moved,
                         bytes: -bytes,
@@ -102,16 +125,22 @@ impl VectorInput {
         overlaps
     }
 
-    /// Gives the tester those arguments, with this overlap and memory that is yet to be drawn.
-    pub(super) fn apply(&self, Overlap { fixed, moved, bytes }: Overlap, tester: &mut Tester) {
+    /// Gives the tester those arguments, with this variation, and memory that is yet to be drawn.
+    pub(super) fn apply(&self, variation: Variation, tester: &mut Tester) {
         let Some((best, round)) = &self.best else { return };
         let input = &mut tester.input;
         input.clone_from(best);
         input.lanes.truncate(best.param_lanes());
         input.data.clear();
-        if let Some(base) = Reference::of(input.lanes[fixed]) {
-            input.lanes[moved] = Reference { offset: base.offset + bytes, ..base }.lane();
-        }
-        tester.sampler.resume(*round, if round.is_cautious { Style::Small } else { Style::Random });
+        let style = match variation {
+            Variation::Data(style) => style,
+            Variation::Overlap { fixed, moved, bytes } => {
+                if let Some(base) = Reference::of(input.lanes[fixed]) {
+                    input.lanes[moved] = Reference { offset: base.offset + bytes, ..base }.lane();
+                }
+                if round.is_cautious { Style::Small } else { Style::Random }
+            }
+        };
+        tester.sampler.resume(*round, style);
     }
 }
