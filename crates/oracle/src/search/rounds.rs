@@ -22,6 +22,9 @@ use crate::walk::Stop;
 const LOOP_BUDGET: usize = 1 << 19;
 const BRISK_LOOP_BUDGET: usize = 5 << 14;
 
+/// The longest run whose input is tried again with poison.
+const MAX_SPOILED_STEPS: usize = 1 << 9;
+
 const NOT_CONFIRMED: &str =
     "a difference that only the fast interpreter sees, which is a fault of Laneproof's";
 
@@ -39,6 +42,8 @@ enum Plan<'a> {
     Poisoned,
     /// The last input, steered.
     Steered,
+    /// The last input, with poison in one lane of its memory.
+    Spoiled,
     /// Drawn, and steered to this.
     Hard(HardCase),
     Long(LongRun),
@@ -150,7 +155,12 @@ impl Tester {
         let mut plans = plans.enumerate().take(most.max(least)).peekable();
         while let Some((round, plan)) = plans.next().filter(|_| !self.is_exhausted(source)) {
             if round == tagged
-                && let Some(finding) = self.play_hints(pair, hints, options, progress)
+                && let Some(finding) = self.play_aside(
+                    pair,
+                    hints.iter().flat_map(|it| [Plan::Hinted(it); 2]),
+                    options,
+                    progress,
+                )
             {
                 return Some(finding);
             } else if round >= least && self.spent > budget {
@@ -168,21 +178,32 @@ impl Tester {
             if let Some(finding) = self.play(pair, plan, options, progress) {
                 return Some(finding);
             }
+            // Drawn poison seldom meets a comparison that holds.
+            let is_spoiled = is_thorough
+                && matches!((plan, plans.peek()), (Plan::Steered, Some((_, Plan::Poisoned))))
+                && !(options.defined_inputs
+                    || self.input.data.is_empty()
+                    || progress.last_resort.is_some())
+                && self.source.steps < MAX_SPOILED_STEPS;
+            if is_spoiled
+                && let Some(finding) = self.play_aside(pair, [Plan::Spoiled], options, progress)
+            {
+                return Some(finding);
+            }
         }
         None
     }
 
-    /// Hints depend on the solver's budget, so they leave the later rounds as they would have been.
-    fn play_hints(
+    /// Plays rounds that depend on the effort, and leaves the later ones as they would have been.
+    fn play_aside<'a>(
         &mut self,
         pair: [Program<'_>; 2],
-        hints: &[Hint],
+        plans: impl IntoIterator<Item = Plan<'a>>,
         options: Options,
         progress: &mut Progress,
     ) -> Option<Finding> {
         let before = (self.sampler.rng.get_seed(), self.spent, progress.rounds);
-        let mut plans = hints.iter().flat_map(|hint| [Plan::Hinted(hint); 2]);
-        plans.find_map(|plan| self.play(pair, plan, options, progress)).or_else(|| {
+        plans.into_iter().find_map(|plan| self.play(pair, plan, options, progress)).or_else(|| {
             self.sampler.rng.seed(before.0);
             (self.spent, progress.rounds) = (before.1, before.2);
             None
@@ -232,7 +253,7 @@ impl Tester {
         progress.rounds += 1;
         let seed = if round % 4 == 0 { 0 } else { round as u64 };
         let attempts = match plan {
-            Plan::Long(_) | Plan::Varied(_) => 1,
+            Plan::Long(_) | Plan::Varied(_) | Plan::Spoiled => 1,
             _ => 1 + u32::from(round >= self.sampler.tagged_rounds()),
         };
         if let Plan::Long(run) = plan {
@@ -292,6 +313,11 @@ impl Tester {
                         &mut self.input,
                     );
                     self.sampler.keep_promises(source, &mut self.input.lanes);
+                }
+                Plan::Spoiled => {
+                    let position =
+                        self.sampler.rng.usize(self.input.param_lanes()..self.input.lanes.len());
+                    self.input.lanes[position] = Lane::Poison;
                 }
                 Plan::Varied(variation) => progress.vector_input.apply(variation, self),
                 _ => self.draw(source, progress.drawn, attempt),
