@@ -70,6 +70,20 @@ pub(crate) struct RunConfig<'a> {
     pub(crate) pace: Pace,
 }
 
+impl<'a> RunConfig<'a> {
+    /// That of a source over every choice, with so many steps beyond one pass over it.
+    #[inline]
+    pub(crate) fn of_source(
+        source: Program<'a>,
+        input: &'a Input,
+        extra_steps: usize,
+        pace: Pace,
+    ) -> Self {
+        let limit = source.work() + extra_steps;
+        Self { input, source: source.function, script: None, choices: Choices::Every, limit, pace }
+    }
+}
+
 /// Runs functions, keeping its storage from run to run.
 #[derive(Default)]
 pub(crate) struct Interpreter {

@@ -179,14 +179,7 @@ impl Tester {
         let has_turned = self.source.lanes.turns.as_ref().is_some_and(|it| !it.is_empty());
         let share = if has_turned { 0 } else { self.freeze_budget / 4 };
         let mut left = share;
-        let config = RunConfig {
-            input: &self.input,
-            source: source.function,
-            script: None,
-            choices: Choices::Every,
-            limit: source.work() + self.extra_steps,
-            pace: self.pace,
-        };
+        let config = RunConfig::of_source(source, &self.input, self.extra_steps, self.pace);
         let found =
             unexplained(&mut self.source, source, config, &self.target.outputs.cells, &mut left);
         self.freeze_budget -= share - left;

@@ -4,7 +4,7 @@ use laneproof_ir::{Element, Lane};
 
 use super::Tester;
 use crate::input::{Hull, Object, Owner};
-use crate::interpret::{Choices, MAX_STEPS, MOVED, NEW_OBJECT, Pace, RunConfig};
+use crate::interpret::{MAX_STEPS, MOVED, NEW_OBJECT, Pace, RunConfig};
 use crate::program::{Program, Uses};
 use crate::walk::{Step, Stop};
 
@@ -24,14 +24,7 @@ impl Tester {
     /// Runs the source over every choice, on a closed input.
     #[inline]
     pub(crate) fn run_source(&mut self, source: Program<'_>) -> Step {
-        let config = RunConfig {
-            input: &self.input,
-            source: source.function,
-            script: None,
-            choices: Choices::Every,
-            limit: source.work() + self.extra_steps,
-            pace: self.pace,
-        };
+        let config = RunConfig::of_source(source, &self.input, self.extra_steps, self.pace);
         let outcome = self.source.run(source, config);
         self.spent += self.source.steps + self.source.lanes.extra_work;
         outcome
@@ -136,14 +129,7 @@ impl Tester {
                 Contents::Zero if element == Element::Pointer => NEW_OBJECT,
                 Contents::Zero => Lane::Bits(0),
             };
-            let config = RunConfig {
-                input: &self.input,
-                source: source.function,
-                script: None,
-                choices: Choices::Every,
-                limit: source.work() + self.extra_steps,
-                pace: self.pace,
-            };
+            let config = RunConfig::of_source(source, &self.input, self.extra_steps, self.pace);
             let outcome = self.source.run_with(source, config, Some(&mut supply));
             self.spent += self.source.steps;
             let memory = &mut self.source.memory;

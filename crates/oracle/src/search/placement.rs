@@ -12,6 +12,12 @@ use crate::scalar::{ones, signed};
 /// The most iterations that one pass of a vector loop is taken to do.
 const MAX_STEP: u128 = 512;
 
+/// A parameter with any of these is made to overlap no other.
+pub(super) const OWN_OBJECT: PointerFlags = PointerFlags::NOALIAS
+    .union(PointerFlags::BYVAL)
+    .union(PointerFlags::DEAD_ON_RETURN)
+    .union(PointerFlags::SRET);
+
 impl Sampler {
     /// Lists trip counts on both sides of the edges of the target's loops, with long ones first.
     pub(super) fn choose_trip_counts(&mut self, target: Option<&Function>) {
@@ -124,12 +130,7 @@ impl Sampler {
             source.interface.params.iter().enumerate().filter(|(_, it)| it.ty.holds_pointers())
         {
             let (role, promises) = (self.roles[index], source.promises(index));
-            let is_own = promises.pointer.intersects(
-                PointerFlags::NOALIAS
-                    | PointerFlags::BYVAL
-                    | PointerFlags::DEAD_ON_RETURN
-                    | PointerFlags::SRET,
-            );
+            let is_own = promises.pointer.intersects(OWN_OBJECT);
             let unit = i64::from(role.align.max(promises.align).max(1));
             let mut first: Option<Reference> = None;
             for position in param.span() {

@@ -4,10 +4,11 @@
 //! That shows nothing unless the other arguments lead to the vector loop, so all are tried
 //! with the arguments of one input that did.
 
-use laneproof_ir::{Function, Op, PointerFlags, Type};
+use laneproof_ir::{Function, Op, Type};
 
 use super::Tester;
 use super::inputs::{Round, Style};
+use super::placement::OWN_OBJECT;
 use crate::input::{Input, Reference};
 use crate::program::{Program, Uses};
 
@@ -80,14 +81,11 @@ impl VectorInput {
     /// The overlaps to try, the likeliest first.
     pub(super) fn overlaps(&self, source: Program<'_>, tester: &Tester) -> Vec<Variation> {
         let Some((input, round)) = &self.best else { return Vec::new() };
-        let own = PointerFlags::NOALIAS
-            | PointerFlags::BYVAL
-            | PointerFlags::DEAD_ON_RETURN
-            | PointerFlags::SRET;
+
         let params = source.interface.params.iter().enumerate();
         let arrays = Vec::from_iter(params.filter_map(|(index, param)| {
             let promises = source.promises(index);
-            (param.ty == Type::POINTER && !promises.pointer.intersects(own)).then_some(())?;
+            (param.ty == Type::POINTER && !promises.pointer.intersects(OWN_OBJECT)).then_some(())?;
             let object = &input.objects[Reference::of(input.lanes[param.start])?.object];
             let align = tester.sampler.roles[index].align.max(promises.align).max(1);
             Some((param.start, align, !object.writable.is_empty()))
