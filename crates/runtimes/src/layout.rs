@@ -54,6 +54,8 @@ struct Place {
 pub struct Layout {
     params: Vec<Place>,
     results: Vec<Place>,
+    input_bytes: usize,
+    bytes: usize,
 }
 
 /// A lane of a result that a program looks at.
@@ -96,6 +98,10 @@ impl Layout {
             *last.insert(Slot { index, offset, held })
         };
         let slots = Vec::from_iter((0..ty.lanes().div_ceil(per_slot)).map(next));
+        self.bytes = last.map_or(0, Slot::end);
+        if !is_result {
+            self.input_bytes = self.bytes;
+        }
         let place = Place { ty, per_slot, slots: slots.clone() };
         if is_result { &mut self.results } else { &mut self.params }.push(place);
         slots
@@ -115,11 +121,11 @@ impl Layout {
 
     /// The bytes of all arguments.
     pub fn input_bytes(&self) -> usize {
-        self.inputs().last().map_or(0, Slot::end)
+        self.input_bytes
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.slots().last().map_or(0, Slot::end)
+        self.bytes
     }
 
     /// The bytes of all results.
@@ -136,12 +142,14 @@ impl Layout {
         let start = bytes.len();
         bytes.resize(start + self.input_bytes(), FILLER);
         for (place, lanes) in self.params.iter().zip(arguments) {
-            for (lane, bits) in lanes.take(place.ty.lanes()).enumerate() {
-                let slot = place.slots[lane / place.per_slot];
-                let is_condition = place.ty.element() == Element::Int(1);
-                let bits = if is_condition { bits.wrapping_neg() } else { bits };
-                bytes[start + slot.lane_offset(lane % place.per_slot)..][..slot.lane_bytes()]
-                    .copy_from_slice(&bits.to_le_bytes()[..slot.lane_bytes()]);
+            let is_condition = place.ty.element() == Element::Int(1);
+            let mut lanes = lanes.take(place.ty.lanes());
+            for slot in &place.slots {
+                let room = bytes[start + slot.offset..].chunks_exact_mut(slot.lane_bytes());
+                for (lane, bits) in room.take(place.per_slot).zip(&mut lanes) {
+                    let bits = if is_condition { bits.wrapping_neg() } else { bits };
+                    lane.iter_mut().zip(bits.to_le_bytes()).for_each(|(to, byte)| *to = byte);
+                }
             }
         }
     }
@@ -150,9 +158,13 @@ impl Layout {
     pub fn observe(&self, output: &[u8]) -> Observed {
         let start = self.input_bytes();
         let lanes = |place: &Place| {
-            let all =
-                place.slots.iter().flat_map(|it| it.lanes(output, start).take(place.per_slot));
-            all.take(place.ty.lanes()).map(|it| it & place.ty.element().all_ones()).collect()
+            let (count, ones) = (place.ty.lanes(), place.ty.element().all_ones());
+            let mut lanes = Vec::with_capacity(count);
+            for slot in &place.slots {
+                let own = slot.lanes(output, start).take(place.per_slot.min(count - lanes.len()));
+                lanes.extend(own.map(|it| it & ones));
+            }
+            lanes
         };
         Observed { results: self.results.iter().map(lanes).collect(), buffers: Vec::new() }
     }

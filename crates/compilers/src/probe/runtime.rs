@@ -30,7 +30,7 @@ pub(super) fn probe(
     })?;
     Ok(Some(Probe {
         toolchain,
-        version: runtime.version().into(),
+        version: runtime.release().version.clone(),
         triple: None,
         target: None,
         byte_order: ByteOrder::Little,

@@ -45,8 +45,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) build_flags: &'static [&'static str],
     /// Whether they are to be run, and not only compiled.
     pub(crate) is_run: bool,
-    /// The last one, which a failure's confirmation asks for again and again.
-    pub(crate) latest: &'a mut Option<Rc<Program>>,
+    /// The last of each kind of build, which a failure's confirmation asks for again and again.
+    pub(crate) latest: &'a mut Vec<Rc<Program>>,
 }
 
 /// A program, and the positions of its functions.
@@ -91,10 +91,8 @@ impl Builder<'_> {
         files: Files,
     ) -> Result<Result<Rc<Program>, Run>, CompilerError> {
         let &mut Self { runtime, invocation, build_flags, is_run, .. } = self;
-        let is_same = |it: &&Rc<Program>| {
-            (it.build_flags, it.is_run, &it.files) == (build_flags, is_run, &files)
-        };
-        if let Some(program) = self.latest.as_ref().filter(is_same) {
+        let is_alike = |it: &Program| (it.build_flags, it.is_run) == (build_flags, is_run);
+        if let Some(program) = self.latest.iter().find(|it| is_alike(it) && it.files == files) {
             return Ok(Ok(program.clone()));
         }
         let no_place = |cause| invocation.broken(format!("its files have no place: {cause}"));
@@ -118,9 +116,8 @@ impl Builder<'_> {
             }
         }
         let program = Rc::new(program);
-        if is_run {
-            *self.latest = Some(program.clone());
-        }
+        self.latest.retain(|it| !is_alike(it));
+        self.latest.push(program.clone());
         Ok(Ok(program))
     }
 }

@@ -130,7 +130,7 @@ impl Calls<'_> {
                 hangs,
                 build_flags: &[],
                 is_run: true,
-                latest: &mut None,
+                latest: &mut Vec::new(),
             };
             program =
                 builder.build(runtime.traits().language.program(&functions))?.unwrap_or(program);

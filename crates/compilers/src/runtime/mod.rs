@@ -43,11 +43,7 @@ pub(crate) struct Finder {
 pub(crate) trait Runtime: fmt::Debug + Send + Sync {
     fn traits(&self) -> &'static Traits;
 
-    /// The line that names its release.
-    fn version(&self) -> &str;
-
-    /// The number by which its library's operations are dated.
-    fn release(&self) -> u32;
+    fn release(&self) -> &Release;
 
     /// The ways in which functions are written for that release, or for an older one.
     fn dialects(&self, release: u32) -> Vec<Dialect>;
@@ -81,6 +77,15 @@ pub(crate) trait Runtime: fmt::Debug + Send + Sync {
 
     /// The lines for a shell that build and run a demonstration.
     fn commands(&self, mode: &Mode) -> String;
+}
+
+/// Which release of a runtime an installation is.
+#[derive(Debug)]
+pub(crate) struct Release {
+    /// The line that names it.
+    pub(crate) version: String,
+    /// The number by which its library's operations are dated.
+    pub(crate) number: u32,
 }
 
 /// What is the same for every installation.
@@ -258,13 +263,14 @@ impl Launcher {
     /// The release, unless it is older than `oldest`.
     pub(crate) fn require(
         &self,
-        version: &str,
-        release: Option<u32>,
+        version: String,
+        number: Option<u32>,
         (oldest, name): (u32, &str),
-    ) -> Result<u32, CompilerError> {
-        let too_old =
-            || self.lacking(format_args!("it is {version}, and {name} or later is needed"));
-        release.filter(|&it| it >= oldest).ok_or_else(too_old)
+    ) -> Result<Release, CompilerError> {
+        match number.filter(|&it| it >= oldest) {
+            Some(number) => Ok(Release { version, number }),
+            None => Err(self.lacking(format!("it is {version}, and {name} or later is needed"))),
+        }
     }
 
     /// The line for a shell that starts it with its flags between these.

@@ -12,8 +12,8 @@ use laneproof_runtimes::{Dialect, Isa, Language};
 
 use crate::CompilerError;
 use crate::runtime::{
-    Code, Complaint, Finder, Job, Launcher, Mode, Runtime, Traits, instruction_sets_unless,
-    leading_number, without_numbers,
+    Code, Complaint, Finder, Job, Launcher, Mode, Release, Runtime, Traits,
+    instruction_sets_unless, leading_number, without_numbers,
 };
 use crate::toolchain::{Stage, Toolchain};
 
@@ -43,8 +43,7 @@ const LIBRARIES: [&str; 3] =
 #[derive(Debug)]
 struct DotNet {
     launcher: Launcher,
-    version: String,
-    release: u32,
+    release: Release,
     /// The folders of the newest SDK and of the runtime, each named for its version.
     sdk: PathBuf,
     framework: PathBuf,
@@ -63,11 +62,10 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let framework = frameworks.rev().find(|it| chosen.is_none_or(|version| it.ends_with(version)));
     let framework = framework.ok_or_else(|| launcher.lacking("it has no such runtime"))?;
     let version = format!(".NET {}", name_of(&framework));
-    let release =
-        launcher.require(&version, leading_number(&name_of(&framework)), (8, ".NET 8"))?;
+    let release = launcher.require(version, leading_number(&name_of(&framework)), (8, ".NET 8"))?;
     let sdk = launcher.ask(&["--list-sdks"])?.lines().rev().find_map(folder);
     let sdk = sdk.ok_or_else(|| launcher.lacking("it has no SDK, and so no C# compiler"))?;
-    Ok(Arc::new(DotNet { launcher: launcher.clone(), version, release, sdk, framework }))
+    Ok(Arc::new(DotNet { launcher: launcher.clone(), release, sdk, framework }))
 }
 
 fn name_of(folder: &Path) -> String {
@@ -98,12 +96,8 @@ impl Runtime for DotNet {
         }
     }
 
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn release(&self) -> u32 {
-        self.release
+    fn release(&self) -> &Release {
+        &self.release
     }
 
     fn dialects(&self, release: u32) -> Vec<Dialect> {

@@ -10,7 +10,7 @@ use laneproof_runtimes::{Dialect, Isa, Language};
 
 use crate::CompilerError;
 use crate::runtime::{
-    Complaint, Finder, Job, Launcher, Mode, Role, Runtime, Traits, instruction_sets,
+    Complaint, Finder, Job, Launcher, Mode, Release, Role, Runtime, Traits, instruction_sets,
     leading_number, without_numbers,
 };
 use crate::toolchain::{Stage, Toolchain};
@@ -38,8 +38,7 @@ const LIBRARY_TIME: Duration = Duration::from_secs(600);
 #[derive(Debug)]
 struct Go {
     launcher: Launcher,
-    version: String,
-    release: u32,
+    release: Release,
     /// The words of `-gcflags`.
     compiler_flags: Vec<String>,
     /// Where the compiled packages of the library lie.
@@ -49,7 +48,7 @@ struct Go {
 fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let version = launcher.ask(&["version"])?.lines().next().unwrap_or_default().to_owned();
     let release = version.split_once("go1.").and_then(|it| leading_number(it.1));
-    let release = launcher.require(&version, release, (26, "Go 1.26"))?;
+    let release = launcher.require(version, release, (26, "Go 1.26"))?;
     if !instruction_sets().contains(&Isa::Avx2) {
         return Err(launcher.refused("its vector code needs a CPU with AVX2"));
     }
@@ -72,7 +71,6 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     }
     Ok(Arc::new(Go {
         launcher: launcher.clone(),
-        version,
         release,
         compiler_flags,
         imports: OnceLock::new(),
@@ -116,12 +114,8 @@ impl Runtime for Go {
         }
     }
 
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn release(&self) -> u32 {
-        self.release
+    fn release(&self) -> &Release {
+        &self.release
     }
 
     fn dialects(&self, _: u32) -> Vec<Dialect> {

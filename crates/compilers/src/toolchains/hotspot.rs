@@ -10,8 +10,8 @@ use laneproof_runtimes::{Dialect, Isa, LAST_PASS, Language, PASS_ENDS};
 
 use crate::CompilerError;
 use crate::runtime::{
-    Code, Complaint, Finder, Job, Launcher, Mode, QUIET, Role, Runtime, Traits, instruction_sets,
-    instruction_sets_unless, leading_number, touches_vectors,
+    Code, Complaint, Finder, Job, Launcher, Mode, QUIET, Release, Role, Runtime, Traits,
+    instruction_sets, instruction_sets_unless, leading_number, touches_vectors,
 };
 use crate::toolchain::{Stage, Toolchain};
 
@@ -64,8 +64,7 @@ const WATCHED: [&str; 10] = [
 #[derive(Debug)]
 struct HotSpot {
     launcher: Launcher,
-    version: String,
-    release: u32,
+    release: Release,
     javac: PathBuf,
 }
 
@@ -77,7 +76,7 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
         .map(Option::unwrap_or_default)
         .join(" ");
     let release = property("java.specification.version").and_then(leading_number);
-    let release = launcher.require(&version, release, (17, "JDK 17"))?;
+    let release = launcher.require(version, release, (17, "JDK 17"))?;
     let program = Path::new(&launcher.invocation.program);
     let beside = program.with_file_name("javac");
     let beside =
@@ -86,25 +85,21 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let javac = beside.into_iter().chain(at_home).find(|it| it.is_file());
     let javac =
         javac.ok_or_else(|| launcher.lacking("it has no javac beside it, as a whole JDK has"))?;
-    Ok(Arc::new(HotSpot { launcher: launcher.clone(), version, release, javac }))
+    Ok(Arc::new(HotSpot { launcher: launcher.clone(), release, javac }))
 }
 
 impl Runtime for HotSpot {
     fn traits(&self) -> &'static Traits {
         &Traits {
             language: Language::Java,
-            batch: 400,
+            batch: 1000,
             effort: Effort::Quick,
             is_ahead_of_time: false,
         }
     }
 
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn release(&self) -> u32 {
-        self.release
+    fn release(&self) -> &Release {
+        &self.release
     }
 
     fn dialects(&self, release: u32) -> Vec<Dialect> {

@@ -8,7 +8,7 @@ use laneproof_runtimes::{Dialect, Isa, Language};
 
 use crate::CompilerError;
 use crate::runtime::{
-    Finder, Job, Launcher, Mode, Runtime, Traits, instruction_sets_unless, leading_number,
+    Finder, Job, Launcher, Mode, Release, Runtime, Traits, instruction_sets_unless, leading_number,
     without_numbers,
 };
 use crate::toolchain::{Stage, Toolchain};
@@ -33,20 +33,16 @@ const LIFTOFF: &str = "Liftoff";
 #[derive(Debug)]
 struct Node {
     launcher: Launcher,
-    version: String,
-    release: u32,
+    release: Release,
 }
 
 fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let about =
         launcher.ask(&["-p", "`Node.js ${process.versions.node}, V8 ${process.versions.v8}`"])?;
     let version = about.lines().next().unwrap_or_default().to_owned();
-    let release = launcher.require(
-        &version,
-        version.strip_prefix("Node.js ").and_then(leading_number),
-        (18, "Node.js 18"),
-    )?;
-    Ok(Arc::new(Node { launcher: launcher.clone(), version, release }))
+    let number = version.strip_prefix("Node.js ").and_then(leading_number);
+    let release = launcher.require(version, number, (18, "Node.js 18"))?;
+    Ok(Arc::new(Node { launcher: launcher.clone(), release }))
 }
 
 impl Runtime for Node {
@@ -59,12 +55,8 @@ impl Runtime for Node {
         }
     }
 
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn release(&self) -> u32 {
-        self.release
+    fn release(&self) -> &Release {
+        &self.release
     }
 
     fn dialects(&self, _: u32) -> Vec<Dialect> {

@@ -69,7 +69,7 @@ pub(super) struct Plan {
 impl Plan {
     /// Both builds get the same source, which the older must be able to read.
     pub(super) fn new(main: &dyn Runtime, baseline: Option<&dyn Runtime>) -> Self {
-        let release = baseline.map_or(main.release(), |it| it.release().min(main.release()));
+        let release = baseline.unwrap_or(main).release().number.min(main.release().number);
         let (newest, is_ahead_of_time) = (instruction_sets().pop(), main.traits().is_ahead_of_time);
         Self { dialects: main.dialects(release), modes: main.modes(), newest, is_ahead_of_time }
     }

@@ -14,7 +14,7 @@ use crate::{Compiler, Hangs};
 pub(super) struct Side {
     pub(super) compiler: Compiler,
     pub(super) runtime: Arc<dyn Runtime>,
-    latest: Option<Rc<Program>>,
+    latest: Vec<Rc<Program>>,
 }
 
 /// What came of a unit in one mode.
@@ -51,7 +51,7 @@ impl Side {
         Some(Self {
             compiler: compiler.clone(),
             runtime: compiler.probe.runtime.clone()?,
-            latest: None,
+            latest: Vec::new(),
         })
     }
 
