@@ -9,7 +9,7 @@ use crate::Language;
 /// The integers that a vector of conditions is stored as.
 pub(crate) fn stored(ty: Type) -> Type {
     match ty.element() {
-        Element::Int(1) if ty.is_vector() => {
+        Element::Int(1) if ty.lanes() > 1 => {
             ty.with_element(Element::Int((128 / ty.lanes().next_power_of_two()).clamp(8, 64) as u8))
         }
         _ => ty,
@@ -21,15 +21,20 @@ impl Language {
     ///
     /// A mask is returned as whole lanes, each bit of which must be right. Only WebAssembly says which
     /// NaN the negation or the magnitude of a NaN is, so elsewhere those count as arithmetic. So does
-    /// the making of a scalar float or of a signalling constant, which those languages may quiet.
+    /// any move of a scalar float or the making of a signalling constant, which those languages may quiet.
     /// Java has but one NaN, so there every move of floats does.
     pub fn meaning(self, function: &Function) -> Cow<'_, Function> {
         let is_java = self == Self::Java;
         let is_loose = |node: &Node| match &node.op {
             _ if self == Self::WebAssembly || !node.ty.element().is_float() => false,
             Op::Float(FloatOp::Neg | FloatOp::Abs) => true,
-            Op::Shuffle(_) | Op::Insert | Op::Select | Op::Float(FloatOp::CopySign) => is_java,
-            Op::Extract | Op::Bitcast => is_java || node.ty.lanes() == 1,
+            Op::Param(_)
+            | Op::Shuffle(_)
+            | Op::Insert
+            | Op::Extract
+            | Op::Bitcast
+            | Op::Select
+            | Op::Float(FloatOp::CopySign) => is_java || node.ty.lanes() == 1,
             Op::Const(constant) => constant
                 .stored_lanes()
                 .iter()
@@ -65,6 +70,7 @@ impl Language {
                 }
             };
         }
+        meant.tidy();
         Cow::Owned(meant)
     }
 }

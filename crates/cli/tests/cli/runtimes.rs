@@ -236,7 +236,9 @@ fn a_fused_multiply_add_in_software_is_no_hang() {
         "fma.ll",
         format!("define {ty} @f({ty} %x, {ty} %y) {{\n%r = {call}\nret {ty} %r\n}}\n"),
     );
-    desk.run(2, "check fma.ll -- java-25 -XX:UseAVX=0").says("rules out an instruction");
+    for flag in ["-XX:UseAVX=0", "-XX:UseSSE=3"] {
+        desk.run(2, &format!("check fma.ll -- java-25 {flag}")).says("rules out an instruction");
+    }
 }
 
 #[test]
@@ -246,6 +248,8 @@ fn an_instruction_that_go_cannot_assemble_is_its_own_fault_on_any_cpu() {
     let words =
         format!("check {} --no-reduce --jobs 1 -- go-26", corpus("runtimes/go_mask_from_bits.ll"));
     desk.run(1, &words).says("invalid instruction VMOVDQU");
+    // Remarks are no errors.
+    desk.run(1, &format!("{words} -gcflags=-m")).says("invalid instruction VMOVDQU");
 }
 
 #[test]
@@ -263,4 +267,59 @@ fn a_missing_or_an_old_runtime_is_named_with_its_package() {
         desk.install(name, &format!("#!/bin/sh\necho '{answer}'\n"));
         desk.run(2, &format!("fuzz -- ./{name}")).says("or later is needed").says(package);
     }
+}
+
+/// Functions of one lane, which the languages hold as scalars.
+const ONE_LANE: &str = "\
+define <1 x i1> @condition(<1 x i8> %x) {
+  %r = trunc <1 x i8> %x to <1 x i1>
+  ret <1 x i1> %r
+}
+define <1 x float> @signalling() {
+  %a = bitcast <4 x i32> splat (i32 2139095041) to <4 x float>
+  %r = shufflevector <4 x float> %a, <4 x float> poison, <1 x i32> zeroinitializer
+  ret <1 x float> %r
+}
+define i32 @scalar(<1 x i32> %x) {
+  %r = bitcast <1 x i32> %x to i32
+  ret i32 %r
+}
+";
+
+#[test]
+#[ignore = "needs dotnet-10, go-26, java-25, node-26 and AVX"]
+fn vectors_of_one_lane_raise_no_false_alarm() {
+    let desk = Desk::new();
+    desk.write("cases.ll", ONE_LANE);
+    for runtime in ["dotnet-10", "go-26", "java-25 -XX:UseAVX=2", "node-26"] {
+        desk.run(0, &format!("check cases.ll --no-reduce --jobs 1 -- {runtime}")).says("3 tested");
+    }
+}
+
+#[test]
+#[ignore = "needs java-25 and AVX"]
+fn code_of_c1_is_not_taken_for_that_of_c2() {
+    let desk = Desk::new();
+    desk.write("cases.ll", XOR);
+    for flag in ["-XX:CompilationMode=quick-only", "-XX:+NeverActAsServerClassMachine"] {
+        desk.run(2, &format!("check cases.ll -- java-25 {flag}")).says("in the place of C2");
+    }
+}
+
+#[test]
+#[ignore = "needs node-26"]
+fn only_a_variable_in_the_command_steers_a_runtime_and_a_finding_keeps_it() {
+    let desk = Desk::new();
+    desk.write("cases.ll", XOR);
+    install_node(&desk, "faulty", "bytes[xor + 1] = 0x50;");
+    let (value, flags) = (
+        format!("--require={}", desk.path("faulty.cjs").display()),
+        "--no-liftoff --no-enable-avx",
+    );
+    let mut ambient = desk.command(&format!("check cases.ll -- node-26 {flags}"));
+    Said::by(ambient.env("NODE_OPTIONS", &value), 0).says("NODE_OPTIONS was kept from node");
+    desk.run(1, &format!("check cases.ll --no-reduce -- node-26 'NODE_OPTIONS={value}' {flags}"));
+    let [finding] = desk.findings("findings").try_into().unwrap();
+    assert_eq!(run_report(&desk, &finding, "none"), Some(1));
+    desk.run(1, "replay findings");
 }

@@ -17,7 +17,7 @@ use crate::flags::Flags;
 use crate::invocation::Invocation;
 use crate::response::{expanded, split_as_gnu};
 use crate::run::{End, Run};
-use crate::runtime::QUIET;
+use crate::runtime::{QUIET, split_words};
 use crate::stamps::{LIST_LOADED, Stamps};
 use crate::toolchains::llvm::{LLC, OPT};
 use crate::{CompilerError, TOOLCHAINS, Toolchain, diagnosis, health, toolchains};
@@ -34,8 +34,7 @@ pub(crate) fn probe(
     settings: &Settings,
 ) -> Result<(Invocation, Probe), CompilerError> {
     let (program, words) = command.split_first().ok_or(CompilerError::Empty)?;
-    // The leading words belong to the program, as in `nice llc`.
-    let leading = words.iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-"));
+    let leading = split_words(words).0.iter();
     let mut invocation = Invocation {
         stamps: Stamps::of([program].into_iter().chain(leading.clone()).map(|it| &**it)),
         ..Invocation::of(program, Flags::default(), settings.clone())

@@ -7,7 +7,7 @@ use laneproof_ir::ByteOrder;
 
 use super::answer::Probe;
 use crate::invocation::Invocation;
-use crate::runtime::Launcher;
+use crate::runtime::{Launcher, split_words};
 use crate::{CompilerError, Toolchain};
 
 /// What `command` is, if the toolchain is a runtime's.
@@ -17,11 +17,18 @@ pub(super) fn probe(
     invocation: &mut Invocation,
 ) -> Result<Option<Probe>, CompilerError> {
     let Some(finder) = toolchain.finder() else { return Ok(None) };
-    let own = command[1..].iter().take_while(|it| !it.as_encoded_bytes().starts_with(b"-")).count();
-    let (leading, flags) = (command[1..=own].into(), Vec::from(&command[own + 1..]));
+    let (leading, variables, flags) = split_words(&command[1..]);
+    let (leading, flags) = (leading.into(), flags.into());
     invocation.flags = crate::flags::Flags::default().with_all(&command[1..]);
     let installation = toolchain.installation;
-    let launcher = Launcher { invocation: invocation.clone(), leading, flags, installation };
+    let launcher = Launcher {
+        invocation: invocation.clone(),
+        leading,
+        variables,
+        flags,
+        finder,
+        installation,
+    };
     let runtime = (finder.identify)(&launcher).map_err(|error| match error {
         CompilerError::Run { program, cause } if cause.kind() == std::io::ErrorKind::NotFound => {
             launcher.lacking(format_args!("there is no such program as {program}"))

@@ -63,26 +63,25 @@ impl Builder<'_> {
         Ok((outcomes, batch.programs))
     }
 
-    /// Whether a program of one file fails in a mode. One that shows wrong code must be built first.
+    /// Whether a program of one file fails in a mode. There is no telling if it has wrong code to show, and
+    /// cannot be built.
     pub(crate) fn shows_failure(
         &mut self,
         file: (&'static str, &str),
         mode: &Mode,
         verdict: Verdict,
-    ) -> Result<bool, CompilerError> {
+    ) -> Result<Option<bool>, CompilerError> {
         let Ok(program) = self.build(vec![(file.0, file.1.into())])? else {
-            return Ok(!verdict.is_miscompile());
+            return Ok((!verdict.is_miscompile()).then_some(true));
         };
         if !self.is_run {
-            return Ok(false);
+            return Ok(Some(false));
         }
         let limits = Limits::total(
             2 * patience(self.invocation, Hangs::Confirm).min(Duration::from_secs(60)),
         );
-        Ok(!self
-            .invocation
-            .execute(self.runtime.run(&program.job(), mode), "", limits)?
-            .succeeded())
+        let run = self.invocation.execute(self.runtime.run(&program.job(), mode), "", limits)?;
+        Ok(Some(!run.succeeded()))
     }
 
     /// The program, or the run of the step that failed, with all that it printed as its log.

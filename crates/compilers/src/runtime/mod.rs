@@ -2,12 +2,13 @@
 
 mod building;
 mod launch;
+mod launcher;
 mod machine_code;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+
 use std::fmt;
-use std::io;
+
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -19,10 +20,11 @@ use laneproof_runtimes::{Dialect, Isa, Language};
 
 pub(crate) use self::building::{Builder, Program};
 pub(crate) use self::launch::{Launch, Request, Sidelight};
+pub(crate) use self::launcher::{Launcher, QUIET, split_words};
 pub(crate) use self::machine_code::touches_vectors;
-use crate::flags::Flags;
+
 use crate::invocation::Invocation;
-use crate::run::{End, Limits, Run};
+use crate::run::{End, Run};
 use crate::stop::Telling;
 use crate::{CompilerError, Hangs, Outcome, Stop, diagnosis};
 
@@ -37,6 +39,8 @@ pub(crate) struct Finder {
     /// Whether it answers `--version` so, on either stream.
     pub(crate) recognises: fn(about: &str) -> bool,
     pub(crate) identify: fn(&Launcher) -> Result<Arc<dyn Runtime>, CompilerError>,
+    /// Whether a variable of the environment changes what it compiles, or how.
+    pub(crate) is_steering: fn(name: &str) -> bool,
 }
 
 /// One installation of a runtime, with its user's flags.
@@ -196,95 +200,6 @@ pub fn missing_instruction_set(record: &Record) -> Option<String> {
 pub(crate) fn instruction_sets_unless(is_chosen: bool) -> Vec<Option<Isa>> {
     let all = Vec::from_iter(instruction_sets().into_iter().map(Some));
     if is_chosen || all.is_empty() { vec![None] } else { all }
-}
-
-/// The program that a user has named, and the flags that came with it.
-#[derive(Clone, Debug)]
-pub(crate) struct Launcher {
-    pub(crate) invocation: Invocation,
-    /// The words that belong to the program, as in `nice java`.
-    pub(crate) leading: Vec<OsString>,
-    pub(crate) flags: Vec<OsString>,
-    /// How to get the runtime.
-    pub(crate) installation: &'static str,
-}
-
-/// Keeps every runtime from reporting home, fetching anything or leaving files behind.
-pub(crate) const QUIET: [(&str, &str); 9] = [
-    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
-    ("DOTNET_NOLOGO", "1"),
-    ("DOTNET_EnableDiagnostics", "0"),
-    ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
-    ("DOTNET_LTTng", "0"),
-    ("GOTOOLCHAIN", "local"),
-    ("GOPROXY", "off"),
-    ("CGO_ENABLED", "0"),
-    ("LC_ALL", "C"),
-];
-
-impl Launcher {
-    /// The program, without the flags.
-    pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new(&self.invocation.program);
-        command.args(&self.leading).envs(QUIET);
-        command
-    }
-
-    pub(crate) fn has_flag(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.flags.iter().any(|it| is_wanted(&it.to_string_lossy()))
-    }
-
-    /// What a command prints, on both streams, within this CPU time.
-    pub(crate) fn answer(&self, command: Command, time: Duration) -> Result<String, CompilerError> {
-        let run = self.invocation.execute(command, "", Limits::total(time))?;
-        match run.succeeded() {
-            true => Ok(String::from_utf8_lossy(&run.stdout).into_owned() + &run.stderr),
-            false => Err(self.refused(run.stderr.trim())),
-        }
-    }
-
-    /// What the program prints when it is given these words.
-    pub(crate) fn ask(&self, words: &[&str]) -> Result<String, CompilerError> {
-        let mut command = self.command();
-        command.args(words);
-        self.answer(command, self.invocation.patience().total)
-    }
-
-    pub(crate) fn refused(&self, message: impl Into<String>) -> CompilerError {
-        let program = std::slice::from_ref(&self.invocation.program);
-        CompilerError::refused(&[program, &self.leading, &self.flags].concat(), message.into())
-    }
-
-    /// The error for a runtime that lacks something, or is too old.
-    pub(crate) fn lacking(&self, what: impl fmt::Display) -> CompilerError {
-        self.refused(format!("{what}. To get it: {}", self.installation))
-    }
-
-    /// The release, unless it is older than `oldest`.
-    pub(crate) fn require(
-        &self,
-        version: String,
-        number: Option<u32>,
-        (oldest, name): (u32, &str),
-    ) -> Result<Release, CompilerError> {
-        match number.filter(|&it| it >= oldest) {
-            Some(number) => Ok(Release { version, number }),
-            None => Err(self.lacking(format!("it is {version}, and {name} or later is needed"))),
-        }
-    }
-
-    /// The line for a shell that starts it with its flags between these.
-    pub(crate) fn shown(&self, before: &[&str], after: &[&str]) -> String {
-        let flags =
-            Flags::default().with_all([self.invocation.shown_program()]).with_all(&self.leading);
-        crate::subject::shell_line(
-            flags.with_all(before).with_all(&self.flags).with_all(after).words(),
-        )
-    }
-
-    pub(crate) fn no_place(&self, cause: io::Error) -> CompilerError {
-        self.invocation.broken(format!("its files have no place: {cause}"))
-    }
 }
 
 /// The number that a text starts with.

@@ -29,6 +29,11 @@ pub(super) static DOTNET: Toolchain = Toolchain {
                 || about.contains(".NET SDK")
         },
         identify,
+        // The knobs of the JIT have names in mixed case, unlike the settings of the host and the SDK.
+        is_steering: |name| {
+            let knob = name.strip_prefix("DOTNET_").or_else(|| name.strip_prefix("COMPlus_"));
+            knob.is_some_and(|it| it.contains(|it: char| it.is_ascii_lowercase()))
+        },
     }),
     is_harmless: |_, _| false,
     llvm_option: |_| None,
@@ -124,7 +129,10 @@ impl Runtime for DotNet {
             Some(Isa::Avx512) => &[("DOTNET_PreferredVectorBitWidth", "512")],
             None => &[],
         };
-        let modes = instruction_sets_unless(false).into_iter().rev().flat_map(|isa| {
+        let is_chosen = self
+            .launcher
+            .has_variable(|name| name.contains("_Enable") && !name.contains("_EnableWrite"));
+        let modes = instruction_sets_unless(is_chosen).into_iter().rev().flat_map(|isa| {
             tiers.map(|(tier, own)| Mode {
                 tier,
                 isa,
@@ -139,7 +147,7 @@ impl Runtime for DotNet {
         let configuration = job.folder.join("main.runtimeconfig.json");
         fs::write(configuration, self.configuration())
             .map_err(|cause| self.launcher.no_place(cause))?;
-        let mut csc = self.launcher.command();
+        let mut csc = self.launcher.bare().command();
         csc.arg(self.sdk.join(COMPILER)).args(COMPILER_FLAGS).arg("-parallel-");
         csc.args(LIBRARIES.map(|it| joined("-r:", &self.framework.join(it))));
         csc.arg(joined("-out:", &job.folder.join("main.dll")))
@@ -169,7 +177,7 @@ impl Runtime for DotNet {
             ("DOTNET_JitDisasmDiffable", "1"),
             ("DOTNET_EnableWriteXorExecute", "0"),
         ]);
-        dotnet.env_remove("DOTNET_JitStdOutFile");
+        dotnet.envs(self.launcher.variables.iter().cloned());
         dotnet
     }
 
@@ -213,7 +221,7 @@ impl Runtime for DotNet {
         let environment = String::from_iter(
             mode.environment.iter().map(|(name, value)| format!("{name}={value} ")),
         );
-        let dotnet = Launcher { flags: Vec::new(), ..self.launcher.clone() }.shown(&[], &[]);
+        let dotnet = self.launcher.bare().shown(&[], &[]);
         format!(
             "root=$({dotnet} --list-sdks | sed -n '$s/.*\\[\\(.*\\)\\/sdk\\]/\\1/p')\n\
              lib=$root/shared/Microsoft.NETCore.App/{framework}\n\

@@ -22,6 +22,18 @@ pub(super) static GO: Toolchain = Toolchain {
     stage: Stage::Runtime(&Finder {
         recognises: |about| about.contains("Go is a tool for managing Go source code"),
         identify,
+        is_steering: |name| {
+            matches!(
+                name,
+                "GOAMD64"
+                    | "GOARCH"
+                    | "GOCOMPILEDEBUG"
+                    | "GODEBUG"
+                    | "GOFLAGS"
+                    | "GOOS"
+                    | "GOSSAFUNC"
+            )
+        },
     }),
     is_harmless: |_, flag| {
         flag.strip_prefix("-gcflags=")
@@ -51,6 +63,11 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let release = launcher.require(version, release, (26, "Go 1.26"))?;
     if !instruction_sets().contains(&Isa::Avx2) {
         return Err(launcher.refused("its vector code needs a CPU with AVX2"));
+    }
+    if launcher.has_variable(|name| name == "GOFLAGS") {
+        return Err(launcher.refused(
+            "its compiler is run directly, and reads no GOFLAGS; give -gcflags as a flag",
+        ));
     }
     let (mut compiler_flags, mut words) =
         (Vec::new(), launcher.flags.iter().map(|it| it.to_string_lossy()));
@@ -158,11 +175,17 @@ impl Runtime for Go {
     }
 
     fn run(&self, job: &Job, _: &Mode) -> Command {
-        Command::new(job.folder.join("main"))
+        self.launcher.steered(job.folder.join("main"))
     }
 
     fn complaints(&self, log: &str, _: &str) -> Vec<(usize, Complaint)> {
-        log.lines().filter_map(|line| complaint(line, log)).collect()
+        let mut all = Vec::from_iter(log.lines().filter_map(|line| complaint(line, log)));
+        // A remark, as of `-m`, looks like an error. But source with an error never reaches the back end.
+        let is_internal = |it: &(usize, Complaint)| matches!(it.1, Complaint::Internal(..));
+        if all.iter().any(is_internal) || self.last_words(log).is_some() {
+            all.retain(is_internal);
+        }
+        all
     }
 
     fn last_words(&self, log: &str) -> Option<String> {

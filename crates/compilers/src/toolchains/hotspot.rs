@@ -10,8 +10,8 @@ use laneproof_runtimes::{Dialect, Isa, LAST_PASS, Language, PASS_ENDS};
 
 use crate::CompilerError;
 use crate::runtime::{
-    Code, Complaint, Finder, Job, Launcher, Mode, QUIET, Release, Role, Runtime, Traits,
-    instruction_sets, instruction_sets_unless, leading_number, touches_vectors,
+    Code, Complaint, Finder, Job, Launcher, Mode, Release, Role, Runtime, Traits, instruction_sets,
+    instruction_sets_unless, leading_number, touches_vectors,
 };
 use crate::toolchain::{Stage, Toolchain};
 
@@ -24,6 +24,9 @@ pub(super) static JAVA: Toolchain = Toolchain {
             about.contains(" VM (build ") || about.contains("Unrecognized option: --version")
         },
         identify,
+        is_steering: |name| {
+            matches!(name, "JAVA_TOOL_OPTIONS" | "JDK_JAVA_OPTIONS" | "_JAVA_OPTIONS")
+        },
     }),
     is_harmless: |_, flag| {
         let is_choice =
@@ -66,6 +69,10 @@ struct HotSpot {
     launcher: Launcher,
     release: Release,
     javac: PathBuf,
+    /// Whether it uses the instruction, under its user's flags.
+    has_fma: bool,
+    /// Whether those choose an instruction set.
+    is_limited: bool,
 }
 
 fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
@@ -85,7 +92,28 @@ fn identify(launcher: &Launcher) -> Result<Arc<dyn Runtime>, CompilerError> {
     let javac = beside.into_iter().chain(at_home).find(|it| it.is_file());
     let javac =
         javac.ok_or_else(|| launcher.lacking("it has no javac beside it, as a whole JDK has"))?;
-    Ok(Arc::new(HotSpot { launcher: launcher.clone(), release, javac }))
+    // The flags that count may come from a script or a variable, or follow from others.
+    let mut java = launcher.command();
+    java.args(C2).args(&launcher.flags).args(["-XX:+PrintFlagsFinal", "-version"]);
+    let flags = launcher.answer(java, launcher.invocation.patience().total)?;
+    let row = |name: &str| {
+        flags
+            .lines()
+            .map(|it| Vec::from_iter(it.split_whitespace()))
+            .find(|it| it.get(1) == Some(&name))
+    };
+    let is = |name: &str, value: &str| row(name).is_some_and(|it| it.get(3) == Some(&value));
+    let is_given = |name: &str| {
+        row(name).is_some_and(|it| !matches!(it.last(), Some(&("{default}" | "{ergonomic}"))))
+    };
+    if is("CompilationMode", "quick-only")
+        || is("NeverActAsServerClassMachine", "true")
+        || is("UseJVMCICompiler", "true")
+    {
+        return Err(launcher.refused("its flags put another compiler in the place of C2"));
+    }
+    let (has_fma, is_limited) = (!is("UseFMA", "false"), is_given("UseAVX") || is_given("UseSSE"));
+    Ok(Arc::new(HotSpot { launcher: launcher.clone(), release, javac, has_fma, is_limited }))
 }
 
 impl Runtime for HotSpot {
@@ -108,9 +136,6 @@ impl Runtime for HotSpot {
     }
 
     fn modes(&self) -> Vec<Mode> {
-        let is_chosen = self
-            .launcher
-            .has_flag(|it| it.starts_with("-XX:UseAVX=") || it.starts_with("-XX:UseSSE="));
         let compiled = |isa: Option<Isa>| {
             let level = isa.map(|it| ["-XX:UseAVX=0", "-XX:UseAVX=2", "-XX:UseAVX=3"][it as usize]);
             let flags = EAGER.into_iter().chain(C2).chain(level).collect();
@@ -131,16 +156,16 @@ impl Runtime for HotSpot {
             witness("C2 with -XX:-UseSuperWord", &[&EAGER, &C2, &["-XX:-UseSuperWord"]]),
         ];
         // Without the instruction, `Math.fma` computes with `BigDecimal`, which is never compiled here.
-        let lacks_fma = self.launcher.has_flag(|it| matches!(it, "-XX:UseAVX=0" | "-XX:-UseFMA"))
-            || instruction_sets() == [Isa::Sse4];
-        let modes = instruction_sets_unless(is_chosen).into_iter().map(compiled).chain(others);
+
+        let modes =
+            instruction_sets_unless(self.is_limited).into_iter().map(compiled).chain(others);
         modes
-            .map(|it| Mode { has_slow_fma: lacks_fma || it.isa == Some(Isa::Sse4), ..it })
+            .map(|it| Mode { has_slow_fma: !self.has_fma || it.isa == Some(Isa::Sse4), ..it })
             .collect()
     }
 
     fn build(&self, job: &Job) -> Result<Vec<Command>, CompilerError> {
-        let mut javac = Command::new(&self.javac);
+        let mut javac = self.launcher.bare().steered(&self.javac);
         // javac keeps away from the compiler that is under test, and starts sooner for it.
         javac.args([
             "-J-XX:TieredStopAtLevel=1",
@@ -158,7 +183,7 @@ impl Runtime for HotSpot {
             "10000",
             "-cp",
         ]);
-        javac.arg(job.folder).args(job.sources.iter().map(|it| job.folder.join(it))).envs(QUIET);
+        javac.arg(job.folder).args(job.sources.iter().map(|it| job.folder.join(it)));
         Ok(vec![javac])
     }
 

@@ -20,6 +20,7 @@ pub(super) static NODE: Toolchain = Toolchain {
     stage: Stage::Runtime(&Finder {
         recognises: |about| about.strip_prefix('v').and_then(leading_number::<u32>).is_some(),
         identify,
+        is_steering: |name| name == "NODE_OPTIONS",
     }),
     is_harmless: |_, flag| {
         matches!(flag, "--no-liftoff" | "--liftoff-only") || flag.starts_with("--no-enable-")

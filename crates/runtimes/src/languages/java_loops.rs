@@ -113,8 +113,9 @@ impl Writer<'_> {
                 Op::Extract => self.turn(|turn| turn.value(node.operands[0]), assignment),
                 _ => self.turn(|turn| turn.compute(value), assignment),
             }?;
-            if node.op == Op::Extract {
-                body.insert(0, format!("int i = {};", lane_of(self.function, node)?));
+            if node.operands.iter().any(|&it| self.function[it].ty.is_vector()) {
+                let lane = if node.op == Op::Extract { lane_of(self.function, node)? } else { 0 };
+                body.insert(0, format!("int i = {lane};"));
             }
             return Some([vec![format!("{ty} {name};")], block("", &body)].concat());
         };

@@ -110,15 +110,19 @@ impl Hosted {
         });
         let mut builder =
             self.main.builder(Hangs::Confirm, (mode.build_flags, self.plan.can_run(dialect)));
+        let mut has_passed = false;
         let shows = |text: &&String| {
-            builder.shows_failure((name, text), mode, failure.verdict).unwrap_or(false)
+            let fails = builder.shows_failure((name, text), mode, failure.verdict).ok().flatten();
+            has_passed |= fails == Some(false);
+            fails == Some(true)
         };
         let showing = texts.iter().find(shows);
-        let note = match showing {
-            Some(_) => "It should exit with 0.",
-            None => {
+        let note = match (showing, has_passed) {
+            (Some(_), _) => "It should exit with 0.",
+            (None, true) => {
                 "It should exit with 0, and did when it was tried: only the command above shows the fault."
             }
+            (None, false) => "It should exit with 0. It could not be tried.",
         };
         let (text, commands) =
             (showing.unwrap_or(&texts[0]).clone(), self.main.runtime.commands(mode));

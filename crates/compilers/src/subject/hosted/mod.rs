@@ -161,7 +161,16 @@ impl Hosted {
                             Setting { dialect: unit.dialect, mode },
                             old.as_mut().and_then(Iterator::next),
                         );
-                        if let Some(code) = new.sidelight.code.as_ref().filter(|_| unit.has_vectors)
+                        let is_first_of_tier = unit
+                            .modes
+                            .iter()
+                            .find(|&&it| plan.modes[it].tier == plan.modes[mode].tier)
+                            == Some(&mode);
+                        if let Some(code) = new
+                            .sidelight
+                            .code
+                            .as_ref()
+                            .filter(|_| unit.has_vectors && is_first_of_tier)
                         {
                             let what = format!(
                                 "{}, as {}, in {}",
@@ -341,6 +350,14 @@ impl Subject for Hosted {
             coverage.notes.insert(format!(
                 "this CPU lacks AVX-512, which most known faults of {} need{rest}",
                 self.name()
+            ));
+        }
+        for name in
+            self.main.compiler.toolchain().finder().iter().flat_map(|it| it.ambient_variables())
+        {
+            let program = self.name();
+            coverage.notes.insert(format!(
+                "{name} was kept from {program}; to test with it, write `-- {program} {name}=…`"
             ));
         }
         let choice = match (phase, self.focus) {
