@@ -1,6 +1,6 @@
-//! Prints generated functions as one module: `generate Backend 5000 [SEED [KIND [RELEASE]]]`.
+//! Prints generated functions as one module: `generate Backend 5000 [SEED [KIND [RELEASE [FEATURES]]]]`.
 //!
-//! The kind is `straight`, `general`, `scalable`, `slp` or `loops`.
+//! The kind is `straight`, `general`, `scalable`, `slp` or `loops`. Commas separate the features.
 
 use std::error::Error;
 
@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     aim.least_vscale = (kind == "scalable").then_some(2);
     [aim.slp_share, aim.loop_share] = ["slp", "loops"].map(|it| 100 * u8::from(kind == it));
     aim.llvm_version = word(5).parse().ok();
+    aim.features = word(6).split_terminator(',').map(String::from).collect();
     let whole = Generator::new(*profile, &aim)?;
     let mut random = fastrand::Rng::with_seed(word(3).parse().unwrap_or(1));
 

@@ -41,6 +41,10 @@ pub struct Aim {
     pub mask_parameters: bool,
     /// Whether [general](Self::general) functions may have `vp` operations without being aimed at them.
     pub explicit_lengths: bool,
+    /// Whether [general](Self::general) functions may have constrained float operations.
+    pub strict_floats: bool,
+    /// Whether their addresses may lie megabytes and gigabytes from a pointer.
+    pub far_offsets: bool,
     /// [General](Self::general) functions in a hundred that are scalar code for the SLP vectorizer.
     pub slp_share: u8,
     /// [General](Self::general) functions in a hundred that are loops for the loop vectorizer.
@@ -82,6 +86,8 @@ impl Default for Aim {
             least_vscale: None,
             mask_parameters: true,
             explicit_lengths: false,
+            strict_floats: true,
+            far_offsets: true,
             slp_share: 0,
             loop_share: 0,
             types: Vec::new(),

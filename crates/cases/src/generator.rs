@@ -17,6 +17,8 @@ use crate::{Aim, AimError, Profile};
 
 /// The signatures in a batch for a back end, where each costs a compiled caller.
 const SIGNATURES: usize = 24;
+/// So many more parameters leave some on the stack, on any target.
+const MANY_PARAMETERS: usize = 18;
 
 /// Makes functions for one kind of subject, within an [`Aim`].
 #[derive(Clone, Debug)]
@@ -168,10 +170,17 @@ impl Generator {
             params.retain(|ty| *ty != Type::POINTER);
             params.extend([Type::POINTER; 2]);
         }
+        let has_many = self.menu.style.aim.general && dice.chance(8);
+        if has_many {
+            let more = [home, home, home.lane_type(), Type::int(32), Type::int(64)];
+            (0..MANY_PARAMETERS)
+                .for_each(|_| params.insert(dice.below(params.len()), dice.pick(&more)));
+        }
         params.retain(|ty: &mut Type| {
             self.menu.style.aim.mask_parameters || ty.lane_bits() != 1 || !ty.is_vector()
         });
-        let memory = Memory::draw(dice, self.menu.style.rates.memory);
+        // In memory, each would be an object of its own.
+        let memory = Memory::draw(dice, if has_many { 0 } else { self.menu.style.rates.memory });
         Some(Signature { home, params, result, memory })
     }
 }

@@ -55,6 +55,9 @@ impl Ops {
     pub(crate) const WIDE_INTERLEAVES: Self = rows_where!(Intrinsic::ALL, |it| {
         matches!((it.interleaves(), it.deinterleaves()), (Some(3..), _) | (_, Some(3..)))
     });
+    /// Fixed-point arithmetic, and what scales a float by a power of two.
+    pub(crate) const SCALING: Self = Self::having(Traits::FIXED)
+        .with(rows_where!(Intrinsic::ALL, |it| matches!(it, Intrinsic::Ldexp | Intrinsic::Frexp)));
     const NEWER: Self = rows_where!(Intrinsic::ALL, |_it| true).with(Self::VP);
     /// What straight-line code lacks.
     pub(crate) const GENERAL: Self =
@@ -145,17 +148,7 @@ impl Ops {
         let floats = FloatOp::ALL.iter().copied();
         let comparisons = floats.clone().filter(|op| op.is_comparison());
         let is_made = |it: &&Intrinsic| {
-            !it.is(Traits::FIXED)
-                && !matches!(
-                    it,
-                    PtrToInt
-                        | IntToPtr
-                        | LifetimeStart
-                        | LifetimeEnd
-                        | DeclareScope
-                        | Ldexp
-                        | Frexp
-                )
+            !matches!(it, PtrToInt | IntToPtr | LifetimeStart | LifetimeEnd | DeclareScope)
         };
         let named = [Op::Insert, Op::Extract, Op::Bitcast, Op::Freeze, Op::Select]
             .into_iter()

@@ -115,6 +115,11 @@ impl Profile {
         matches!(self, Self::Optimizer | Self::Backend | Self::Source | Self::Runtime)
     }
 
+    /// Whether the subject reads LLVM's IR, with all its attributes.
+    pub(crate) fn takes_ir(self) -> bool {
+        matches!(self, Self::Optimizer | Self::Backend)
+    }
+
     pub(crate) fn ops(self) -> Ops {
         let outside = Ops::LOAD.with(Ops::STORE).with(Ops::CALL).with(Ops::TARGET).with(Ops::FLOAT);
         match self {
@@ -125,7 +130,7 @@ impl Profile {
             Self::Optimizer => Ops::ALL,
             // Most back ends cannot select these yet.
             Self::Backend => Ops::ALL.without(Ops::WIDE_INTERLEAVES),
-            Self::Source => Ops::ALL.without(Ops::TARGET).without(Ops::VP),
+            Self::Source => Ops::ALL.without(Ops::VP).without(Ops::SCALING),
             Self::Lanewise => Ops::ALL.without(outside).without(Ops::VP).with(Ops::FLOAT),
             Self::Runtime | Self::Loops => {
                 let plain = Ops::ALL.without(outside).with(Ops::FLOAT).without(Ops::GENERAL);
@@ -284,6 +289,7 @@ fn is_unrolled(op: &Op) -> bool {
     use Intrinsic::*;
     match op {
         Op::Float(FloatOp::Rem) | Op::Reduce(BinaryOp::Mul) => true,
+        _ if Ops::SCALING.has(op) => true,
         _ => matches!(
             op.intrinsic(),
             Some(ReduceFMul | LRound | LLRound | ExpandLoad | CompressStore | Compress)

@@ -98,6 +98,8 @@ pub(crate) struct Identity {
     pub(crate) needed_flag: Option<&'static str>,
     /// The flag that gives clang its default language.
     pub(crate) standard: Option<&'static str>,
+    /// The target features whose intrinsics it takes.
+    pub(crate) features: &'static [&'static str],
 }
 
 /// What a compiler's own checks say of a failure.
@@ -112,11 +114,12 @@ pub(crate) struct Said<'a> {
 impl Identity {
     /// That of a build of which only the target is known.
     pub(crate) fn new(syntax: &'static Syntax, triple: &str) -> Self {
-        let (release, needed_flag, standard) = Default::default();
+        let (release, needed_flag, standard, features) = Default::default();
         Self {
             triple: triple.into(),
             release,
             dialect: Dialect::new(syntax),
+            features,
             needed_flag,
             standard,
         }

@@ -39,7 +39,10 @@ impl Dialect {
     /// A whole file: these definitions, after the types and small functions that they use.
     pub fn file(&self, definitions: &str) -> String {
         let words = definitions.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-        let (mut prelude, mut seen) = (String::new(), BTreeSet::new());
+        // It takes longer to read than most batches take to compile.
+        let header =
+            self.syntax.intrinsics_header.filter(|_| words.clone().any(|it| it.starts_with("_mm")));
+        let (mut prelude, mut seen) = (String::from(header.unwrap_or_default()), BTreeSet::new());
         for word in
             BTreeSet::from_iter(words.filter(|it| it.starts_with(['u', 'i', 'f', 'p', 'A'])))
         {

@@ -27,6 +27,7 @@ mod dialect;
 mod floats;
 mod flow;
 mod integers;
+mod intrinsics;
 pub mod ir;
 pub mod languages;
 mod main_function;

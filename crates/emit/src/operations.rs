@@ -20,6 +20,7 @@ impl Body<'_> {
             (Op::Load(_) | Op::Store(_), _) => self.access(value),
             (Op::Shuffle(_) | Op::Insert | Op::Extract | Op::Bitcast, _) => self.movement(value),
             (Op::Reduce(_), _) => self.reduction(value),
+            (Op::Target(_) | Op::TargetCall(_), _) => self.target_call(value),
             (op, Some(intrinsic)) if op.is_member() && intrinsic.is(Traits::OVERFLOW) => {
                 self.lane_wise(value)
             }

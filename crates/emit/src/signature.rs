@@ -19,7 +19,7 @@ impl Dialect {
     /// callees. Their names start with that one.
     pub fn function(&self, function: &Function, name: &str) -> Result<String, Unwritable> {
         let reachable = function.reachable();
-        if !reachable.unknown.is_empty() {
+        if reachable.unknown.iter().any(|it| !it.starts_with("llvm.")) {
             return unwritable("a call of a function that the module does not define");
         }
         let callees = reachable.functions.iter().zip(0..);

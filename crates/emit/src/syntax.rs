@@ -27,6 +27,8 @@ pub struct Syntax {
     /// `i`, `f`, `p` or `A`.
     pub(crate) define: fn(word: &str) -> Option<(String, Vec<String>)>,
     pub(crate) widest_integer: fn(pointer_bits: u8) -> u32,
+    /// The line that declares the intrinsics of x86, if it has them by Intel's names.
+    pub(crate) intrinsics_header: Option<&'static str>,
 
     /// A conversion of a scalar's value, or of a GNU vector's bits.
     pub cast: fn(value: &str, ty: &str) -> String,

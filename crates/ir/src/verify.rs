@@ -367,6 +367,12 @@ impl Op {
     pub fn allowed_flags(&self, ty: Type) -> Flags {
         let goes_by_type = self.is_call_like()
             || matches!(self, Self::Select | Self::Phi(_) | Self::Target(_) | Self::Member);
-        if goes_by_type && ty.element().is_float() { Flags::FAST } else { self.row().flags }
+        // It returns a struct that has integers too.
+        let is_mixed = self.intrinsic() == Some(Intrinsic::Frexp);
+        if goes_by_type && !is_mixed && ty.element().is_float() {
+            Flags::FAST
+        } else {
+            self.row().flags
+        }
     }
 }

@@ -190,17 +190,22 @@ impl Builder<'_, '_> {
     }
 }
 
-/// A value at which something changes.
-pub(crate) fn notable(dice: &mut Dice, element: Element) -> u128 {
-    let (width, ones) = (element.bits(), element.all_ones());
-    let sign = 1 << (width - 1);
-    let fraction: u128 = match element {
+/// The bits of a float's fraction, and zero for an integer.
+pub(crate) fn fraction_bits(element: Element) -> u128 {
+    match element {
         Element::Half => 10,
         Element::BFloat => 7,
         Element::Float => 23,
         Element::Double => 52,
         _ => 0,
-    };
+    }
+}
+
+/// A value at which something changes.
+pub(crate) fn notable(dice: &mut Dice, element: Element) -> u128 {
+    let (width, ones) = (element.bits(), element.all_ones());
+    let sign = 1 << (width - 1);
+    let fraction = fraction_bits(element);
     if fraction > 0 && !dice.chance(25) {
         let (unit, infinity) = (1 << fraction, ones >> 1 >> fraction << fraction);
         let one = infinity >> 1 & infinity;

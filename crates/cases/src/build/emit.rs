@@ -331,7 +331,7 @@ pub(crate) fn flags_for(node: &Node, aim: &Aim) -> Flags {
         |version: u32, flags: Flags| if aim.reads(version) { flags } else { Flags::empty() };
     let float = if aim.general { Flags::FAST } else { Flags::NNAN | Flags::NINF | Flags::NSZ };
     match node.op {
-        _ if !aim.poison => Flags::empty(),
+        _ if !aim.poison || node.constraint().is_some() => Flags::empty(),
         Op::Binary(Add | Sub | Mul | Shl) => Flags::NUW | Flags::NSW,
         Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
         Op::Binary(Or) => since(18, Flags::DISJOINT),

@@ -1,8 +1,6 @@
-//! Gives an expression its signature: registers or memory, attributes and further uses.
+//! Gives an expression its signature: registers or memory, and further uses.
 
-use laneproof_ir::{
-    Access, BlockId, Constant, Exit, Function, Node, Op, PointerFlags, Range, Type, Value,
-};
+use laneproof_ir::{Access, BlockId, Constant, Exit, Function, Node, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::Builder;
@@ -66,13 +64,18 @@ impl Builder<'_, '_> {
         }
         self.end();
         if for_optimizer && self.style.aim.poison && self.dice.chance(self.style.rates.flags) {
-            self.promise();
+            self.promise_of_parameter();
         }
         if memory != Memory::default() {
             self.route_through(memory);
         }
         if self.style.aim.general {
             self.promise_generally();
+        }
+        if self.style.aim.general && self.style.profile.takes_ir() {
+            self.annotate();
+            self.choose_float_mode();
+            self.choose_subtarget();
         }
         if self.style.profile == Profile::Loops {
             crate::runtimes::fit_constants_to_loop(&mut self.function);
@@ -101,25 +104,6 @@ impl Builder<'_, '_> {
         self.hidden.clear();
     }
 
-    /// Says now and then that pointers do not overlap, and what `vscale` can be.
-    fn promise_generally(&mut self) {
-        let pointers = self.function.params().iter().filter(|it| it.ty == Type::POINTER).count();
-        let rate = if pointers > 1 { self.dice.pick(&[0, 0, 50, 100]) } else { 0 };
-        for node in self.function.nodes.iter_mut().filter(|it| it.ty == Type::POINTER) {
-            if let Op::Param(attributes) = &mut node.op {
-                attributes.pointer.set(PointerFlags::NOALIAS, self.dice.chance(rate));
-            }
-        }
-        if let Some(least) = self.style.aim.least_vscale
-            && self.function.is_scalable()
-            && self.dice.chance(35)
-        {
-            let (from, to) = self.dice.pick(&[(1, 16), (1, 16), (1, 1), (2, 2), (2, 4)]);
-            let range = least * from..=(least * to).min(16).max(least * from);
-            self.function.header.get_or_insert_default().vscale_range = Some(range);
-        }
-    }
-
     /// Gives an instruction another use, which keeps rewrites from deleting it.
     fn observe(&mut self, result: Value) {
         let Some(value) = self.earlier(|value, node| {
@@ -128,23 +112,6 @@ impl Builder<'_, '_> {
             return;
         };
         self.emit(observer(&[self.ty(value)]), Type::VOID, &[value]);
-    }
-
-    /// Makes a parameter promise something, which known-bits and poison analyses then use.
-    fn promise(&mut self) {
-        let Some(param) = self.earlier(|_, node| !node.op.is_instruction() && node.ty.bits() > 1)
-        else {
-            return;
-        };
-        let element = self.ty(param).element();
-        let ranged = element.is_int() && element.bits() > 1 && self.style.aim.reads(19);
-        let end = 1 << self.dice.below(element.bits() as usize);
-        let start = self.dice.pick(&[0, 0, end + 1]) & element.all_ones();
-        let ranged = ranged && self.dice.chance(40);
-        if let Op::Param(attributes) = &mut self.function[param].op {
-            attributes.range = ranged.then(|| Box::new(Range { start, end }));
-            attributes.noundef = !ranged;
-        }
     }
 
     fn takes_in_memory(&self, ty: Type) -> bool {

@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
     pub(crate) fn place_near(&mut self, base: Value, ty: Type) -> Option<AlignedPointer> {
         let (lane, whole) = (lane_bytes(ty)?, ty.bytes().next_power_of_two() as u32);
         let stride = self.dice.pick(&[lane, lane, lane, whole, whole, 1]);
-        let form = if self.style.ops.meets(Ops::ADDRESS) { self.dice.below(10) } else { 0 };
+        let form = if self.style.ops.meets(Ops::ADDRESS) { self.dice.below(11) } else { 0 };
         let pointer = match form {
             0 | 1 => return Some(AlignedPointer { pointer: base, align: whole.min(64) }),
             2..=4 => {
@@ -111,6 +111,11 @@ impl Builder<'_, '_> {
                 let step = self.splat(INDEX, step);
                 self.address(element, step, stride)
             }
+            10 => {
+                let offset = self.distant_offset(stride);
+                let offset = self.splat(INDEX, offset);
+                self.address(base, offset, 1)
+            }
             _ => {
                 // The oracle draws a parameter small if an address depends on it.
                 let known = self.earlier(|_, it| it.ty == INDEX && matches!(it.op, Op::Param(_)));
@@ -120,6 +125,16 @@ impl Builder<'_, '_> {
             }
         };
         Some(AlignedPointer { pointer, align: stride.min(64) })
+    }
+
+    /// A multiple of `stride` that just fits the displacement of some instruction, or just does not.
+    fn distant_offset(&mut self, stride: u32) -> u128 {
+        let widths = [7, 8, 9, 10, 11, 12, 15, 16, 17, 19, 24, 31, 32, 33];
+        let reach = if self.style.aim.far_offsets { widths.len() } else { 9 };
+        let edge = 1_i128 << self.dice.pick(&widths[..reach]);
+        let offset = self.dice.pick(&[edge, edge, -edge])
+            + self.dice.pick(&[0, -1, -1, -2, 1]) * i128::from(stride);
+        (offset - offset % i128::from(stride)) as u128
     }
 
     /// A place for `ty` near some parameter, or near one of two.

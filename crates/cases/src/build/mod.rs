@@ -8,9 +8,12 @@ mod constants;
 mod control;
 mod emit;
 mod finish;
+mod float_modes;
 mod memory;
 mod menu;
 mod permute;
+mod promises;
+mod subtargets;
 mod types;
 
 use std::ops::Range;
@@ -18,11 +21,12 @@ use std::ops::Range;
 use laneproof_ir::{CastOp, Element, Function, Node, Op, Operands, Predicate, Type, Value};
 use smallvec::SmallVec;
 
-pub(crate) use constants::notable;
+pub(crate) use constants::{fraction_bits, notable};
 pub(crate) use emit::flags_for;
 pub(crate) use finish::{Memory, Signature};
 pub(crate) use memory::{AlignedPointer, INDEX, lane_bytes, named_by};
 pub(crate) use permute::INTERLEAVES;
+pub(crate) use subtargets::has_drawn_subtarget;
 
 use crate::Profile;
 use crate::class::Class;

@@ -150,6 +150,8 @@ pub(super) fn stack_slot(b: &mut Builder, ty: Type) -> Option<Value> {
     let slot = b.intrinsic(Intrinsic::Alloca, Type::POINTER, &[one])?;
     b.function[slot].attributes = Some(size.into());
     let base = AlignedPointer { pointer: slot, align };
+    let has_lifetime =
+        b.dice.chance(40) && b.intrinsic(Intrinsic::LifetimeStart, Type::VOID, &[slot]).is_some();
     for index in 0..parts {
         let (value, offset) = (b.operand(part), b.splat(INDEX, (index * part.bytes()) as u128));
         let place = match index {
@@ -161,7 +163,11 @@ pub(super) fn stack_slot(b: &mut Builder, ty: Type) -> Option<Value> {
         };
         b.store(value, place)?;
     }
-    patched(b, base, parts * part.bytes(), ty, 50)
+    let loaded = patched(b, base, parts * part.bytes(), ty, 50)?;
+    if has_lifetime {
+        b.intrinsic(Intrinsic::LifetimeEnd, Type::VOID, &[slot])?;
+    }
+    Some(loaded)
 }
 
 /// The address of a global variable with at least `bytes` of lanes like those of `ty`.

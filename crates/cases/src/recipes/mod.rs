@@ -3,18 +3,22 @@
 //! To add one, write a function from the wanted type to a value, and give it a row in [`RECIPES`]
 //! or, if it is more than straight-line code, in [`GENERAL_RECIPES`].
 
+mod adjacent;
 mod arithmetic;
 mod chains;
+mod complex;
 mod conditions;
 mod control;
 mod conversions;
 mod floats;
 mod funnel;
+mod identities;
 mod lanewise;
 mod lengths;
 mod memory;
 mod movement;
 mod predicated;
+mod products;
 mod redundant;
 mod runtimes;
 mod scalable;
@@ -112,6 +116,17 @@ const GENERAL_RECIPES: &[Recipe] = recipes! {
     floats::sign_trick,          FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0,  4,  4,  0,  1];
     floats::add_sub,             FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0,  3,  4,  0,  4];
     floats::multiply_add,        FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0,  4,  5,  0,  6];
+    identities::value,           FLOAT | COMPUTES,                  [ 0,  0,  0,  0,  0, 12, 14,  0,  8];
+    identities::value,           INT,                               [ 0,  0,  0,  0,  0, 12, 14,  0, 10];
+    identities::test,            BOOL,                              [ 0,  0,  0,  0,  0, 16, 22,  0, 10];
+    complex::sum,                FLOAT_VECTOR | COMPUTES,           [ 0,  0,  0,  0,  0,  2,  5,  0,  5];
+    complex::sum,                INT_VECTOR,                        [ 0,  0,  0,  0,  0,  0,  1,  0,  1];
+    products::neighbouring_products, INT_VECTOR,                        [ 0,  0,  0,  0,  0,  1,  3,  0,  1];
+    products::wide_sum,          INT_SCALAR,                        [ 0,  0,  0,  0,  0,  4, 10,  0,  0];
+    products::fixed_point,       PLAIN | INT,                       [ 0,  0,  0,  0,  0,  1,  2,  0,  0];
+    products::scaled_float,      PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  2,  3,  0,  0];
+    products::fraction_or_exponent, PLAIN | FLOAT | COMPUTES,          [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
+    movement::variable_permute,  INT_VECTOR | FLOAT_VECTOR,         [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
     lanewise::overflow,          PLAIN | INT | BOOL,                [ 0,  0,  0,  0,  0,  2,  2,  0,  0];
     lanewise::integer_row,       PLAIN | INT,                       [ 0,  0,  0,  0,  0,  1,  1,  0,  1];
     control::branch,             PLAIN | ANY,                       [ 0,  0,  0,  0,  0,  5,  3,  0,  0];
@@ -124,6 +139,10 @@ const GENERAL_RECIPES: &[Recipe] = recipes! {
     memory::transferred,         PLAIN | INT | FLOAT,               [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
     memory::stack_slot,          PLAIN | INT | FLOAT,               [ 0,  0,  0,  0,  0,  3,  1,  0,  0];
     memory::global,              INT | FLOAT,                       [ 0,  0,  0,  0,  0,  2,  1,  0,  0];
+    adjacent::assembled,         INT_SCALAR,                        [ 0,  0,  0,  0,  0,  4,  8,  0,  0];
+    adjacent::stored_in_parts,   INT | FLOAT,                       [ 0,  0,  0,  0,  0,  1,  4,  0,  0];
+    adjacent::updated_in_place,  INT_SCALAR | FLOAT,                [ 0,  0,  0,  0,  0,  1,  4,  0,  0];
+    adjacent::indexed_lane,      INT_SCALAR | FLOAT_SCALAR,         [ 0,  0,  0,  0,  0,  8,  4,  0,  0];
     predicated::load,            PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  3,  6,  0,  0];
     predicated::store,           PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  2,  4,  0,  0];
     predicated::compress,        PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
@@ -134,6 +153,7 @@ const GENERAL_RECIPES: &[Recipe] = recipes! {
     lengths::access,             PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  1,  4,  0,  0];
     lengths::count,              PLAIN | INT_SCALAR,                [ 0,  0,  0,  0,  0,  1,  1,  0,  0];
     target_calls::call,          PLAIN | INT_VECTOR | FLOAT_VECTOR, [ 0,  0,  0,  0,  0,  8,  7,  0,  0];
+    target_calls::reduction,     PLAIN | SCALAR,                    [ 0,  0,  0,  0,  0, 10, 12,  0,  0];
     scalable::permute,           PLAIN | VECTOR,                    [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
     scalable::fixed_part,        PLAIN | VECTOR,                    [ 0,  0,  0,  0,  0,  3,  3,  0,  0];
     scalable::steps,             PLAIN | INT_VECTOR,                [ 0,  0,  0,  0,  0,  4,  4,  0,  0];

@@ -4,6 +4,7 @@ use laneproof_ir::{
     Access, BinaryOp, Constant, Element, Function, Op, Operands, TargetOp, Type, Value,
 };
 
+use super::lanewise::condition;
 use crate::MaskFamily;
 use crate::build::Builder;
 use crate::ops::Ops;
@@ -118,17 +119,9 @@ pub(super) fn extract(b: &mut Builder, ty: Type) -> Option<Value> {
 
 /// An index: mostly a constant in range, else a variable, and seldom one that gives poison.
 fn index(b: &mut Builder, lanes: usize) -> Value {
-    let width = if b.style.profile.is_broad() { b.dice.pick(&[32, 32, 64, 64, 16]) } else { 32 };
-    let (ty, poison) = (Type::int(width), b.style.aim.poison);
+    let (ty, poison) = (index_type(b, lanes), b.style.aim.poison);
     let variable = match b.dice.below(32) {
-        25..=29 => {
-            let raw = b.input(ty);
-            match lanes.is_power_of_two() {
-                true => b.binary_by(BinaryOp::And, raw, lanes as u128 - 1),
-                false => b.binary_by(BinaryOp::URem, raw, lanes as u128),
-            }
-            .or(poison.then_some(raw))
-        }
+        25..=29 => computed_index(b, ty, lanes),
         30 if poison => Some(b.input(ty)),
         31 if poison && b.dice.chance(b.style.rates.holes) => Some(match b.dice.below(3) {
             0 if b.style.aim.undef => b.function.add_const(ty, Constant::UNDEF),
@@ -139,6 +132,61 @@ fn index(b: &mut Builder, lanes: usize) -> Value {
     variable.unwrap_or_else(|| {
         let lane = if b.dice.chance(75) { b.dice.below(lanes) } else { 0 };
         b.splat(ty, lane as u128)
+    })
+}
+
+/// The type of a lane's index. For a compiler it may be so narrow that the last lane has its top bit set.
+pub(super) fn index_type(b: &mut Builder, lanes: usize) -> Type {
+    if !b.style.profile.is_broad() {
+        return Type::int(32);
+    }
+    let least = lanes.next_power_of_two().ilog2().max(2) as u8;
+    let narrow =
+        Some(Type::int(least)).filter(|&it| b.style.profile.takes_ir() && b.style.takes(it));
+    match b.dice.pick(&[32, 32, 64, 64, 16, 8, 0]) {
+        width if width >= least => Type::int(width),
+        _ => narrow.unwrap_or(Type::int(32)),
+    }
+}
+
+/// A variable index below `lanes`.
+pub(super) fn computed_index(b: &mut Builder, ty: Type, lanes: usize) -> Option<Value> {
+    use BinaryOp::*;
+    let (raw, last) = (b.input(ty), lanes as u128 - 1);
+    let index = match if b.style.profile.is_broad() { b.dice.below(10) } else { 0 } {
+        6 => b.binary_by(UMin, raw, last),
+        7 if lanes > 1 => b.binary_by(LShr, raw, (ty.lane_bits() - lanes.ilog2()).into()),
+        8 => b.binary_by(And, raw, last).and_then(|it| {
+            let last = b.splat(ty, last);
+            b.binary(Sub, last, it)
+        }),
+        9 => {
+            let condition = condition(b, Type::int(1));
+            let [yes, no] =
+                [(); 2].map(|()| b.lanes_with(ty, None, |dice, _| dice.below(lanes) as u128));
+            b.select(condition, yes, no)
+        }
+        _ if lanes.is_power_of_two() => b.binary_by(And, raw, last),
+        _ => b.binary_by(URem, raw, lanes as u128),
+    };
+    index.or(b.style.aim.poison.then_some(raw))
+}
+
+/// A permutation by a vector of indices, written with an extract and an insert for each lane.
+pub(super) fn variable_permute(b: &mut Builder, ty: Type) -> Option<Value> {
+    let lanes = ty.lanes();
+    (!ty.is_scalable() && lanes.is_power_of_two() && (2..=32).contains(&lanes)).then_some(())?;
+    let source = Some(b.shuffle_source(ty)).filter(|it| it.lanes().is_power_of_two()).unwrap_or(ty);
+    let width =
+        if b.dice.chance(20) { b.dice.pick(&[8, 32, 64]) } else { ty.lane_bits().max(8) as u8 };
+    let (table, raw) = (b.leaf(source), b.leaf(ty.with_element(Element::Int(width))));
+    let indices = b.binary_by(BinaryOp::And, raw, source.lanes() as u128 - 1)?;
+    let odd_one = b.dice.chance(10).then(|| b.dice.below(lanes));
+    (0..lanes).try_fold(b.filler(ty), |vector, lane| {
+        let index =
+            b.extract(indices, if odd_one == Some(lane) { (lane + 1) % lanes } else { lane })?;
+        let element = b.emit(Op::Extract, ty.lane_type(), &[table, index])?;
+        b.insert(vector, element, lane)
     })
 }
 

@@ -5,6 +5,7 @@ use laneproof_ir::{
     Op,
 };
 
+use crate::build::has_drawn_subtarget;
 use crate::edit::edited;
 
 /// The quoted attributes without which a function would be compiled for another processor.
@@ -39,7 +40,15 @@ pub(super) fn forget_result_form(function: &mut Function) {
 /// `function` without one promise of a pointer or of its header, or without most of the latter.
 pub(super) fn fewer(function: &Function) -> impl Iterator<Item = Function> {
     let headers = function.header.iter().flat_map(|header| weaker_headers(header));
-    let headers = headers.map(|header| edited(function, |it| it.header = Some(header.into())));
+    let unchanged =
+        function.header.iter().filter(|_| has_drawn_subtarget(function)).map(|header| {
+            let mut header = FunctionAttributes::clone(header);
+            header.strings = strings(&header, |key| key != "target-features");
+            header
+        });
+    let headers = unchanged
+        .chain(headers)
+        .map(|header| edited(function, |it| it.header = Some(header.into())));
     headers.chain(function.values().flat_map(move |(param, _)| {
         let weaker = function.param_attributes(param).into_iter().flat_map(weaker_pointers);
         weaker.map(move |weaker| edited(function, |it| it[param].op = Op::Param(weaker)))

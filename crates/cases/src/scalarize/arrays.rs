@@ -12,6 +12,13 @@ pub(super) struct Array {
     is_aligned: bool,
 }
 
+/// One struct of an array of them.
+pub(super) struct Struct {
+    pub(super) start: Value,
+    pub(super) bytes: u32,
+    pub(super) members: Vec<Array>,
+}
+
 impl Array {
     /// An array behind a new parameter.
     pub(super) fn new(b: &mut Builder, element: Type, is_alone: bool) -> Self {
@@ -20,6 +27,30 @@ impl Array {
             attributes.pointer.set(PointerFlags::NOALIAS, is_alone);
         }
         Self { start, element, is_aligned: !b.dice.chance(12) }
+    }
+
+    /// Struct `index` of an array behind a new parameter. A vector among its `types` stands for so many
+    /// scalars, and now and then it has a member that nothing touches.
+    pub(super) fn members(b: &mut Builder, types: &[Type], index: Value, is_alone: bool) -> Struct {
+        let all = Self::new(b, Type::int(8), is_alone);
+        let (mut end, mut align) = (0_u32, 1);
+        let placed = Vec::from_iter(types.iter().map(|ty| {
+            let member = Self { element: ty.lane_type(), ..all };
+            let offset = end.next_multiple_of(member.stride());
+            (end, align) =
+                (offset + ty.lanes() as u32 * member.stride(), align.max(member.stride()));
+            (member, offset)
+        }));
+        let bytes = end.next_multiple_of(align) + if b.dice.chance(15) { align } else { 0 };
+        let start = b.address(all.start, index, bytes);
+        let at = |(member, offset): (Self, u32)| {
+            member.moved_to(all.moved_to(start).skipping(b, offset as isize).start)
+        };
+        Struct { start, bytes, members: placed.into_iter().map(at).collect() }
+    }
+
+    pub(super) fn moved_to(self, start: Value) -> Self {
+        Self { start, ..self }
     }
 
     /// What lies in memory: a condition takes a byte.

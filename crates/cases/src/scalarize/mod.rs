@@ -187,6 +187,8 @@ struct Reduction {
     flags: Flags,
     /// Whether it is spelled with a select.
     selects: bool,
+    /// The steps in a hundred of a sum that subtract.
+    subtracts: u8,
 }
 
 impl Reduction {
@@ -197,40 +199,59 @@ impl Reduction {
                 Op::Binary(b.dice.pick(&[BinaryOp::And, BinaryOp::Or, BinaryOp::Xor]))
             }
             Element::Int(_) => Op::Binary(b.reduction()),
+            _ if b.style.aim.reads(17) && b.dice.chance(8) => {
+                Op::Float(b.dice.pick(&[Minimum, Maximum]))
+            }
             _ => Op::Float(b.dice.pick(&[Add, Add, Add, Add, Mul, MinNum, MaxNum])),
         };
         let flags = match op {
             _ if !b.style.aim.poison || b.dice.chance(12) => Flags::empty(),
             Op::Float(Add | Mul) => b.dice.pick(&[Flags::REASSOC | Flags::NSZ, Flags::FAST]),
-            Op::Float(_) => Flags::NNAN | Flags::NSZ,
+            Op::Float(_) => b.dice.pick(&[Flags::NNAN | Flags::NSZ, Flags::FAST]),
             Op::Binary(BinaryOp::Add | BinaryOp::Mul) if b.dice.chance(25) => {
                 b.dice.pick(&[Flags::NSW, Flags::NUW])
             }
             _ => Flags::empty(),
         };
-        Self { op, flags, selects: b.dice.chance(40) }
+        let selects = b.dice.chance(40);
+        // Older releases take a select of floats for a minimum only where the whole function says this.
+        if selects && op.is(Traits::BOUNDS) && !flags.is_empty() && b.dice.chance(50) {
+            b.quote("no-nans-fp-math", "true");
+            b.quote("no-signed-zeros-fp-math", "true");
+        }
+        Self { op, flags, selects, subtracts: b.dice.weighted(&[(0, 6), (100, 1), (50, 1)]) }
     }
 
     fn step(&self, b: &mut Builder, left: Value, right: Value) -> Value {
         use BinaryOp::*;
         let ty = b.ty(left);
-        let mut by = |predicate| [test(b, predicate, left, right), left, right];
+        let flagged = |b: &mut Builder, op: Op, ty: Type, operands: &[Value]| {
+            let flags =
+                self.flags & if op == Op::Select { Flags::FAST } else { op.allowed_flags(ty) };
+            b.function.push(Node::new(op, ty, operands).with_flags(flags))
+        };
+        let mut by = |op: Op| [flagged(b, op, Type::int(1), &[left, right]), left, right];
         let picked = match self.op {
             _ if !self.selects => None,
-            Op::Binary(SMin) => Some(by(Predicate::Slt)),
-            Op::Binary(SMax) => Some(by(Predicate::Sgt)),
-            Op::Binary(UMin) => Some(by(Predicate::Ult)),
-            Op::Binary(UMax) => Some(by(Predicate::Ugt)),
+            Op::Binary(SMin) => Some(by(Op::Compare(Predicate::Slt))),
+            Op::Binary(SMax) => Some(by(Op::Compare(Predicate::Sgt))),
+            Op::Binary(UMin) => Some(by(Op::Compare(Predicate::Ult))),
+            Op::Binary(UMax) => Some(by(Op::Compare(Predicate::Ugt))),
+            Op::Float(FloatOp::MinNum) => Some(by(Op::Float(FloatOp::Olt))),
+            Op::Float(FloatOp::MaxNum) => Some(by(Op::Float(FloatOp::Ogt))),
             // These stop poison, which the bitwise forms do not.
             Op::Binary(And) if ty.bits() == 1 => Some([left, right, b.splat(ty, 0)]),
             Op::Binary(Or) if ty.bits() == 1 => Some([left, b.splat(ty, 1), right]),
             _ => None,
         };
+        let op = match self.op {
+            Op::Binary(Add) if b.dice.chance(self.subtracts) => Op::Binary(Sub),
+            Op::Float(FloatOp::Add) if b.dice.chance(self.subtracts) => Op::Float(FloatOp::Sub),
+            _ => self.op.clone(),
+        };
         match picked {
-            Some(operands) => b.function.add(Op::Select, ty, &operands),
-            None => b
-                .function
-                .push(Node::new(self.op.clone(), ty, &[left, right]).with_flags(self.flags)),
+            Some(operands) => flagged(b, Op::Select, ty, &operands),
+            None => flagged(b, op, ty, &[left, right]),
         }
     }
 }

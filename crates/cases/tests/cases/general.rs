@@ -48,12 +48,8 @@ fn every_construct_is_reached() {
     let made: HashSet<_> = nodes().filter_map(|node| node.op.intrinsic()).collect();
     let missing = Intrinsic::ALL.iter().filter(|it| !made.contains(it));
     let rare = |it: &&Intrinsic| it.interleaves().or(it.deinterleaves()) > Some(4);
-    let missing: Vec<_> =
-        missing.filter(|it| !rare(it) && !it.is(laneproof_ir::Traits::FIXED)).copied().collect();
-    assert_eq!(
-        missing,
-        [Ldexp, Frexp, PtrToInt, IntToPtr, LifetimeStart, LifetimeEnd, DeclareScope]
-    );
+    let missing: Vec<_> = missing.filter(|it| !rare(it)).copied().collect();
+    assert_eq!(missing, [PtrToInt, IntToPtr, DeclareScope]);
 
     let has_switch =
         |it: &Function| it.blocks.iter().any(|block| matches!(block.exit, Exit::Switch { .. }));

@@ -9,6 +9,7 @@ mod masks;
 mod mutate;
 mod reduce;
 mod reduce_general;
+mod shapes;
 
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};

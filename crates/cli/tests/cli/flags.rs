@@ -299,3 +299,14 @@ fn a_signed_vector_must_not_overflow() {
     desk.plant("gcc-12", "s/unsigned v4/int v4/");
     desk.fails("unsigned.c", "./bad -O2");
 }
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_forced_vector_width_lets_float_sums_be_reordered_unless_that_is_turned_off() {
+    let desk = desk();
+    let opt = "opt-22 -passes=loop-vectorize -force-vector-width=4";
+    desk.passes("float_steps.ll", opt);
+    desk.slip("opt-22", "-force-vector-width=4");
+    desk.fails("float_steps.ll", "./bad -passes=loop-vectorize");
+    desk.passes("float_steps.ll", &format!("{opt} -hints-allow-reordering=false"));
+}

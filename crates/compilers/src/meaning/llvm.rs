@@ -38,6 +38,11 @@ pub(crate) fn follow(flags: &Flags, meaning: &mut Meaning) {
     if flags.value("fp-contract") == Some("fast") || is_on("enable-unsafe-fp-math") {
         (meaning.contraction, meaning.lacks_fma) = (Contraction::Anywhere, false);
     }
+    // The loop vectorizer takes a width that is forced for leave to reorder float sums.
+    let is_forced = flags.value("force-vector-width").is_some_and(|it| !matches!(it, "0" | "1"));
+    let reorders =
+        !flags.has(|it| it == "hints-allow-reordering") || is_on("hints-allow-reordering");
+    meaning.regroups |= is_forced && reorders;
     meaning.flushes_subnormals |= ["denormal-fp-math", "denormal-fp-math-f32"]
         .iter()
         .any(|name| flags.value(name).is_some_and(flushes));

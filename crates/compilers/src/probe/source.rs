@@ -32,7 +32,7 @@ pub(super) fn probe(
     let identity =
         (frontend.identify)(&|words| invocation.ask(words, "", limits), &invocation.flags)?;
     let unknown = || CompilerError::refused(command, "it is no compiler that is known".into());
-    let Identity { triple, release, mut dialect, needed_flag, standard } =
+    let Identity { triple, release, mut dialect, needed_flag, standard, features } =
         identity.ok_or_else(unknown)?;
     dialect.syntax = frontend.syntax;
     invocation.flags = invocation.flags.clone().with_all(needed_flag);
@@ -61,7 +61,7 @@ pub(super) fn probe(
     let target = Object::read(run.stdout, &triple).ok().map(|object| object.target());
     dialect.pointer_bits = target.map_or(dialect.pointer_bits, |it| it.pointer_bits as u8);
     dialect.byte_order = byte_order;
-    invocation.reader = Some(Reader { frontend, dialect, release, standard });
+    invocation.reader = Some(Reader { frontend, dialect, release, standard, features });
     let (version, triple) = (about.lines().next().unwrap_or_default().into(), Some(triple));
     Ok(Some(Probe {
         toolchain,

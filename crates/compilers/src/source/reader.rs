@@ -13,4 +13,6 @@ pub(crate) struct Reader {
     pub(crate) release: Option<u32>,
     /// The flag that gives clang its default language.
     pub(crate) standard: Option<&'static str>,
+    /// The target features whose intrinsics it takes.
+    pub(crate) features: &'static [&'static str],
 }

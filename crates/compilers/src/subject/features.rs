@@ -9,6 +9,7 @@ use laneproof_ir::{BinaryOp, Element, Function, Intrinsic, Op, Pointers, TargetI
 use laneproof_pipeline::{Error, Phase};
 
 use super::batch::compile;
+use crate::installed::newest;
 use crate::{Compiler, Outcome};
 
 /// Before this release, llc fails on a tenth of the functions with scalable vectors.
@@ -32,7 +33,19 @@ pub(super) fn within_reach(
 
     let target = main.triple().and_then(Target::of_triple);
     aim.general = true;
-    if main.form().is_some() {
+    aim.far_offsets = target.is_none_or(|it| it.pointer_bits == 64);
+    aim.strict_floats =
+        main.toolchain().is_optimizer() || target.is_some_and(|it| it.has_strict_floats);
+    if let Some(reader) = &main.invocation.reader {
+        // The oracle has llc say what most intrinsics mean.
+        let has_all = |feature: &&&str| {
+            builds()
+                .filter_map(|it| it.invocation.reader.as_ref())
+                .all(|it| it.features.contains(feature))
+        };
+        if which::which(newest("llc")).is_ok() {
+            aim.features = reader.features.iter().filter(has_all).map(|&it| it.into()).collect();
+        }
         (aim.slp_share, aim.loop_share) = SOURCE_SHARES;
         return Ok(aim);
     } else if main.toolchain().is_optimizer() {

@@ -61,6 +61,9 @@ impl Macros {
     }
 }
 
+/// The features whose intrinsics can be written, as `-mattr` spells them. Each comes with those before it.
+const FEATURES: &[&str] = &["sse2", "ssse3", "sse4.1", "avx", "avx2"];
+
 /// What its predefined macros say, of which `major` has its release.
 pub(super) fn identify(
     ask: Ask,
@@ -73,6 +76,8 @@ pub(super) fn identify(
     // Its canary lies in a thread's storage, which the executor has not.
     let has_canary = macros.has("__SSP") && !flags.has(|it| it.starts_with("fstack-protector"));
     identity.needed_flag = has_canary.then_some("-fno-stack-protector");
+    let is_on = |it: &&str| macros.has(&format!("__{}__", it.to_uppercase().replace('.', "_")));
+    identity.features = &FEATURES[..FEATURES.partition_point(is_on)];
     identity.dialect.pointer_bits = 8 * number("__SIZEOF_POINTER__").unwrap_or(8).min(16);
     Ok(number(major).map(|it| Identity { release: Some(it.into()), ..identity }))
 }

@@ -26,6 +26,7 @@ pub static C: Syntax = Syntax {
     extension: "c",
     forms: &[Form::Lanes, Form::Vectors, Form::Loops],
     define,
+    intrinsics_header: Some("#include <immintrin.h>\n"),
     widest_integer: |pointer_bits| if pointer_bits < 64 { 64 } else { 128 },
 
     cast: |value, ty| format!("({ty}){value}"),

@@ -14,6 +14,7 @@ pub static RUST: Syntax = Syntax {
     forms: &[Form::Lanes, Form::Loops],
     define,
     widest_integer: |_| 128,
+    intrinsics_header: None,
 
     cast: |value, ty| format!("({value} as {ty})"),
     integer: |value, width| format!("{}u{width}", digits(value)),

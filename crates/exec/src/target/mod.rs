@@ -54,6 +54,8 @@ pub struct Target {
     pub has_x87: bool,
     /// Whether its vector unit may take subnormals as zero.
     pub may_flush_subnormals: bool,
+    /// Whether its back end keeps the rounding and the exceptions of constrained float operations.
+    pub has_strict_floats: bool,
     /// Which types travel alike in a call.
     pub passing: Passing,
     /// The calling convention of the helpers that take floats as integers, with a space after it.
