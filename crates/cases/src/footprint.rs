@@ -8,14 +8,14 @@ use laneproof_ir::{
     BinaryOp, Element, FloatOp, Function, Intrinsic, Lane, Node, Op, TargetOp, Traits, Value,
 };
 
-/// The telling operations of a function, and what is unusual about its values. It leaves out names,
+/// The rarest operations of a function, and what is unusual about its values. It leaves out names,
 /// order, lane counts, the usual widths, masks and the values of constants.
 ///
 /// The reducer takes away what it can, so what is left points at the part of a compiler that fails.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Footprint {
     operations: BTreeSet<String>,
-    oddities: BTreeSet<&'static str>,
+    unusual_values: BTreeSet<&'static str>,
     /// The operation by which a loop carries the function's result from one iteration to the next.
     recurrence: Option<String>,
 }
@@ -36,11 +36,11 @@ impl Footprint {
         let weighed =
             Vec::from_iter(function.instructions().map(|node| (weight(node), family(&node.op))));
         let heaviest = weighed.iter().map(|(weight, _)| *weight).max();
-        let telling = weighed.into_iter().filter(|(weight, _)| Some(*weight) == heaviest);
-        let mut operations = BTreeSet::from_iter(telling.map(|(_, family)| family.to_owned()));
+        let rarest = weighed.into_iter().filter(|(weight, _)| Some(*weight) == heaviest);
+        let mut operations = BTreeSet::from_iter(rarest.map(|(_, family)| family.to_owned()));
         operations.extend(function.has_loop().then(|| "loop".into()));
 
-        let mut oddities = BTreeSet::new();
+        let mut unusual_values = BTreeSet::new();
         for node in &function.nodes {
             // Conditions and masks are bits as a matter of course.
             let is_data = node.ty.lane_bits() != 1
@@ -49,14 +49,14 @@ impl Footprint {
                         node.op,
                         Op::Param(_) | Op::Const(_) | Op::Compare(_) | Op::Float(_)
                     );
-            oddities.extend(unusual(node.ty.element()).filter(|_| is_data));
-            oddities.extend(node.ty.is_scalable().then_some("scalable"));
+            unusual_values.extend(unusual(node.ty.element()).filter(|_| is_data));
+            unusual_values.extend(node.ty.is_scalable().then_some("scalable"));
             let computes = weight(node) == Weight::Computation || matches!(node.op, Op::Cast(_));
             let is_single = node.ty.is_vector() && node.ty.lanes() == 1 && node.op.is_instruction();
-            oddities.extend((is_single && computes).then_some("one lane"));
+            unusual_values.extend((is_single && computes).then_some("one lane"));
             let has_undef =
                 matches!(&node.op, Op::Const(it) if it.stored_lanes().contains(&Lane::Undef));
-            oddities.extend(has_undef.then_some("undef"));
+            unusual_values.extend(has_undef.then_some("undef"));
         }
         let is_carried = |value: &&Value| {
             function.nodes[..value.index()]
@@ -65,20 +65,20 @@ impl Footprint {
         };
         let recurrence =
             function.results.iter().find(is_carried).map(|&it| family(&function[it].op).into());
-        Self { operations, oddities, recurrence }
+        Self { operations, unusual_values, recurrence }
     }
 
-    /// Whether both may come of one fault: one has all that the other needs. Two oddities that
+    /// Whether both may come of one fault: one has all that the other needs. Two unusual kinds of value that
     /// meet are so seldom tried that they name a fault by themselves.
     pub fn is_akin(&self, other: &Self) -> bool {
         let holds = |larger: &Self, smaller: &Self| {
             smaller.operations.is_subset(&larger.operations)
-                && smaller.oddities.is_subset(&larger.oddities)
+                && smaller.unusual_values.is_subset(&larger.unusual_values)
                 && smaller.operations.is_empty() == larger.operations.is_empty()
         };
         holds(self, other)
             || holds(other, self)
-            || self.oddities.len() > 1 && self.is_odd_like(other)
+            || self.unusual_values.len() > 1 && self.is_odd_like(other)
     }
 
     /// Whether both are loops that reduce to their result by one operation.
@@ -86,9 +86,9 @@ impl Footprint {
         self.recurrence.is_some() && self.recurrence == other.recurrence
     }
 
-    /// Whether both have oddities, and the same ones.
+    /// Whether both have unusual values, and the same ones.
     pub fn is_odd_like(&self, other: &Self) -> bool {
-        !self.oddities.is_empty() && self.oddities == other.oddities
+        !self.unusual_values.is_empty() && self.unusual_values == other.unusual_values
     }
 }
 
@@ -96,7 +96,11 @@ impl Footprint {
 impl fmt::Display for Footprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let operations = Vec::from_iter(self.operations.iter().map(String::as_str)).join(", ");
-        write!(f, "{operations}; {}", Vec::from_iter(self.oddities.iter().copied()).join(", "))
+        write!(
+            f,
+            "{operations}; {}",
+            Vec::from_iter(self.unusual_values.iter().copied()).join(", ")
+        )
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use laneproof_exec::Signal;
 
 use crate::run::End;
-use crate::stop::Telling;
+use crate::stop::Identified;
 use crate::{Hangs, Outcome, Stop};
 
 /// Makes opt print a line before each pass on each function.
@@ -114,13 +114,13 @@ pub(crate) fn crash(status: ExitStatus, log: &str) -> Stop {
     let frames = frames(&stderr);
     let pass = whereabouts(log).0.map(str::to_owned);
     if let Some(signature) = message(&stderr).map(|it| normalise(&it)) {
-        let (telling, essence) = match assertion_site(&stderr, &frames) {
-            _ if signature.contains("Broken ") => (Telling::Nothing, signature.clone()),
-            Some(site) => (Telling::CauseAt(site.clone()), format!("{signature} in {site}")),
-            None => (Telling::Cause, signature.clone()),
+        let (identified, essence) = match assertion_site(&stderr, &frames) {
+            _ if signature.contains("Broken ") => (Identified::Nothing, signature.clone()),
+            Some(site) => (Identified::CauseAt(site.clone()), format!("{signature} in {site}")),
+            None => (Identified::Cause, signature.clone()),
         };
         let gist = Some(signature.trim_start_matches("LLVM ERROR: ").into());
-        return Stop { signature, telling, essence, gist, pass, frames, stderr };
+        return Stop { signature, identified, essence, gist, pass, frames, stderr };
     }
     // A shell reports its child's signal as 128 plus the number.
     let signal = status.signal().or(status.code().filter(|&it| it > 128).map(|it| it - 128));
@@ -133,9 +133,9 @@ pub(crate) fn crash(status: ExitStatus, log: &str) -> Stop {
     };
     let named = Vec::from_iter(frames.iter().filter(|it| !it.contains(NAMELESS)).cloned());
     let essence = format!("{} during {}", describe(&named), pass.as_deref().unwrap_or("no pass"));
-    let telling = if frames.is_empty() { Telling::Signal } else { Telling::Cause };
+    let identified = if frames.is_empty() { Identified::Signal } else { Identified::Cause };
     let gist = if has_overflowed { Some("stack overflow".into()) } else { named.first().cloned() };
-    Stop { signature: describe(&frames), telling, essence, gist, pass, frames, stderr }
+    Stop { signature: describe(&frames), identified, essence, gist, pass, frames, stderr }
 }
 
 /// The file and the function of a failed assertion. One in a header, such as that of `cast`, serves
@@ -162,7 +162,7 @@ pub(crate) fn hang(log: &str) -> Stop {
     }
     Stop {
         signature,
-        telling: Telling::Nothing,
+        identified: Identified::Nothing,
         essence: "hang".into(),
         gist,
         pass,

@@ -8,7 +8,7 @@ pub struct Stop {
     /// and names, or else the signal and the top frames. For a hang it is only the pass and phase.
     pub signature: String,
     /// How much that tells.
-    pub(crate) telling: Telling,
+    pub(crate) identified: Identified,
     /// What the same failure keeps in another build: the signature without the frames that only
     /// have an address, and with the pass if there is no message.
     pub essence: String,
@@ -24,7 +24,7 @@ pub struct Stop {
 
 /// How much a signature tells of a failure's cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Telling {
+pub(crate) enum Identified {
     /// It tells this crash from others.
     Cause,
     /// It does together with this place, since many assertions share their words.

@@ -13,9 +13,9 @@ pub struct Clues {
     /// A crash's signature, or the rule at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cause: Option<String>,
-    /// Whether that is a departure from IEEE 754.
+    /// Whether that is a breach of IEEE 754.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_departure: bool,
+    pub(crate) is_ieee_breach: bool,
     /// The options of GCC that make it go away.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) cures: Vec<String>,

@@ -63,8 +63,8 @@ pub enum Evidence {
 pub enum Cause {
     /// A crash's message or frames, which show it to be one bug with others, whatever their cases.
     Signature(String),
-    /// A machine's known departure from IEEE 754, which does that too.
-    Departure(&'static str),
+    /// A machine's known breach of IEEE 754, which does that too.
+    IeeeBreach(&'static str),
     /// The rule at fault, or the signal of a crash. Two bugs may share it.
     Suspect(String),
 }
@@ -74,7 +74,7 @@ impl Cause {
     pub fn text(&self) -> &str {
         match self {
             Self::Signature(text) | Self::Suspect(text) => text,
-            Self::Departure(text) => text,
+            Self::IeeeBreach(text) => text,
         }
     }
 }
@@ -171,9 +171,9 @@ impl Failure {
         self.cause.as_ref().filter(|it| !matches!(it, Cause::Suspect(_))).map(Cause::text)
     }
 
-    /// Whether it is only a machine's known departure from IEEE 754.
-    pub fn is_departure(&self) -> bool {
-        matches!(self.cause, Some(Cause::Departure(_)))
+    /// Whether it is only a machine's known breach of IEEE 754.
+    pub fn is_ieee_breach(&self) -> bool {
+        matches!(self.cause, Some(Cause::IeeeBreach(_)))
     }
 
     /// Whether it is a hang that has not had its whole timeout yet.
@@ -195,7 +195,7 @@ impl Failure {
     pub fn resembles(&self, other: &Self) -> bool {
         (self.verdict, self.change) == (other.verdict, other.change)
             && (self.cause == other.cause
-                || self.cause.is_none() && self.verdict.is_miscompile() && !other.is_departure())
+                || self.cause.is_none() && self.verdict.is_miscompile() && !other.is_ieee_breach())
     }
 
     /// Itself and the failures of the case's other forms.
@@ -221,8 +221,8 @@ impl Failure {
             (Evidence::Stop { signature, .. }, _) => format!("the compiler crashes: {signature}"),
             (Evidence::Words(words), _) => words.clone(),
         }];
-        if let Some(Cause::Departure(departure)) = self.cause {
-            lines.push(format!("this is explained if {departure}"));
+        if let Some(Cause::IeeeBreach(breach)) = self.cause {
+            lines.push(format!("this is explained if {breach}"));
         }
         lines.extend(
             self.machine.vector_bits.map(|bits| format!("with scalable vectors of {bits} bits")),

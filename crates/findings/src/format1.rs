@@ -10,8 +10,8 @@ use laneproof_oracle::table::{Input, Output, Row, Table, Value};
 use crate::target::{target_of, triple_of};
 use crate::{Clues, Finding, Fingerprint};
 
-/// What the evidence says before it names a machine's departure from IEEE 754.
-const DEPARTURE: &str = "this is explained if ";
+/// What the evidence says before it names a machine's breach of IEEE 754.
+const IEEE_BREACH: &str = "this is explained if ";
 /// The first release named the pass in the report alone, under one of these.
 const PASS_LABELS: [&str; 2] = ["- First pass at fault: ", "- At work: "];
 /// Laneproof's own rewrites, which share their rules and so their bugs.
@@ -35,7 +35,7 @@ fn signature(finding: &Finding) -> Option<String> {
     let evidence = &finding.record.evidence;
     let first = evidence.lines().next()?;
     if finding.record.verdict != Verdict::Crash {
-        return Some(evidence.split_once(DEPARTURE)?.1.lines().next()?.into());
+        return Some(evidence.split_once(IEEE_BREACH)?.1.lines().next()?.into());
     } else if let Some(place) = first.strip_prefix("panicked at ") {
         return Some(format!("panic at {}", place.trim_end_matches(':')));
     }
@@ -77,8 +77,8 @@ pub(crate) fn identities(finding: &Finding) -> Vec<Fingerprint> {
 }
 
 pub(crate) fn clues(finding: &Finding) -> Clues {
-    let is_departure = finding.record.evidence.contains(DEPARTURE);
-    Clues { scope: scope(finding), cause: signature(finding), is_departure, ..Clues::default() }
+    let is_ieee_breach = finding.record.evidence.contains(IEEE_BREACH);
+    Clues { scope: scope(finding), cause: signature(finding), is_ieee_breach, ..Clues::default() }
 }
 
 pub(crate) fn pass(finding: &Finding) -> Option<&str> {

@@ -84,8 +84,8 @@ impl Tier {
 pub struct Rank {
     /// What it takes to meet it.
     pub tier: Tier,
-    /// A machine's known departure from IEEE 754 is no news.
-    is_departure: bool,
+    /// A machine's known breach of IEEE 754 is no news.
+    is_ieee_breach: bool,
     /// Silent faults come before loud ones.
     is_loud: bool,
     has_uncommon_type: bool,
@@ -112,7 +112,7 @@ impl Rank {
             Tier::of_case(function, record.verdict, input_has)
         });
         Self {
-            is_departure: finding.clues().is_departure,
+            is_ieee_breach: finding.clues().is_ieee_breach,
             ..Self::within(tier, function, record.verdict)
         }
     }
@@ -120,7 +120,7 @@ impl Rank {
     fn within(tier: Tier, function: &Function, kind: Verdict) -> Self {
         Self {
             tier,
-            is_departure: false,
+            is_ieee_breach: false,
             is_loud: !kind.is_miscompile(),
             has_uncommon_type: function.nodes.iter().any(|node| is_uncommon(node.ty)),
             instructions: function.instructions().count(),

@@ -73,7 +73,7 @@ impl Clues {
         Self {
             scope: scope.into(),
             cause: failure.cause.as_ref().map(|it| it.text().into()),
-            is_departure: failure.is_departure(),
+            is_ieee_breach: failure.is_ieee_breach(),
             cures: explanation.cures.clone(),
             releases: releases.filter_map(|it| Some((it.program.clone(), it.fails?))).collect(),
             regression: explanation.regression.clone(),

@@ -18,15 +18,15 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    /// Runs on the input of the target's last run, which ended with `outcome`. Leaves out the lanes
+    /// Runs on the input of the replacement's last run, which ended with `outcome`. Leaves out the lanes
     /// that both give, and says whether both stopped in one way.
     pub(crate) fn excuse(
         &mut self,
-        (target, run): (Program<'_>, &mut Interpreter),
+        (replacement, run): (Program<'_>, &mut Interpreter),
         config: RunConfig<'_>,
         outcome: Result<(), Stop>,
     ) -> bool {
-        let program = Program { function: &self.function, layout: &self.layout, ..target };
+        let program = Program { function: &self.function, layout: &self.layout, ..replacement };
         let own = self.interpreter.run(program, config);
         let (ours, theirs) = (&mut run.outputs, &self.interpreter.outputs);
         if own.is_ok() && outcome.is_ok() && ours.sections == theirs.sections {

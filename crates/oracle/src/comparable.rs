@@ -85,18 +85,18 @@ pub(crate) fn check_comparable(before: &Function, after: &Function) -> Result<()
     }
 }
 
-/// Checks that the target promises nothing beyond its source that runs do not hold it to.
-pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result<(), String> {
+/// Checks that the replacement promises nothing beyond its source that runs do not hold it to.
+pub(crate) fn check_promises(source: Program<'_>, replacement: Program<'_>) -> Result<(), String> {
     if source.uses(Uses::UNKNOWN_CALLS) {
-        check_extensions(source.function, target.function)?;
-        check_declarations(source.function, target.function)?;
+        check_extensions(source.function, replacement.function)?;
+        check_declarations(source.function, replacement.function)?;
     }
-    if source.uses(Uses::FAST_MATH) && !rewrite_flags(source).contains(rewrite_flags(target)) {
+    if source.uses(Uses::FAST_MATH) && !rewrite_flags(source).contains(rewrite_flags(replacement)) {
         return Err("a flag that allows inexact rewrites, which the source does not have".into());
     }
     if !source.uses(Uses::POINTERS) {
         return Ok(());
-    } else if source.function.pointer_width != target.function.pointer_width {
+    } else if source.function.pointer_width != replacement.function.pointer_width {
         return Err("the pointers' widths differ".into());
     }
     let unchecked = PointerFlags::DEAD_ON_UNWIND
@@ -104,7 +104,8 @@ pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result
         | PointerFlags::DEAD_ON_RETURN
         | PointerFlags::SRET;
     for param in 0..source.interface.params.len() {
-        let added = (target.promises(param).pointer - source.promises(param).pointer) & unchecked;
+        let added =
+            (replacement.promises(param).pointer - source.promises(param).pointer) & unchecked;
         if let Some((name, _)) = added.iter_names().next() {
             return Err(format!(
                 "`{}` on a parameter that lacks it in the source",
@@ -112,13 +113,13 @@ pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result
             ));
         }
     }
-    if fresh_results(target.function) > fresh_results(source.function) {
+    if fresh_results(replacement.function) > fresh_results(source.function) {
         return Err("`noalias` on a result that lacks it in the source".into());
     } else if source.function.symbols.is_none() {
         return Ok(());
     }
     // A compiler that sees every use of a variable may drop it, with the stores to it.
-    let (ours, theirs) = (source.function.reachable(), target.function.reachable());
+    let (ours, theirs) = (source.function.reachable(), replacement.function.reachable());
     let is_changed = |(name, it): &(&&str, &&laneproof_ir::Global)| {
         it.is_internal
             && !it.is_constant
@@ -127,9 +128,9 @@ pub(crate) fn check_promises(source: Program<'_>, target: Program<'_>) -> Result
             })
     };
     match ours.globals.iter().find(is_changed) {
-        Some((name, _)) => {
-            Err(format!("the internal variable @{name}, which the target has changed or dropped"))
-        }
+        Some((name, _)) => Err(format!(
+            "the internal variable @{name}, which the replacement has changed or dropped"
+        )),
         None => Ok(()),
     }
 }
@@ -152,8 +153,8 @@ fn rewrite_flags(program: Program<'_>) -> Flags {
 }
 
 /// Checks that unknown functions get their narrow arguments as they do from the source.
-fn check_extensions(source: &Function, target: &Function) -> Result<(), String> {
-    let [ours, theirs] = [source, target].map(|function| {
+fn check_extensions(source: &Function, replacement: &Function) -> Result<(), String> {
+    let [ours, theirs] = [source, replacement].map(|function| {
         let all = arguments(function).into_iter();
         FxHashMap::from_iter(all.map(|(name, at, it)| {
             ((name, at), it.map_or((None, false), |it| (it.extension, it.in_register)))
@@ -166,10 +167,10 @@ fn check_extensions(source: &Function, target: &Function) -> Result<(), String> 
 }
 
 /// A compiler knows hundreds of library functions by name, and says in their declarations what they do.
-fn check_declarations(source: &Function, target: &Function) -> Result<(), String> {
+fn check_declarations(source: &Function, replacement: &Function) -> Result<(), String> {
     let none = FunctionAttributes::default();
-    for name in target.reachable().unknown {
-        let [old, new] = [source, target].map(|it| match it.callee(name) {
+    for name in replacement.reachable().unknown {
+        let [old, new] = [source, replacement].map(|it| match it.callee(name) {
             Some(Callee::Declared(declared)) => declared,
             _ => &none,
         });

@@ -5,7 +5,7 @@ use std::fmt;
 /// One thing that no input has checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Gap {
-    /// These blocks of the target never ran.
+    /// These blocks of the replacement never ran.
     Blocks(Vec<String>),
     /// These sides of its `select`s were not seen in any recorded run.
     Sides(Vec<String>),
@@ -13,9 +13,9 @@ pub(crate) enum Gap {
     Keywords(Vec<Box<str>>),
     /// They have other calling conventions.
     Convention,
-    /// A call of this function passes a vector between other target features than in the source.
+    /// A call of this function passes a vector between other replacement features than in the source.
     VectorAbi(String),
-    /// The target promises this, which no run checks.
+    /// The replacement promises this, which no run checks.
     Promise(&'static str),
     /// It promises that loops end, and the source took too long on some inputs.
     Progress,
@@ -41,11 +41,11 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Blocks(labels) => {
-                write!(f, "no input reached {} of the target", some_of(labels.iter().cloned()))
+                write!(f, "no input reached {} of the replacement", some_of(labels.iter().cloned()))
             }
             Self::Sides(sides) => write!(
                 f,
-                "no input was seen to take {} of the target",
+                "no input was seen to take {} of the replacement",
                 some_of(sides.iter().cloned())
             ),
             Self::Keywords(words) => {
@@ -61,11 +61,11 @@ impl fmt::Display for Gap {
                 "not checked: `mustprogress` or `willreturn`, on inputs that take too long",
             ),
             Self::Unfollowed(reason) => {
-                write!(f, "some inputs were left out, on which the target has {reason}")
+                write!(f, "some inputs were left out, on which the replacement has {reason}")
             }
             Self::NoReturn(reason) => write!(f, "no input reached a return: {reason}"),
             Self::RepeatedAtomicLoad => {
-                f.write_str("the target has more `unordered` loads, which may disagree")
+                f.write_str("the replacement has more `unordered` loads, which may disagree")
             }
             Self::Synchronization => f.write_str(
                 "not checked: the order of plain accesses around those that synchronize",

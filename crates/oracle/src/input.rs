@@ -260,9 +260,9 @@ pub(crate) fn unread_byte(object: usize, offset: i64) -> u8 {
     (offset as u8).wrapping_mul(37).wrapping_add((object as u8).wrapping_mul(11)) % 64 + 0x81
 }
 
-/// The objects of the global variables that a source shares with its target. A constant table is
+/// The objects of the global variables that a source shares with its replacement. A constant table is
 /// each function's own.
-pub(crate) fn shared_globals(source: &Function, target: Option<&Function>) -> Vec<Object> {
+pub(crate) fn shared_globals(source: &Function, replacement: Option<&Function>) -> Vec<Object> {
     if source.symbols.is_none() {
         return Vec::new();
     }
@@ -270,7 +270,8 @@ pub(crate) fn shared_globals(source: &Function, target: Option<&Function>) -> Ve
     let shared = globals.filter(|(_, it)| !(it.is_constant && it.content.is_some()));
     let object = |(name, global): (&str, &laneproof_ir::Global)| {
         // A compiler may raise the alignment of a variable, and chooses one that is not stated.
-        let stated = [Some(global), target.and_then(|it| it.global(name))].into_iter().flatten();
+        let stated =
+            [Some(global), replacement.and_then(|it| it.global(name))].into_iter().flatten();
         let align = stated.map(|it| if it.align == 0 { 4096 } else { it.align }).fold(1, u32::max);
         Object {
             align,

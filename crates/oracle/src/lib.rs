@@ -2,7 +2,7 @@
 //!
 //! [`Oracle::refines`] first tries a proof, by tracing every result bit to its origin and solving for the
 //! lanes that differ. What that leaves open is tested. A refutation always has a concrete input that the interpreter confirms, and on
-//! which no choice of the source's undef and frozen values explains the target's result.
+//! which no choice of the source's undef and frozen values explains the replacement's result.
 //!
 //! ```
 //! use laneproof_ir::Function;
@@ -80,6 +80,7 @@ use crate::program::{Interface, Layout, Program, Uses};
 use crate::prove::{Prover, Unproved};
 use crate::search::{Finding, Tester};
 pub use crate::trial::{Kept, SeenAccess, Trial};
+pub use crate::unchecked::callee_with_another_abi;
 use crate::unchecked::{gaps, is_beyond_proof, licence, may_swap_pointers};
 pub use crate::verdict::{Judgement, Refutation, Verdict};
 
@@ -96,7 +97,7 @@ pub struct Oracle {
     options: Options,
     interface: Interface,
     source_layout: Layout,
-    target_layout: Layout,
+    replacement_layout: Layout,
     prover: Prover,
     tester: Tester,
 }
@@ -116,7 +117,7 @@ impl Oracle {
     /// The same oracle, which also judges calls of the targets' own intrinsics.
     pub fn with_intrinsics(mut self, intrinsics: Arc<dyn Intrinsics>) -> Self {
         self.source_layout.intrinsics = Some(Arc::clone(&intrinsics));
-        self.target_layout.intrinsics = Some(intrinsics);
+        self.replacement_layout.intrinsics = Some(intrinsics);
         self
     }
 
@@ -131,7 +132,7 @@ impl Oracle {
         &mut self.options
     }
 
-    /// Tries this input first whenever its source is judged. Inputs follow the target too, so a rare
+    /// Tries this input first whenever its source is judged. Inputs follow the replacement too, so a rare
     /// one would not be found again for each stage of a pipeline.
     /// Gives the one that was to lead until now.
     pub fn lead_with(&mut self, witness: Option<Arc<Witness>>) -> Option<Arc<Witness>> {
@@ -181,7 +182,7 @@ impl Oracle {
             let fixed = |it: &Function| vscale.map_or(Some(it.clone()), |at| it.at_vscale(at));
             let (before, after) = (fixed(before)?, fixed(after)?);
             let mut baseline = baseline::Baseline::default();
-            baseline.layout.intrinsics.clone_from(&self.target_layout.intrinsics);
+            baseline.layout.intrinsics.clone_from(&self.replacement_layout.intrinsics);
             // A baseline that cannot be followed excuses nothing.
             self.tester.baseline = fixed(earlier).and_then(|function| {
                 check_comparable(&before, &function).ok()?;
@@ -213,8 +214,8 @@ impl Oracle {
             return [None, None];
         }
         let program = |function, layout| Program { function, layout, interface: &self.interface };
-        let target = after.map(|after| program(after, &self.target_layout));
-        self.prover.origins(program(before, &self.source_layout), target, lane)
+        let replacement = after.map(|after| program(after, &self.replacement_layout));
+        self.prover.origins(program(before, &self.source_layout), replacement, lane)
     }
 
     /// The values of `vscale` to judge at, and whether the function allows no others.
@@ -303,12 +304,17 @@ impl Oracle {
         self.lay_out(before, Some(after), false)?;
         let source =
             Program { function: before, layout: &self.source_layout, interface: &self.interface };
-        let target =
-            Program { function: after, layout: &self.target_layout, interface: &self.interface };
-        check_promises(source, target)?;
-        let mut gaps = gaps(source, target, self.options.sets_processor);
-        let unproved = match self.prover.prove(source, target, self.options) {
-            Ok(()) if !gaps.is_empty() || is_beyond_proof(source, target) => Default::default(),
+        let replacement = Program {
+            function: after,
+            layout: &self.replacement_layout,
+            interface: &self.interface,
+        };
+        check_promises(source, replacement)?;
+        let mut gaps = gaps(source, replacement, self.options.sets_processor);
+        let unproved = match self.prover.prove(source, replacement, self.options) {
+            Ok(()) if !gaps.is_empty() || is_beyond_proof(source, replacement) => {
+                Default::default()
+            }
             Ok(()) => return Ok(Judgement::Proved),
 
             Err(unproved) => {
@@ -319,7 +325,7 @@ impl Oracle {
                 unproved
             }
         };
-        match self.tester.search(source, target, &unproved, self.options) {
+        match self.tester.search(source, replacement, &unproved, self.options) {
             Finding::Nothing(inputs, more) => {
                 gaps.extend(more);
                 let Unproved { lanes, obstacle, compared, .. } = unproved;
@@ -342,7 +348,7 @@ impl Oracle {
                 None => Ok(Judgement::Refuted(
                     Counterexample::of_fault(
                         fault,
-                        [source, target],
+                        [source, replacement],
                         &self.tester,
                         &mut self.prover,
                     )
@@ -355,7 +361,7 @@ impl Oracle {
     fn lay_out(
         &mut self,
         source: &Function,
-        target: Option<&Function>,
+        replacement: Option<&Function>,
         is_machine_code: bool,
     ) -> Result<(), String> {
         self.interface.release = Release(self.options.llvm_version);
@@ -363,9 +369,12 @@ impl Oracle {
         self.interface.seed = self.options.seed;
         self.interface.is_cramped = is_machine_code && self.options.arena.far.is_none();
         self.source_layout.assign(source, self.options.floats)?;
-        target.map_or(Ok(()), |target| self.target_layout.assign(target, self.options.floats))?;
+        replacement.map_or(Ok(()), |replacement| {
+            self.replacement_layout.assign(replacement, self.options.floats)
+        })?;
         let baseline = self.tester.baseline.as_ref().map(|it| &it.layout);
-        let layouts = [Some(&self.source_layout), target.map(|_| &self.target_layout), baseline];
+        let layouts =
+            [Some(&self.source_layout), replacement.map(|_| &self.replacement_layout), baseline];
         self.interface.describe(source, layouts)
     }
 }

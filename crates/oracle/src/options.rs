@@ -59,7 +59,7 @@ pub struct Options {
     pub undef_inputs: bool,
     /// Whether no argument and no memory that is tried holds poison or undef, as none does in C.
     pub defined_inputs: bool,
-    /// The major release whose rules apply to source and target alike; `None` for the current one.
+    /// The major release whose rules apply to source and replacement alike; `None` for the current one.
     /// Up to 16, an undef or poison mask lane gives undef.
     pub llvm_version: Option<u32>,
     /// Whether a compiler writes the processor that its flags name into each function, before any pass.

@@ -1,4 +1,4 @@
-//! What a target says that neither a proof nor a run holds it to.
+//! What a replacement says that neither a proof nor a run holds it to.
 
 use std::collections::BTreeSet;
 
@@ -33,14 +33,14 @@ pub(crate) fn licence(source: Program<'_>) -> Option<String> {
     Some(format!("a difference that `{}` may allow, which is not modelled", word.word))
 }
 
-/// Whether only a run can hold the target to something that it promises.
-pub(crate) fn is_beyond_proof(source: Program<'_>, target: Program<'_>) -> bool {
-    let [old, new] = [source, target].map(|it| it.function.attributes().flags);
+/// Whether only a run can hold the replacement to something that it promises.
+pub(crate) fn is_beyond_proof(source: Program<'_>, replacement: Program<'_>) -> bool {
+    let [old, new] = [source, replacement].map(|it| it.function.attributes().flags);
     let adds = |param: usize| {
-        let [old, new] = [source, target].map(|it| it.promises(param));
+        let [old, new] = [source, replacement].map(|it| it.promises(param));
         (new.pointer - old.pointer).contains(PointerFlags::NOALIAS)
             || !new.captures.contains(old.captures)
-                && target.layout.uses.intersects(Uses::PLACES | Uses::ADDRESSES)
+                && replacement.layout.uses.intersects(Uses::PLACES | Uses::ADDRESSES)
     };
     // A byte that exists may lie at null.
     let has_null = old.contains(FunctionFlags::NULL_POINTER_IS_VALID)
@@ -49,7 +49,7 @@ pub(crate) fn is_beyond_proof(source: Program<'_>, target: Program<'_>) -> bool 
         || source.uses(Uses::POINTERS)
             && (has_null
                 || source.uses(Uses::ODD_INDICES)
-                || !target.layout.classes.exclusions.is_empty()
+                || !replacement.layout.classes.exclusions.is_empty()
                 || (0..source.interface.params.len()).any(adds))
 }
 
@@ -70,8 +70,12 @@ pub(crate) fn may_swap_pointers(source: Program<'_>) -> bool {
 }
 
 /// All that a verdict on the pair leaves unchecked, whatever its inputs.
-pub(crate) fn gaps(source: Program<'_>, target: Program<'_>, sets_processor: bool) -> Vec<Gap> {
-    let (before, after, mut gaps) = (source.function, target.function, Vec::new());
+pub(crate) fn gaps(
+    source: Program<'_>,
+    replacement: Program<'_>,
+    sets_processor: bool,
+) -> Vec<Gap> {
+    let (before, after, mut gaps) = (source.function, replacement.function, Vec::new());
     let has_callees = before.symbols.is_some() || after.symbols.is_some();
     if has_callees || !(before.unmodelled.is_empty() && after.unmodelled.is_empty()) {
         let mut words = differing_keywords(before, after);
@@ -108,7 +112,7 @@ pub(crate) fn gaps(source: Program<'_>, target: Program<'_>, sets_processor: boo
             "`speculatable`",
         ),
         (
-            source.uses(Uses::ADDRESSES) && adds_hidden_address(source, target),
+            source.uses(Uses::ADDRESSES) && adds_hidden_address(source, replacement),
             "that no address is captured, as `captures` says",
         ),
         (
@@ -116,7 +120,7 @@ pub(crate) fn gaps(source: Program<'_>, target: Program<'_>, sets_processor: boo
             "what unknown functions do to memory that metadata shields from them",
         ),
         (
-            target.uses(Uses::ALIAS_TAGS) && adds_alias_tags(before, after),
+            replacement.uses(Uses::ALIAS_TAGS) && adds_alias_tags(before, after),
             "`!tbaa` or `!invariant.load` that the source lacks, on which callers rely",
         ),
         (
@@ -150,7 +154,7 @@ pub(crate) fn gaps(source: Program<'_>, target: Program<'_>, sets_processor: boo
 }
 
 /// The unmodelled keywords that one function has and the other lacks. Instructions have no counterparts,
-/// so all on those of the target count, and of the source's those that are no metadata, which may be dropped.
+/// so all on those of the replacement count, and of the source's those that are no metadata, which may be dropped.
 fn differing_keywords(before: &Function, after: &Function) -> Vec<Box<str>> {
     let [ours, theirs] = [before, after].map(with_callees);
     let on_instruction = |it: &&Unmodelled| matches!(it.bearer, Bearer::Instruction(_));
@@ -183,9 +187,20 @@ fn differing_keywords(before: &Function, after: &Function) -> Vec<Box<str>> {
     words.into_iter().cloned().collect()
 }
 
+/// The attributes of one side of a call that decide how a vector travels: four quoted ones, and the
+/// `vscale_range`, by which RISC-V sizes its registers.
+type VectorAbi<'a> = ([Option<&'a str>; 4], Option<(u32, u32)>);
+
+/// A function of the module that is passed a vector, or returns one, under other such attributes than its
+/// caller has. The two may then look for it in different registers, and no compiler is at fault.
+pub fn callee_with_another_abi(function: &Function) -> Option<&str> {
+    let is_defined = |name: &&str| matches!(function.callee(name), Some(Callee::Defined(_)));
+    vector_calls(function).into_iter().map(|it| it.0).find(is_defined)
+}
+
 /// Each callee that is passed a vector or returns one, with the attributes that decide how on both sides,
 /// unless those are the same.
-fn vector_calls(root: &Function) -> BTreeSet<(&str, [[Option<&str>; 4]; 2])> {
+fn vector_calls(root: &Function) -> BTreeSet<(&str, [VectorAbi<'_>; 2])> {
     let mut calls = BTreeSet::new();
     for caller in with_callees(root) {
         for (value, node) in caller.values() {
@@ -207,8 +222,10 @@ fn vector_calls(root: &Function) -> BTreeSet<(&str, [[Option<&str>; 4]; 2])> {
                 ["target-features", "target-cpu", "min-legal-vector-width", "prefer-vector-width"];
             // The widths only say whether x86 uses its longest registers.
             let counts = |index: usize| index < 2 || bits > 256;
-            let sides = [Some(caller.attributes()), callee]
-                .map(|side| [0, 1, 2, 3].map(|it| side.filter(|_| counts(it))?.string(keys[it])));
+            let sides = [Some(caller.attributes()), callee].map(|side| {
+                let quoted = [0, 1, 2, 3].map(|it| side.filter(|_| counts(it))?.string(keys[it]));
+                (quoted, side.and_then(|it| it.vscale_range.clone()).map(|it| it.into_inner()))
+            });
             if sides[0] != sides[1] || callee.is_none() {
                 calls.insert((&**name, sides));
             }
@@ -217,11 +234,11 @@ fn vector_calls(root: &Function) -> BTreeSet<(&str, [[Option<&str>; 4]; 2])> {
     calls
 }
 
-/// Whether the target newly promises not to capture the address of a parameter that the source looks at.
-fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
+/// Whether the replacement newly promises not to capture the address of a parameter that the source looks at.
+fn adds_hidden_address(source: Program<'_>, replacement: Program<'_>) -> bool {
     let function = source.function;
     let is_new = |param: usize| {
-        (source.promises(param).captures - target.promises(param).captures)
+        (source.promises(param).captures - replacement.promises(param).captures)
             .intersects(Captures::ADDRESS)
     };
     let mut is_derived = Vec::from_iter(
@@ -235,8 +252,9 @@ fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
         let passes_on = node.ty.holds_pointers() && !matches!(node.op, Op::Load(_));
         is_derived[value.index()] |= passes_on && takes(node, &is_derived);
     }
-    let shows_null = (0..source.interface.params.len())
-        .all(|it| !is_new(it) || target.promises(it).captures.contains(Captures::ADDRESS_IS_NULL));
+    let shows_null = (0..source.interface.params.len()).all(|it| {
+        !is_new(it) || replacement.promises(it).captures.contains(Captures::ADDRESS_IS_NULL)
+    });
     let looks = |node: &&Node| match node.op {
         Op::Compare(Predicate::Eq | Predicate::Ne) if shows_null => {
             node.operands.iter().all(|&it| function.constant(it).is_none())
@@ -246,7 +264,7 @@ fn adds_hidden_address(source: Program<'_>, target: Program<'_>) -> bool {
     function.nodes.iter().filter(looks).any(|it| takes(it, &is_derived))
 }
 
-/// Whether some operation lacks a flag in the source, and has it wherever it stands in the target.
+/// Whether some operation lacks a flag in the source, and has it wherever it stands in the replacement.
 fn spreads_flags(before: &Function, after: &Function) -> bool {
     let shared = |function, op: &Op| {
         nodes(function)
@@ -263,7 +281,7 @@ fn spreads_flags(before: &Function, after: &Function) -> bool {
     })
 }
 
-/// Whether an access of the target says more of the caller's memory than any of the source says of it.
+/// Whether an access of the replacement says more of the caller's memory than any of the source says of it.
 fn adds_alias_tags(before: &Function, after: &Function) -> bool {
     let old = tagged_accesses(before);
     tagged_accesses(after).into_iter().any(|(param, new)| {

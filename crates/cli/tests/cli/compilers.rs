@@ -86,7 +86,7 @@ fn known_bugs_that_are_not_modelled_carry_a_note() {
 
 #[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
-fn a_departure_from_ieee_is_one_finding_and_hides_no_other() {
+fn a_breach_of_ieee_is_one_finding_and_hides_no_other() {
     let desk = Desk::new();
     let function = |name: &str, op: &str| {
         format!(

@@ -25,7 +25,7 @@ pub(crate) use self::machine_code::touches_vectors;
 
 use crate::invocation::Invocation;
 use crate::run::{End, Run};
-use crate::stop::Telling;
+use crate::stop::Identified;
 use crate::{CompilerError, Hangs, Outcome, Stop, diagnosis};
 
 /// The CPU time in which any of their programs starts.
@@ -222,8 +222,8 @@ fn patience(invocation: &Invocation, hangs: Hangs) -> Duration {
 /// A crash that is told from others by these words.
 pub(crate) fn crash(signature: String, log: String) -> Outcome {
     let (essence, gist) = (signature.clone(), Some(signature.clone()));
-    let (telling, pass, frames) = (Telling::Cause, None, Vec::new());
-    Outcome::Crash(Stop { signature, telling, essence, gist, pass, frames, stderr: log })
+    let (identified, pass, frames) = (Identified::Cause, None, Vec::new());
+    Outcome::Crash(Stop { signature, identified, essence, gist, pass, frames, stderr: log })
 }
 
 /// The crash or hang of a run that failed.

@@ -1,7 +1,7 @@
 //! Reads what a compiler of source prints on standard error.
 
 use crate::run::{End, Run};
-use crate::stop::Telling;
+use crate::stop::Identified;
 use crate::toolchain::{Frontend, Said};
 use crate::{Hangs, Outcome, Stop, diagnosis};
 
@@ -35,11 +35,14 @@ impl Frontend {
         let crash = diagnosis::crash(status, log);
         let Some(signature) = message else { return Outcome::Crash(crash) };
         // Without its frames, a bad access says no more than a bare signal does.
-        let telling =
-            if signature.contains("Segmentation fault") { Telling::Signal } else { Telling::Cause };
+        let identified = if signature.contains("Segmentation fault") {
+            Identified::Signal
+        } else {
+            Identified::Cause
+        };
         let (essence, pass, stderr) =
             (signature.replace(".cc", ".c"), pass.map(Into::into), run.stderr.clone());
         let gist = Some(signature.clone());
-        Outcome::Crash(Stop { signature, telling, gist, essence, pass, stderr, ..crash })
+        Outcome::Crash(Stop { signature, identified, gist, essence, pass, stderr, ..crash })
     }
 }

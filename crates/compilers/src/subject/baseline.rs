@@ -90,7 +90,7 @@ pub(super) fn marked(
         (Judgement::Refuted(now), Judgement::Refuted(before))
             if now.verdict.is_miscompile() && before.verdict.is_miscompile() =>
         {
-            let is_same = is_same || now.is_departure() && now.cause == before.cause;
+            let is_same = is_same || now.is_ieee_breach() && now.cause == before.cause;
             match if is_same { None } else { beyond(now)? } {
                 Some(fault) => (Change::New, fault.into()),
                 None => (Change::Old, new),

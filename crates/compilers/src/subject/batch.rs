@@ -6,7 +6,7 @@ use laneproof_ir::{Pointers, Printer};
 use laneproof_oracle::Verdict;
 use laneproof_pipeline::{Alike, Error, Judgement, Phase, Reason};
 
-use crate::stop::Telling;
+use crate::stop::Identified;
 use crate::{Compiler, CompilerError, Hangs, Outcome, Unit};
 
 /// Gives `run` the cases as units, and the way to write a module of some of them.
@@ -83,11 +83,11 @@ pub(crate) fn own_failure(outcome: &Outcome) -> Judgement {
         }
     };
     let (signature, essence) = (stop.signature.clone(), stop.essence.clone());
-    let cause = match &stop.telling {
-        Telling::Cause => Some(Cause::Signature(signature.clone())),
-        Telling::CauseAt(site) => Some(Cause::Signature(format!("{signature} in {site}"))),
-        Telling::Signal => Some(Cause::Suspect(signature.clone())),
-        Telling::Nothing => None,
+    let cause = match &stop.identified {
+        Identified::Cause => Some(Cause::Signature(signature.clone())),
+        Identified::CauseAt(site) => Some(Cause::Signature(format!("{signature} in {site}"))),
+        Identified::Signal => Some(Cause::Suspect(signature.clone())),
+        Identified::Nothing => None,
     };
     let is_suspected = matches!(outcome, Outcome::SuspectedHang(_));
     let gist = stop.gist.clone();

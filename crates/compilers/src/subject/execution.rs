@@ -12,7 +12,7 @@ use laneproof_pipeline::{
     Coverage, Engine, Error, Judgement, Obstacle, Phase, Reason, Settings, Stub,
 };
 
-use super::{departures, finite};
+use super::{finite, nonconformance};
 use crate::{Compiler, Executable};
 
 /// The [size](Case::size) of the cases whose trials are in memory at once: about a hundred usual
@@ -221,7 +221,7 @@ impl Execution {
 
         let mut checks_calls = true;
         for ((executable, trials, judgement), judged) in prepared.into_iter().zip(judged) {
-            add(judgement, departures::look_past(judged, &trials, executable, (stub, oracle))?);
+            add(judgement, nonconformance::look_past(judged, &trials, executable, (stub, oracle))?);
             note_machine(judgement, stub, length, executable);
             let (Judgement::Refuted(_), Ok(executor), true) =
                 (&judgement, stub.executor(), checks_calls)

@@ -185,7 +185,8 @@ impl Verifier {
                 module.body_in(it, if module.has_layout() { module.layout() } else { layout })
             });
         let before = before.map_err(|reason| Reason::Outside(reason.to_string()))?;
-        let after = after.map_err(|reason| Reason::Outside(format!("{reason}, in the target")))?;
+        let after =
+            after.map_err(|reason| Reason::Outside(format!("{reason}, in the replacement")))?;
         Ok(judgement_on(case, self.oracle.check_refinement(&before, &after)))
     }
 }

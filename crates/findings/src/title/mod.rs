@@ -65,7 +65,7 @@ impl Draft<'_> {
         title += if is_big_endian { " on big-endian" } else { "" };
         let quoted = |text: &str| span(&String::from_iter(text.chars().take(MOST_QUOTED)));
         match (&self.failure.evidence, &self.failure.cause) {
-            (_, Some(Cause::Departure(departure))) => title + &format!(", as {departure}"),
+            (_, Some(Cause::IeeeBreach(breach))) => title + &format!(", as {breach}"),
             (Evidence::Stop { gist, .. }, _) => {
                 title + &gist.as_deref().map(|it| format!(": {}", quoted(it))).unwrap_or_default()
             }

@@ -176,7 +176,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_telling_operations_are_named_and_c_gets_no_words_of_ir() {
+    fn the_rarest_operations_are_named_and_c_gets_no_words_of_ir() {
         let function: Function = "define <2 x i16> @f(<2 x i16> %a) {
               %w = sext <2 x i16> %a to <2 x i64>
               %m = mul <2 x i64> %w, %w

@@ -1,4 +1,4 @@
-//! The counterexample for each way in which a target fails.
+//! The counterexample for each way in which a replacement fails.
 
 use super::{Counterexample, Misuse};
 use crate::interpret::{End, OrderedAccess};
@@ -11,16 +11,16 @@ impl Counterexample {
     /// `tester` holds the input and both runs.
     pub(crate) fn of_fault(
         fault: Fault,
-        [source, target]: [Program<'_>; 2],
+        [source, replacement]: [Program<'_>; 2],
         tester: &Tester,
         prover: &mut Prover,
     ) -> Self {
-        let [ours, theirs] = [&tester.source.outputs, &tester.target.outputs];
+        let [ours, theirs] = [&tester.source.outputs, &tester.replacement.outputs];
         let remark = match fault {
             Fault::Lane(found) => {
                 let is_result = found.lane < ours.result_lanes || !source.uses(Uses::POINTERS);
                 let origins = if is_result {
-                    prover.origins(source, Some(target), found.lane)
+                    prover.origins(source, Some(replacement), found.lane)
                 } else {
                     [None, None]
                 };
@@ -32,17 +32,19 @@ impl Counterexample {
                     found,
                     origins,
                 );
-                if let Some(cause) = tester.target.memory.spoilage {
-                    example.remark = Some(format!("the target loads bytes that {cause}"));
+                if let Some(cause) = tester.replacement.memory.spoilage {
+                    example.remark = Some(format!("the replacement loads bytes that {cause}"));
                 }
                 return example;
             }
-            Fault::Trap(trap @ Trap::Speculated) => format!("the target has {}", trap.describe()),
+            Fault::Trap(trap @ Trap::Speculated) => {
+                format!("the replacement has {}", trap.describe())
+            }
             Fault::Trap(trap) => {
-                format!("the source is defined here, but the target has {}", trap.describe())
+                format!("the source is defined here, but the replacement has {}", trap.describe())
             }
             Fault::Endless => format!(
-                "the source is defined here, but the target is still running after {} times as many steps",
+                "the source is defined here, but the replacement is still running after {} times as many steps",
                 ENDLESS.0
             ),
             Fault::End => {
@@ -52,7 +54,7 @@ impl Counterexample {
                     End::Unwinds => "unwinds",
                     End::Spins => "loops for ever",
                 });
-                format!("the source {ours} here, but the target {theirs}")
+                format!("the source {ours} here, but the replacement {theirs}")
             }
             Fault::Accesses => {
                 let (position, pair) =
@@ -65,11 +67,11 @@ impl Counterexample {
                     _ => access.map_or("missing".into(), |it| it.to_string()),
                 });
                 format!(
-                    "volatile or atomic access {position} is {ours} in the source, but {theirs} in the target"
+                    "volatile or atomic access {position} is {ours} in the source, but {theirs} in the replacement"
                 )
             }
             Fault::Exceptions(allowed) => {
-                format!("the target {}", allowed.broken_by(theirs.raised).unwrap_or_default())
+                format!("the replacement {}", allowed.broken_by(theirs.raised).unwrap_or_default())
             }
         };
         let mut example =

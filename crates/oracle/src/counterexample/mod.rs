@@ -61,7 +61,7 @@ pub struct Mismatch {
     pub lane: usize,
     /// What the source gives. A lane with several possible values is undef.
     pub expected: Vec<Lane>,
-    /// What the target gave.
+    /// What the replacement gave.
     pub actual: Vec<Lane>,
     /// Where the wrong lane should have come from.
     pub expected_origin: Option<Origin>,
@@ -75,7 +75,7 @@ pub struct Mismatch {
     section: usize,
 }
 
-/// What a target does wrong, other than a lane or a bad access to memory.
+/// What a replacement does wrong, other than a lane or a bad access to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misuse {
     /// It has this undefined behaviour.
@@ -125,7 +125,7 @@ impl Mismatch {
     }
 }
 
-/// An input on which no behaviour of the source explains the target's.
+/// An input on which no behaviour of the source explains the replacement's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counterexample {
@@ -139,7 +139,7 @@ pub struct Counterexample {
     pub vscale: Option<u32>,
     /// The wrong output, if the fault is one.
     pub mismatch: Option<Mismatch>,
-    /// What the target does, if the fault is neither a wrong lane nor a bad access to memory.
+    /// What the replacement does, if the fault is neither a wrong lane nor a bad access to memory.
     pub misuse: Option<Misuse>,
     /// The input, for a second look at the same source.
     pub witness: Arc<Witness>,

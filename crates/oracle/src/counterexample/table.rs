@@ -37,7 +37,7 @@ pub struct Input {
 pub struct Output {
     /// Which it is, as in "the result" or "the memory at %a".
     pub place: String,
-    /// The number of the lane that refutes the target.
+    /// The number of the lane that refutes the replacement.
     pub wrong: i64,
     /// That lane and its neighbours.
     pub lanes: Vec<Row>,
@@ -52,11 +52,11 @@ pub struct Row {
     pub state: State,
     /// What the source gives.
     pub expected: Side,
-    /// What the target gave.
+    /// What the replacement gave.
     pub actual: Side,
 }
 
-/// How a lane of the target stands to the source's.
+/// How a lane of the replacement stands to the source's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
@@ -124,7 +124,7 @@ impl Value {
 }
 
 impl Row {
-    /// The lane of this number, in an output whose lane `wrong` refutes the target.
+    /// The lane of this number, in an output whose lane `wrong` refutes the replacement.
     pub fn new(number: i64, wrong: i64, [expected, actual]: [Value; 2]) -> Self {
         let state = match expected {
             _ if number == wrong => State::Wrong,
@@ -143,8 +143,8 @@ impl Row {
 }
 
 impl Counterexample {
-    /// Its table, with these names for the parameters. `target` is the faulty function, if that is IR.
-    pub fn table(&self, names: &[&str], target: Option<&Function>) -> Table {
+    /// Its table, with these names for the parameters. `replacement` is the faulty function, if that is IR.
+    pub fn table(&self, names: &[&str], replacement: Option<&Function>) -> Table {
         let output = self.mismatch.as_ref().map(|it| {
             let wrong = it.first_number + it.lane as i64;
             let row = |lane: usize| {
@@ -158,7 +158,7 @@ impl Counterexample {
         });
         let mut table = Table { inputs: self.view.inputs(names), output };
         if let Some(&Place::Result(result)) = self.mismatch.as_ref().map(|it| &it.place) {
-            table.trace(result, (&self.witness.source, target), names);
+            table.trace(result, (&self.witness.source, replacement), names);
         }
         let rows = table.output.as_mut().map_or(&mut [][..], |it| &mut it.lanes);
         let untraced =
@@ -255,14 +255,14 @@ impl Table {
     pub fn trace(
         &mut self,
         result: usize,
-        (source, target): (&Function, Option<&Function>),
+        (source, replacement): (&Function, Option<&Function>),
         names: &[&str],
     ) {
         let first: usize = source.result_types().take(result).map(|ty| ty.lanes()).sum();
         let mut oracle = Oracle::new(Options::default());
         for row in self.output.iter_mut().flat_map(|it| &mut it.lanes) {
             let origins =
-                oracle.origins(source, target, first + row.number.unsigned_abs() as usize);
+                oracle.origins(source, replacement, first + row.number.unsigned_abs() as usize);
             for (side, origin) in [&mut row.expected, &mut row.actual].into_iter().zip(origins) {
                 let Some(origin) =
                     origin.filter(|it| !it.reads_memory && !it.to_string().starts_with("..."))

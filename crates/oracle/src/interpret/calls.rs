@@ -1,7 +1,7 @@
 //! What an unknown function does: it sees its arguments and the memory that it can reach, changes what
 //! it may write, and returns anything, or halts, or unwinds.
 //!
-//! The source's attributes say what it may do. A target calls the same function, so it follows the
+//! The source's attributes say what it may do. A replacement calls the same function, so it follows the
 //! source's calls, and must promise no more of them.
 
 use std::hash::{BuildHasher, Hash};
@@ -21,7 +21,7 @@ pub(crate) const DIFFERENT_CALLS: Stop = Stop::Undecided("the functions make dif
 pub(super) const OTHER: MemoryEffects =
     MemoryEffects::READS_OTHER.union(MemoryEffects::WRITES_OTHER);
 
-/// Each promise about a callee, and what a target has that makes it without its source.
+/// Each promise about a callee, and what a replacement has that makes it without its source.
 const PROMISES: [(FunctionFlags, Trap); 6] = [
     (FunctionFlags::WILLRETURN, Trap::Halts),
     (FunctionFlags::NOUNWIND, Trap::Unwinds),
@@ -54,19 +54,19 @@ impl Leeway {
         if prefers_unwinding { unwinds.or(halts) } else { halts.or(unwinds) }
     }
 
-    /// Checks that a target leaves the callee all that this does.
-    fn check(&self, target: &Self) -> Step {
-        let added = target.contract.flags - self.contract.flags;
-        if !target.contract.memory.contains(self.contract.memory - MemoryEffects::ARGUMENTS) {
+    /// Checks that a replacement leaves the callee all that this does.
+    fn check(&self, replacement: &Self) -> Step {
+        let added = replacement.contract.flags - self.contract.flags;
+        if !replacement.contract.memory.contains(self.contract.memory - MemoryEffects::ARGUMENTS) {
             return Err(Trap::Attribute.into());
         }
         for ((rights, initialized), (theirs, promised)) in
-            self.pointers.iter().zip(&target.pointers)
+            self.pointers.iter().zip(&replacement.pointers)
         {
             return Err(match *rights - *theirs {
                 _ if promised.is_some() && promised != initialized => Trap::Uninitialized,
                 lost if lost.is_empty() => continue,
-                _ if target.is_tail && theirs.is_empty() => Trap::Tail,
+                _ if replacement.is_tail && theirs.is_empty() => Trap::Tail,
                 lost if lost.intersects(Rights::READ | Rights::WRITE) => Trap::Attribute,
                 lost if lost.intersects(Rights::KEEP) => Trap::Captured,
                 _ => Trap::Frees,
@@ -82,7 +82,7 @@ impl Leeway {
 pub(crate) struct Call {
     pub(crate) callee: Box<str>,
     leeway: Leeway,
-    /// A hash of the locals that it is given and can reach, which a target may lay out otherwise.
+    /// A hash of the locals that it is given and can reach, which a replacement may lay out otherwise.
     locals: u64,
     /// A hash of all that its results depend on, and whether some of that is not defined.
     identity: u64,
@@ -96,14 +96,14 @@ pub(crate) struct Call {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Calls {
     pub(crate) all: Vec<Call>,
-    /// The positions of those that a target must make too, and in this order. The others write nothing,
+    /// The positions of those that a replacement must make too, and in this order. The others write nothing,
     /// and surely return or repeat an earlier one.
     pub(crate) events: Vec<usize>,
     /// Those that write nothing: by callee, by callee and locals, and by all that they depend on.
     readers: FxHashMap<u64, usize>,
     /// How many calls may have written other memory, and inaccessible memory.
     epochs: [usize; 2],
-    /// Whether a target has made one that its source has not, and that need not be harmless.
+    /// Whether a replacement has made one that its source has not, and that need not be harmless.
     pub(crate) has_extra: bool,
 }
 
@@ -211,7 +211,7 @@ impl<'a> Concrete<'a, '_> {
             Some(script) => match (script.reader(identity), script.reader((name, locals))) {
                 (Some(model), _) => model.leeway.check(&own)?,
                 (None, None) if !is_speculatable => return Err(DIFFERENT_CALLS),
-                // What the source leaves undefined, a target may fill in.
+                // What the source leaves undefined, a replacement may fill in.
                 (None, Some(_)) if script.reader((name, "undefined")).is_some() => {}
                 (None, _) => outputs.calls.has_extra |= !is_speculatable,
             },

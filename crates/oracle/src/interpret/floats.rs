@@ -241,7 +241,7 @@ impl Lanes {
         cell.derived_from(&operands)
     }
 
-    /// Something that a target's operation really gives, under the rules of the release.
+    /// Something that a replacement's operation really gives, under the rules of the release.
     fn one_float(&mut self, op: FloatScalar, operands: [Cell; 3]) -> Cell {
         let (forbidden, width) = (float::forbidden_by(op.flags), op.to.bits());
         let operands = operands.map(|it| self.used(it, op.from.bits()));

@@ -40,7 +40,7 @@ pub(crate) enum Choices {
 /// The state that a run's lane operations share.
 pub(crate) struct Lanes {
     choices: Choices,
-    /// Whether the target is machine code.
+    /// Whether the replacement is machine code.
     pub(super) is_machine_code: bool,
     pub(super) release: Release,
     /// The mode that the caller has set.

@@ -2,7 +2,7 @@
 //!
 //! Undef, freeze and NaNs make a function nondeterministic, and a finding must not depend on a
 //! guess. So a source is run over [every choice](Choices::Every) at once, erring towards more
-//! behaviours, and a target under [one choice](Choices::One), which gives a behaviour that it really has.
+//! behaviours, and a replacement under [one choice](Choices::One), which gives a behaviour that it really has.
 //!
 //! A search runs at the [fast pace](Pace::Fast), and the definition confirms what it finds.
 
@@ -62,7 +62,7 @@ pub(crate) struct RunConfig<'a> {
     pub(crate) input: &'a Input,
     /// Whose declarations say what unknown functions do.
     pub(crate) source: &'a Function,
-    /// For a target, what the source has done on this input.
+    /// For a replacement, what the source has done on this input.
     pub(crate) script: Option<&'a Outputs>,
     pub(crate) choices: Choices,
     /// The most steps that it may take.
@@ -142,7 +142,7 @@ impl Interpreter {
         *steps = program.work();
         if has_memory {
             memory.start(program, input, supply.is_some(), is_plain)?;
-            memory.is_target = lanes.is_single();
+            memory.is_replacement = lanes.is_single();
             if program.uses(Uses::ORDERED) || !memory.journal.is_empty() {
                 memory.journal.start(config.script.map_or(&[], |it| &it.racing));
             }

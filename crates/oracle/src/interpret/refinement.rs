@@ -1,15 +1,15 @@
-//! Whether one lane of a target refines that of its source.
+//! Whether one lane of a replacement refines that of its source.
 
 use super::{Cell, Lanes};
 
-/// How a target fails to refine its source.
+/// How a replacement fails to refine its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Flaw {
     /// A defined lane changed.
     WrongValue,
     /// A lane became poison or undef that was better defined.
     MorePoison,
-    /// The target is undefined where the source is not.
+    /// The replacement is undefined where the source is not.
     NewUb,
 }
 

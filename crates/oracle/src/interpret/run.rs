@@ -373,7 +373,7 @@ impl Domain for Concrete<'_, '_> {
         Ok(match spare.iter().all(is_padding) {
             true => None,
             false if !self.lanes.is_single() => Some(Cell::POISON),
-            // The value is not specified, and one that a target may give ignores them.
+            // The value is not specified, and one that a replacement may give ignores them.
             false => {
                 (!beside.poison && spare.iter().any(|it| it.poison)).then(|| Cell::opaque(width))
             }

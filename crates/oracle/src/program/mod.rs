@@ -42,7 +42,7 @@ impl Param {
     }
 }
 
-/// What a source and its target have in common: their parameters and the rules of their runs.
+/// What a source and its replacement have in common: their parameters and the rules of their runs.
 #[derive(Default)]
 pub(crate) struct Interface {
     pub(crate) params: Vec<Param>,
@@ -57,7 +57,7 @@ pub(crate) struct Interface {
     pub(crate) release: Release,
     /// Chooses the inputs.
     pub(crate) seed: u64,
-    /// Whether the target is machine code.
+    /// Whether the replacement is machine code.
     pub(crate) is_machine_code: bool,
     /// Whether it runs where no object can reach far.
     pub(crate) is_cramped: bool,
@@ -66,7 +66,7 @@ pub(crate) struct Interface {
 }
 
 impl Interface {
-    /// Describes a source, and a target with the same parameters.
+    /// Describes a source, and a replacement with the same parameters.
     pub(crate) fn describe<const N: usize>(
         &mut self,
         source: &Function,

@@ -65,7 +65,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Whether the source is undefined wherever the target has this cause to be.
+    /// Whether the source is undefined wherever the replacement has this cause to be.
     pub(super) fn is_defined(&mut self, undefined: Sym) -> bool {
         let condition = |poison| SymLane { value: Sym::NEVER, poison };
         if self.space.causes.implies(&self.space.terms, undefined, Sym::NEVER).is_ok() {
@@ -76,15 +76,17 @@ impl<'a> Comparison<'a> {
     }
 
     #[inline]
-    pub(super) fn refines(&mut self, source: SymLane, target: SymLane) -> bool {
-        source == target || source.poison == Sym::ALWAYS || self.refines_otherwise(source, target)
+    pub(super) fn refines(&mut self, source: SymLane, replacement: SymLane) -> bool {
+        source == replacement
+            || source.poison == Sym::ALWAYS
+            || self.refines_otherwise(source, replacement)
     }
 
-    fn refines_otherwise(&mut self, mut source: SymLane, mut target: SymLane) -> bool {
-        [source.value, target.value] = self.differing_bits(source.value, target.value);
-        match self.space.causes.implies(&self.space.terms, target.poison, source.poison) {
-            Ok(()) if source.value == target.value => return true,
-            Ok(()) => target.poison = Sym::NEVER,
+    fn refines_otherwise(&mut self, mut source: SymLane, mut replacement: SymLane) -> bool {
+        [source.value, replacement.value] = self.differing_bits(source.value, replacement.value);
+        match self.space.causes.implies(&self.space.terms, replacement.poison, source.poison) {
+            Ok(()) if source.value == replacement.value => return true,
+            Ok(()) => replacement.poison = Sym::NEVER,
             Err(cause) if cause.base() == Base::Input && self.hints.len() < MAX_HINTS => {
                 self.hints.push(self.hint([(cause, 1)]));
             }
@@ -94,9 +96,9 @@ impl<'a> Comparison<'a> {
             return false;
         }
         // Most lanes need only the premises about their own inputs, and then share an obligation.
-        let (mut outcome, mut leaves, is_complete) = self.decide(source, target, false);
+        let (mut outcome, mut leaves, is_complete) = self.decide(source, replacement, false);
         if matches!(outcome, Outcome::Flaw(_)) && !is_complete {
-            match self.decide(source, target, true) {
+            match self.decide(source, replacement, true) {
                 (Outcome::TooHard, ..) => {}
                 (other, all, _) => (outcome, leaves) = (other, all),
             }
@@ -104,7 +106,7 @@ impl<'a> Comparison<'a> {
         self.obstacle =
             Some(if outcome == Outcome::TooHard { Obstacle::Budget } else { Obstacle::Unfollowed });
         match outcome {
-            Outcome::Holds if self.may_be_pointers && source.value != target.value => {}
+            Outcome::Holds if self.may_be_pointers && source.value != replacement.value => {}
             Outcome::Holds => self.obstacle = None,
             Outcome::Flaw(values) => {
                 self.hints.insert(0, self.hint(leaves.into_iter().zip(values)))
@@ -115,15 +117,15 @@ impl<'a> Comparison<'a> {
     }
 
     /// The two values without the bits that the source leaves undef, or none if the others are the same.
-    fn differing_bits(&mut self, source: Sym, target: Sym) -> [Sym; 2] {
-        if source == target {
+    fn differing_bits(&mut self, source: Sym, replacement: Sym) -> [Sym; 2] {
+        if source == replacement {
             return [Sym::NEVER; 2];
         } else if source.is_fixed() {
-            return [source, target];
+            return [source, replacement];
         }
         let (terms, mut offset, mut pairs) = (&mut self.space.terms, 0, Vec::new());
         for run in terms.runs(source) {
-            let theirs = terms.slice(target, offset, run.width());
+            let theirs = terms.slice(replacement, offset, run.width());
             pairs.extend((run.base() != Base::Undef && run != theirs).then_some([run, theirs]));
             offset += run.width();
         }
@@ -137,7 +139,7 @@ impl<'a> Comparison<'a> {
     fn decide(
         &mut self,
         source: SymLane,
-        target: SymLane,
+        replacement: SymLane,
         takes_all: bool,
     ) -> (Outcome, Vec<Sym>, bool) {
         let Workspace { terms, causes, assumptions, .. } = &*self.space;
@@ -152,8 +154,8 @@ impl<'a> Comparison<'a> {
                 .filter(|it| it.base() == Base::Input)
                 .for_each(|&it| lowering.rule_out(it));
             let expected = lowering.lower(source.value, Chooser::Source)?;
-            let actual = lowering.lower(target.value, Chooser::Target)?;
-            let poison = lowering.lower(target.poison, Chooser::Target)?;
+            let actual = lowering.lower(replacement.value, Chooser::Replacement)?;
+            let poison = lowering.lower(replacement.poison, Chooser::Replacement)?;
             let mut excused = crate::decide::ABSENT;
             for cause in excuses {
                 let own = lowering.lower(cause, Chooser::Source)?;

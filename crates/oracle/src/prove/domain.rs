@@ -55,14 +55,17 @@ impl Tracer<'_> {
         if op.is_deterministic() { value } else { self.own_copy(value) }
     }
 
-    /// Each copy of an operation chooses for itself. The target's choices are arbitrary, and the source makes
+    /// Each copy of an operation chooses for itself. The replacement's choices are arbitrary, and the source makes
     /// the same in turn.
     fn own_copy(&mut self, value: Sym) -> Sym {
-        let is_target = self.is_target();
-        let [in_source, in_target] = self.space.copies.entry(value).or_default();
-        let copy =
-            if is_target { *in_target } else { (*in_source).min(in_target.saturating_sub(1)) };
-        *(if is_target { in_target } else { in_source }) += 1;
+        let is_replacement = self.is_replacement();
+        let [in_source, in_replacement] = self.space.copies.entry(value).or_default();
+        let copy = if is_replacement {
+            *in_replacement
+        } else {
+            (*in_source).min(in_replacement.saturating_sub(1))
+        };
+        *(if is_replacement { in_replacement } else { in_source }) += 1;
         match copy {
             0 => value,
             _ => self.space.terms.intern(Kind::Copy, value.width(), &[value, Sym::small(copy, 32)]),
@@ -160,7 +163,7 @@ impl Domain for Tracer<'_> {
         let Workspace { terms, causes, freezes, .. } = self.space;
         SymLane::defined(match self.side {
             Side::Source(_) => freezes.in_source(terms, causes, lane),
-            Side::Target => freezes.in_target(terms, lane),
+            Side::Replacement => freezes.in_replacement(terms, lane),
         })
     }
 
@@ -205,7 +208,7 @@ impl Domain for Tracer<'_> {
         promises: &Attributes,
         element: Element,
     ) -> Step<SymLane> {
-        if promises.intervals.is_some() && self.is_target() {
+        if promises.intervals.is_some() && self.is_replacement() {
             return Err(BEYOND_TERMS);
         }
         let terms = &mut self.space.terms;
@@ -368,12 +371,15 @@ impl Domain for Tracer<'_> {
 
     /// That a source is undefined for more inputs than its trace says takes nothing from a proof.
     fn enter(&mut self, activation: Activation) -> Step {
-        if self.is_target() && !activation.is_outermost { Err(BEYOND_TERMS) } else { Ok(()) }
+        if self.is_replacement() && !activation.is_outermost { Err(BEYOND_TERMS) } else { Ok(()) }
     }
 
     fn bind(&mut self, pointer: SymLane, _: usize, promises: &Attributes) -> SymLane {
-        let ranges =
-            promises.initializes.iter().flat_map(|it| &it.0).filter(|_| self.side == Side::Target);
+        let ranges = promises
+            .initializes
+            .iter()
+            .flat_map(|it| &it.0)
+            .filter(|_| self.side == Side::Replacement);
         self.space.memory.pending.extend(ranges.map(|it| (pointer.value, it.clone())));
         pointer
     }
@@ -418,7 +424,8 @@ impl Domain for Tracer<'_> {
 
     fn require_apart(&mut self, pointers: [SymLane; 2], bytes: usize) -> Step {
         // That a source is undefined for more inputs than its trace says takes nothing from a proof.
-        let is_sure = !self.is_target() || self.are_apart(pointers.map(|it| it.value), bytes)?;
+        let is_sure =
+            !self.is_replacement() || self.are_apart(pointers.map(|it| it.value), bytes)?;
         if is_sure { Ok(()) } else { Err(BEYOND_TERMS) }
     }
 }

@@ -1,4 +1,4 @@
-//! Freeze in a proof. The target's choices are arbitrary, so it is traced first; the source then
+//! Freeze in a proof. The replacement's choices are arbitrary, so it is traced first; the source then
 //! makes choices of its own that are meant to match. Any legal choice is sound, however it was guessed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +10,7 @@ use super::terms::{Base, Kind, Sym, SymLane, Terms, Undefness};
 /// The most pairs of terms that are compared, for one lane, to guess the source's choices.
 const MAX_GUESSING: usize = 256;
 
-/// The target's freezes of one value.
+/// The replacement's freezes of one value.
 #[derive(Default)]
 struct Instances {
     /// What each gave, and when its operand was poison.
@@ -22,9 +22,9 @@ struct Instances {
 #[derive(Default)]
 pub(super) struct Freezes {
     by_value: FxHashMap<Sym, Instances>,
-    /// The inputs whose bits stand for a choice of the target.
+    /// The inputs whose bits stand for a choice of the replacement.
     spoken_for: FxHashSet<u32>,
-    /// What the target's freezes of plain poison and undef gave, in order.
+    /// What the replacement's freezes of plain poison and undef gave, in order.
     arbitrary: Vec<Sym>,
     /// For each lane of each freeze in the source: its choice, where it has a free one.
     choices: Vec<Option<Sym>>,
@@ -44,7 +44,7 @@ impl Freezes {
         (self.met, self.is_guessed) = (0, false);
     }
 
-    pub(super) fn in_target(&mut self, terms: &mut Terms, lane: SymLane) -> Sym {
+    pub(super) fn in_replacement(&mut self, terms: &mut Terms, lane: SymLane) -> Sym {
         if lane.poison == Sym::NEVER && lane.value.is_fixed() {
             return lane.value;
         }
@@ -120,13 +120,13 @@ impl Freezes {
         self.choices[ordinal].unwrap_or(Sym::small(0, width))
     }
 
-    /// Replaces the source's free choices by guesses from the target's lanes, for a second trace.
+    /// Replaces the source's free choices by guesses from the replacement's lanes, for a second trace.
     /// Returns whether there are any.
     pub(super) fn guess(
         &mut self,
         terms: &mut Terms,
         source: &[SymLane],
-        target: &[SymLane],
+        replacement: &[SymLane],
     ) -> bool {
         if self.choices.iter().all(Option::is_none) {
             return false;
@@ -137,7 +137,7 @@ impl Freezes {
             *choice = theirs.copied().unwrap_or(Sym::small(0, choice.width()));
         }
         for (ours, theirs) in
-            source.iter().zip(target).filter(|(ours, _)| ours.poison != Sym::ALWAYS)
+            source.iter().zip(replacement).filter(|(ours, _)| ours.poison != Sym::ALWAYS)
         {
             let mut pending = vec![(ours.value, theirs.value)];
             for _ in 0..MAX_GUESSING {

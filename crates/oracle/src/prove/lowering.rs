@@ -15,11 +15,11 @@ use crate::scalar::{Operation, Scalar, ones, sign_bit};
 /// How deep terms are followed.
 const MAX_DEPTH: usize = 400;
 
-/// Whose undef is being lowered: a source may choose it, and a target must be right for all.
+/// Whose undef is being lowered: a source may choose it, and a replacement must be right for all.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Chooser {
     Source,
-    Target,
+    Replacement,
 }
 
 pub(super) struct Lowering<'a> {
@@ -236,16 +236,16 @@ impl<'a> Lowering<'a> {
             // It is the value, unless that is poison.
             (Kind::Frozen, &[value, _, poison]) => {
                 let operands = [
-                    self.lower(poison, Chooser::Target)?,
+                    self.lower(poison, Chooser::Replacement)?,
                     ABSENT,
-                    self.lower(value, Chooser::Target)?,
+                    self.lower(value, Chooser::Replacement)?,
                 ];
                 let any =
                     if operands[0] == ABSENT { return Some(operands[2]) } else { self.any(sym) };
                 self.push(Step::Select([operands[0], any, operands[2]]), width)
             }
             _ if sym.width() == 0 && self.causes.is_assumed_false(sym) => ABSENT,
-            _ if sym.is_fixed() || chooser == Chooser::Target => self.any(sym),
+            _ if sym.is_fixed() || chooser == Chooser::Replacement => self.any(sym),
             // It excuses nothing that the source may not choose.
             _ => return (sym.width() == 0).then_some(ABSENT),
         })

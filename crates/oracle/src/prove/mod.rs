@@ -1,7 +1,7 @@
 //! The prover: a symbolic run of both functions for each path, and a comparison of their lanes.
 //!
 //! A lane is a value and a condition under which it is poison. Values are normalised, so that moved
-//! bits and reordered arithmetic come out as the same term. A target's lane is right if its value is
+//! bits and reordered arithmetic come out as the same term. A replacement's lane is right if its value is
 //! the source's and its causes of poison are among the source's. Any other lane is
 //! [decided](crate::decide) by itself. The prover never refutes: it only proposes inputs.
 
@@ -49,14 +49,14 @@ pub(crate) struct Prover {
     storage: Storage<SymLane>,
     pub(crate) decider: Decider,
     source: Trace,
-    target: Trace,
+    replacement: Trace,
 }
 
 impl Prover {
     pub(crate) fn prove(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         options: Options,
     ) -> Result<(), Unproved> {
         if options.only_tests || source.uses(Uses::ORDERED | Uses::EXCEPTIONS | Uses::ROUNDING) {
@@ -68,7 +68,7 @@ impl Prover {
         let most_forks = if source.uses(Uses::LOOPS) { 0 } else { MAX_FORKS };
         let (mut pending, mut forks) = (Vec::new(), 0);
         loop {
-            match (self.prove_path(source, target), self.space.fork.take()) {
+            match (self.prove_path(source, replacement), self.space.fork.take()) {
                 (Ok(()), _) => {
                     let Some(other) = pending.pop() else { return Ok(()) };
                     self.space.assumptions = other;
@@ -110,15 +110,19 @@ impl Prover {
         }
     }
 
-    fn prove_path(&mut self, source: Program<'_>, target: Program<'_>) -> Result<(), Unproved> {
+    fn prove_path(
+        &mut self,
+        source: Program<'_>,
+        replacement: Program<'_>,
+    ) -> Result<(), Unproved> {
         self.source.uses_undef = false;
-        let Err(unproved) = self.attempt(source, target, None) else { return Ok(()) };
+        let Err(unproved) = self.attempt(source, replacement, None) else { return Ok(()) };
         // Folding an operation on undef nearly always amounts to choosing zero or all ones for it.
         let is_proved = self.source.uses_undef
             && self.space.fork.is_none()
             && [0, u128::MAX]
                 .into_iter()
-                .any(|bits| self.attempt(source, target, Some(bits)).is_ok());
+                .any(|bits| self.attempt(source, replacement, Some(bits)).is_ok());
         if is_proved { Ok(()) } else { Err(unproved) }
     }
 
@@ -126,14 +130,14 @@ impl Prover {
     fn attempt(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         undef: Option<u128>,
     ) -> Result<(), Unproved> {
-        self.trace(source, Some(target), undef).ok_or_else(Unproved::default)?;
+        self.trace(source, Some(replacement), undef).ok_or_else(Unproved::default)?;
         let has_memory = source.uses(Uses::POINTERS);
         if self.source.undefined == Sym::ALWAYS {
             return Ok(());
-        } else if self.target.undefined == Sym::ALWAYS {
+        } else if self.replacement.undefined == Sym::ALWAYS {
             // The source may be undefined too, or no input take this path.
             self.space.causes.assume_false(&self.space.terms, self.source.undefined);
             let mut comparison = Comparison::new(&mut self.space, &self.source, &mut self.decider);
@@ -143,42 +147,42 @@ impl Prover {
             } else {
                 Err(Unproved { hints: comparison.hints, ..Unproved::default() })
             };
-        } else if self.source.calls != self.target.calls {
+        } else if self.source.calls != self.replacement.calls {
             return Err(Unproved::default());
-        } else if self.source.outputs == self.target.outputs
-            && self.target.undefined == Sym::NEVER
+        } else if self.source.outputs == self.replacement.outputs
+            && self.replacement.undefined == Sym::NEVER
             && !has_memory
         {
             return Ok(());
         }
         let space = &mut self.space;
-        if space.freezes.guess(&mut space.terms, &self.source.outputs, &self.target.outputs) {
+        if space.freezes.guess(&mut space.terms, &self.source.outputs, &self.replacement.outputs) {
             space
                 .trace(source, &mut self.storage, Side::Source(undef), &mut self.source)
                 .ok_or_else(Unproved::default)?;
             if self.source.undefined == Sym::ALWAYS {
                 return Ok(());
-            } else if self.source.calls != self.target.calls {
+            } else if self.source.calls != self.replacement.calls {
                 return Err(Unproved::default());
             }
         }
         space.causes.assume_false(&space.terms, self.source.undefined);
         if has_memory {
-            let effects = [&self.source.effects, &self.target.effects];
+            let effects = [&self.source.effects, &self.replacement.effects];
             for [ours, theirs] in space
                 .memory
                 .compare(&space.terms, &mut space.causes, effects)
                 .ok_or_else(Unproved::default)?
             {
                 self.source.outputs.push(ours);
-                self.target.outputs.push(theirs);
+                self.replacement.outputs.push(theirs);
             }
         }
 
         let mut comparison = Comparison::new(space, &self.source, &mut self.decider);
         comparison.may_be_pointers = source.may_give_out_pointers();
-        let is_defined = comparison.is_defined(self.target.undefined);
-        let pairs = self.source.outputs.iter().zip(&self.target.outputs).enumerate();
+        let is_defined = comparison.is_defined(self.replacement.undefined);
+        let pairs = self.source.outputs.iter().zip(&self.replacement.outputs).enumerate();
         let open: Vec<usize> = pairs
             .filter(|(_, (ours, theirs))| !comparison.refines(**ours, **theirs))
             .map(|(at, _)| at)
@@ -196,36 +200,38 @@ impl Prover {
         }
     }
 
-    /// Where a lane of the results comes from in the source and in the target.
+    /// Where a lane of the results comes from in the source and in the replacement.
     pub(crate) fn origins(
         &mut self,
         source: Program<'_>,
-        target: Option<Program<'_>>,
+        replacement: Option<Program<'_>>,
         lane: usize,
     ) -> [Option<Origin>; 2] {
         self.begin(source, Options::default());
-        let is_traced = !source.uses(Uses::LOOPS) && self.trace(source, target, None).is_some();
+        let is_traced =
+            !source.uses(Uses::LOOPS) && self.trace(source, replacement, None).is_some();
         if !is_traced
             || lane >= self.source.outputs.len()
-            || target.is_some() && lane >= self.target.outputs.len()
+            || replacement.is_some() && lane >= self.replacement.outputs.len()
         {
             return [None, None];
         }
         let describe = |trace: &Trace| {
             origin::describe(&self.space.terms, source.interface, trace.outputs[lane])
         };
-        let origins = [Some(describe(&self.source)), target.map(|_| describe(&self.target))];
+        let origins =
+            [Some(describe(&self.source)), replacement.map(|_| describe(&self.replacement))];
         // Descriptions are cut short, and must not make different values look alike.
         let [expected, actual] = origins.each_ref().map(|it| it.as_ref().map(Origin::to_string));
         let misleads = expected == actual
-            && self.source.outputs[lane].value != self.target.outputs[lane].value;
+            && self.source.outputs[lane].value != self.replacement.outputs[lane].value;
         if misleads { [None, None] } else { origins }
     }
 
     fn trace(
         &mut self,
         source: Program<'_>,
-        target: Option<Program<'_>>,
+        replacement: Option<Program<'_>>,
         undef: Option<u128>,
     ) -> Option<()> {
         let space = &mut self.space;
@@ -233,9 +239,14 @@ impl Prover {
         space.freezes.clear();
         space.copies.clear();
         space.copies.shrink_to(256);
-        space.causes.reset(source.work() + target.map_or(0, |it| it.work()));
-        if let Some(target) = target {
-            space.trace(target, &mut self.storage, Side::Target, &mut self.target)?;
+        space.causes.reset(source.work() + replacement.map_or(0, |it| it.work()));
+        if let Some(replacement) = replacement {
+            space.trace(
+                replacement,
+                &mut self.storage,
+                Side::Replacement,
+                &mut self.replacement,
+            )?;
         }
         space.trace(source, &mut self.storage, Side::Source(undef), &mut self.source)
     }

@@ -198,7 +198,7 @@ pub(super) enum Kind {
     BreaksGepFlag(Flags),
     /// The condition that a pointer is not so aligned, or for zero that it is null.
     BreaksPointerAttribute(u32),
-    /// `[value, serial]`: what a freeze chose. In the target, the condition that the value is poison follows.
+    /// `[value, serial]`: what a freeze chose. In the replacement, the condition that the value is poison follows.
     Frozen,
     /// `[serial]`: what a freeze in the source is free to choose.
     Choice,

@@ -39,7 +39,7 @@ impl Default for Trace {
 pub(super) enum Side {
     /// The source may settle the undef operands of its operations: to these bits, if there are any.
     Source(Option<u128>),
-    Target,
+    Replacement,
 }
 
 /// The state that the traces of one proof share.
@@ -49,7 +49,7 @@ pub(super) struct Workspace {
     pub(super) causes: Causes,
     pub(super) freezes: Freezes,
     pub(super) memory: Memory,
-    /// How often the source and the target have computed each float whose value is a choice.
+    /// How often the source and the replacement have computed each float whose value is a choice.
     pub(super) copies: FxHashMap<Sym, [u32; 2]>,
     /// For each parameter: how its lanes can vary, or `None` if they cannot even be poison.
     pub(super) params: Vec<Option<Undefness>>,
@@ -128,7 +128,7 @@ impl Tracer<'_> {
         let seen = outputs.len();
         walker.results(self, &mut outputs)?;
         // A callee need not return, so what is undefined after it excuses nothing before it.
-        if !self.is_target() && before_calls.is_some_and(|it| it != self.trace.undefined) {
+        if !self.is_replacement() && before_calls.is_some_and(|it| it != self.trace.undefined) {
             return Err(BEYOND_TERMS);
         }
         outputs.rotate_left(seen);
@@ -175,8 +175,8 @@ impl Tracer<'_> {
             .fold(Sym::NEVER, |all, condition| self.space.terms.either(all, condition))
     }
 
-    pub(super) fn is_target(&self) -> bool {
-        self.side == Side::Target
+    pub(super) fn is_replacement(&self) -> bool {
+        self.side == Side::Replacement
     }
 
     /// Makes the function undefined where this condition holds.

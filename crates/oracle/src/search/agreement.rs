@@ -46,13 +46,13 @@ fn check(function: &Function, rounds: usize) -> usize {
                 limit: program.work() + tester.extra_steps,
                 pace: tester.pace,
             };
-            (as_source, as_source.and_then(|()| tester.target.run(program, config)))
+            (as_source, as_source.and_then(|()| tester.replacement.run(program, config)))
         });
         let [fast, slow] = &testers;
         assert_eq!((outcomes[0], &fast.input), (outcomes[1], &slow.input), "{function}");
         let runs = [
             (outcomes[0].0, &fast.source, &slow.source),
-            (outcomes[0].1, &fast.target, &slow.target),
+            (outcomes[0].1, &fast.replacement, &slow.replacement),
         ];
         for (_, ours, theirs) in runs.into_iter().filter(|it| it.0.is_ok()) {
             assert_eq!(seen(ours), seen(theirs), "{function}\n{:?}", fast.input);

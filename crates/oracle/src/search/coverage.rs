@@ -1,4 +1,4 @@
-//! What a search has really compared: the lanes, the blocks of the target, and the sides of choices.
+//! What a search has really compared: the lanes, the blocks of the replacement, and the sides of choices.
 
 use std::collections::BTreeMap;
 
@@ -46,9 +46,9 @@ pub(crate) struct Coverage {
     results: Vec<LaneStatus>,
     /// For the arguments of calls, and for each object.
     others: FxHashMap<Site, Vec<LaneStatus>>,
-    /// For each block of the target and its callees, whether it has run.
+    /// For each block of the replacement and its callees, whether it has run.
     blocks: Vec<bool>,
-    /// For the source and for the target, whether each comparison or `select` was seen false, and true.
+    /// For the source and for the replacement, whether each comparison or `select` was seen false, and true.
     sides: [BTreeMap<Place, [bool; 2]>; 2],
 }
 
@@ -96,8 +96,8 @@ impl Coverage {
         self.blocks.iter_mut().zip(visits).for_each(|(has_run, &count)| *has_run |= count > 0);
     }
 
-    /// Notes the choices in a record of the source, or of the target.
-    pub(super) fn note_sides(&mut self, root: &Function, record: &Record, is_target: bool) {
+    /// Notes the choices in a record of the source, or of the replacement.
+    pub(super) fn note_sides(&mut self, root: &Function, record: &Record, is_replacement: bool) {
         let functions = with_callees(root);
         for event in record.events().filter(|&it| !record.operands(it).is_empty()) {
             let place = record.place(event);
@@ -106,22 +106,25 @@ impl Coverage {
             if chooses(node)
                 && !(is_select && functions[place.function].constant(node.operands[0]).is_some())
             {
-                let sides = self.sides[usize::from(is_target)].entry(place).or_default();
+                let sides = self.sides[usize::from(is_replacement)].entry(place).or_default();
                 let condition = if is_select { record.operands(event)[0] } else { event };
                 record.lanes(condition).iter().for_each(|&bit| sides[bit as usize & 1] = true);
             }
         }
     }
 
-    /// The choices of the source, or of the target, that were only seen to go one way.
-    pub(super) fn one_sided(&self, is_target: bool) -> impl Iterator<Item = Place> {
-        self.sides[usize::from(is_target)].iter().filter(|it| it.1[0] != it.1[1]).map(|it| *it.0)
+    /// The choices of the source, or of the replacement, that were only seen to go one way.
+    pub(super) fn one_sided(&self, is_replacement: bool) -> impl Iterator<Item = Place> {
+        self.sides[usize::from(is_replacement)]
+            .iter()
+            .filter(|it| it.1[0] != it.1[1])
+            .map(|it| *it.0)
     }
 
-    /// What of the target and its callees no input has reached.
-    pub(super) fn gaps(&self, target: &Function, counts_selects: bool) -> Vec<Gap> {
+    /// What of the replacement and its callees no input has reached.
+    pub(super) fn gaps(&self, replacement: &Function, counts_selects: bool) -> Vec<Gap> {
         let (functions, mut has_run, mut missed) =
-            (with_callees(target), &self.blocks[..], Vec::new());
+            (with_callees(replacement), &self.blocks[..], Vec::new());
         for (number, function) in functions.iter().enumerate() {
             let own = has_run.split_off(..function.blocks.len()).unwrap_or_default();
             // The block that calls it is named, if it never was.
@@ -149,15 +152,16 @@ impl Coverage {
 }
 
 /// The labels of the blocks that have not run, but for those that no input should lead to.
-fn missed_blocks<'a>(target: &'a Function, has_run: &[bool]) -> Vec<&'a str> {
-    let mut is_reachable = vec![false; target.blocks.len()];
+fn missed_blocks<'a>(replacement: &'a Function, has_run: &[bool]) -> Vec<&'a str> {
+    let mut is_reachable = vec![false; replacement.blocks.len()];
     let mut missed = Vec::new();
-    for (index, block) in target.blocks.iter().enumerate() {
+    for (index, block) in replacement.blocks.iter().enumerate() {
         if index > 0 && !is_reachable[index] || block.exit == Exit::Unreachable {
             continue;
         }
         missed.extend((has_run.get(index) != Some(&true)).then_some(&*block.label));
-        let constant = block.exit.condition().and_then(|it| target.constant(it)?.lane(0).bits());
+        let constant =
+            block.exit.condition().and_then(|it| replacement.constant(it)?.lane(0).bits());
         match (&block.exit, constant) {
             (Exit::Branch { taken, otherwise, .. }, Some(bit)) => {
                 is_reachable[if bit == 1 { taken } else { otherwise }.0] = true

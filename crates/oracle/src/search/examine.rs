@@ -12,11 +12,11 @@ use crate::interpret::{
 use crate::program::{Program, Uses};
 use crate::walk::{Stop, Trap};
 
-/// A target runs on for ever if it takes this many times the steps of its source, and of one pass
+/// A replacement runs on for ever if it takes this many times the steps of its source, and of one pass
 /// over itself, and this many more.
 pub(crate) const ENDLESS: (usize, usize) = (64, 1 << 20);
 
-/// What is wrong with a run of the target.
+/// What is wrong with a run of the replacement.
 #[derive(Clone, Copy)]
 pub(crate) enum Fault {
     Lane(Unexplained),
@@ -48,17 +48,17 @@ pub(super) enum Attempt {
 }
 
 impl Tester {
-    /// Where the source branches on a frozen value, the target must fail whichever way that goes.
+    /// Where the source branches on a frozen value, the replacement must fail whichever way that goes.
     pub(super) fn examine(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         seed: u64,
         contents: Contents,
     ) -> Attempt {
         self.source.lanes.turns = Some(Vec::new());
         let attempt = loop {
-            let attempt = self.examine_path([source, target], seed, contents);
+            let attempt = self.examine_path([source, replacement], seed, contents);
             let turns = self.source.lanes.turns.get_or_insert_default();
             // Each path has memory of its own, so a fault must not depend on which.
             let fault = match attempt {
@@ -82,26 +82,27 @@ impl Tester {
 
     fn examine_path(
         &mut self,
-        [source, target]: [Program<'_>; 2],
+        [source, replacement]: [Program<'_>; 2],
         seed: u64,
         contents: Contents,
     ) -> Attempt {
         let has = |it: Program<'_>, flag| it.function.attributes().flags.contains(flag);
-        let adds = |flag| has(target, flag) && !has(source, flag);
+        let adds = |flag| has(replacement, flag) && !has(source, flag);
         let ended = self.close_and_run(source, contents);
         let is_speculated = matches!(ended, Err(Stop::Undefined(_)))
             && adds(FunctionFlags::SPECULATABLE)
             && !source.uses(Uses::POINTERS);
         if let Some(stop) = ended.err().filter(|_| !is_speculated) {
-            if stop == Stop::TooLong && promises_progress(target) && !promises_progress(source) {
+            if stop == Stop::TooLong && promises_progress(replacement) && !promises_progress(source)
+            {
                 self.note(Gap::Progress);
             }
             return Attempt::Skipped(stop);
         }
         let spins = self.source.outputs.end == End::Spins;
         let limit = match spins {
-            true => self.source.steps + target.work(),
-            false => ENDLESS.0 * (self.source.steps + target.work()) + ENDLESS.1,
+            true => self.source.steps + replacement.work(),
+            false => ENDLESS.0 * (self.source.steps + replacement.work()) + ENDLESS.1,
         };
         let config = RunConfig {
             input: &self.input,
@@ -111,14 +112,14 @@ impl Tester {
             limit,
             pace: self.pace,
         };
-        let outcome = self.target.run(target, config);
-        self.spent += self.target.steps;
+        let outcome = self.replacement.run(replacement, config);
+        self.spent += self.replacement.steps;
         if let Some(baseline) = &mut self.baseline
-            && baseline.excuse((target, &mut self.target), config, outcome)
+            && baseline.excuse((replacement, &mut self.replacement), config, outcome)
         {
             return Attempt::Passed;
         }
-        let [ours, theirs] = [&self.source.outputs, &self.target.outputs];
+        let [ours, theirs] = [&self.source.outputs, &self.replacement.outputs];
         match outcome {
             Err(Stop::Undefined(_)) if is_speculated => {
                 return Attempt::Failed(Fault::Trap(Trap::Speculated));
@@ -180,8 +181,13 @@ impl Tester {
         let share = if has_turned { 0 } else { self.freeze_budget / 4 };
         let mut left = share;
         let config = RunConfig::of_source(source, &self.input, self.extra_steps, self.pace);
-        let found =
-            unexplained(&mut self.source, source, config, &self.target.outputs.cells, &mut left);
+        let found = unexplained(
+            &mut self.source,
+            source,
+            config,
+            &self.replacement.outputs.cells,
+            &mut left,
+        );
         self.freeze_budget -= share - left;
         if repeats_loads {
             self.note(Gap::RepeatedAtomicLoad);
@@ -189,7 +195,7 @@ impl Tester {
         match found {
             Some(found) => Attempt::Failed(Fault::Lane(found)),
             None if raises_others => Attempt::Failed(Fault::Exceptions(allowed)),
-            None if self.target.outputs.calls.has_extra => Attempt::Skipped(DIFFERENT_CALLS),
+            None if self.replacement.outputs.calls.has_extra => Attempt::Skipped(DIFFERENT_CALLS),
             None => Attempt::Passed,
         }
     }

@@ -1,4 +1,4 @@
-//! Decides whether some behaviour of the source explains what a target gave out.
+//! Decides whether some behaviour of the source explains what a replacement gave out.
 
 use crate::interpret::{Cell, Flaw, Interpreter, RunConfig, flaw};
 use crate::known::Known;
@@ -65,7 +65,7 @@ struct FreezeSearch<'a> {
 impl FreezeSearch<'_> {
     /// The conflict if every choice fails; `None` if one works or the budget runs out.
     fn refute(&mut self, open: &[Known]) -> Option<Unexplained> {
-        // Compilers mostly freeze to zero, and so does the target's first run.
+        // Compilers mostly freeze to zero, and so does the replacement's first run.
         self.interpreter.lanes.pins = vec![Known::exactly(0); open.len()];
         if self.is_possible()? {
             return None;
@@ -122,7 +122,7 @@ impl FreezeSearch<'_> {
         pin.bits = if value == Some(true) { pin.bits | bit } else { pin.bits & !bit };
     }
 
-    /// Whether the pins leave room for the target's lanes; `None` once the budget is spent.
+    /// Whether the pins leave room for the replacement's lanes; `None` once the budget is spent.
     fn is_possible(&mut self) -> Option<bool> {
         *self.budget = self.budget.checked_sub(self.interpreter.steps)?;
         let outcome = self.interpreter.run(self.source, self.config);

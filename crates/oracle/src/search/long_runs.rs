@@ -20,10 +20,10 @@ pub(crate) struct LongRun {
 }
 
 impl LongRun {
-    /// Those that a source is worth. They are costly, so a target in IR must give a reason for most.
+    /// Those that a source is worth. They are costly, so a replacement in IR must give a reason for most.
     pub(crate) fn all(
         source: Program<'_>,
-        target: Option<&Function>,
+        replacement: Option<&Function>,
         options: Options,
     ) -> Vec<Self> {
         if !source.uses(Uses::LOOPS) || options.effort == Effort::Quick {
@@ -32,12 +32,12 @@ impl LongRun {
         let is_brisk = options.effort == Effort::Brisk;
         let old = narrow_values(source.function);
         let new = Vec::from_iter(
-            target.iter().flat_map(|it| narrow_values(it)).filter(|it| !old.contains(it)),
+            replacement.iter().flat_map(|it| narrow_values(it)).filter(|it| !old.contains(it)),
         );
         let wants_all = options.effort == Effort::Exhaustive || options.seed != 0;
         let mut runs = Vec::new();
         for power in [8, 16] {
-            let is_usual = match target {
+            let is_usual = match replacement {
                 None => power == 8 || !is_brisk,
                 Some(_) => power == 8 && !is_brisk,
             };

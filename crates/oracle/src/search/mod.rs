@@ -71,7 +71,7 @@ pub(crate) fn skip_reason(stop: Stop) -> String {
 pub(crate) struct Tester {
     pub(crate) sampler: Sampler,
     pub(crate) source: Interpreter,
-    pub(crate) target: Interpreter,
+    pub(crate) replacement: Interpreter,
     pub(crate) input: Input,
     /// What a search of its source tries first.
     pub(crate) witness: Option<Arc<Witness>>,
@@ -92,8 +92,8 @@ pub(crate) struct Tester {
 }
 
 impl Tester {
-    pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<Program<'_>>) {
-        self.sampler.prepare(source, target.map(|it| it.function));
+    pub(crate) fn prepare(&mut self, source: Program<'_>, replacement: Option<Program<'_>>) {
+        self.sampler.prepare(source, replacement.map(|it| it.function));
         self.last_good.clear();
         self.gaps.clear();
         (self.spent, self.extra_steps, self.has_finished) = (0, footprint::FIRST_STEPS, false);
@@ -108,18 +108,23 @@ impl Tester {
     fn replay(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         input: Input,
         seed: u64,
     ) -> Option<Fault> {
         (self.input, self.freeze_budget) = (input, 1 << 20);
-        self.confirm(source, target, seed)
+        self.confirm(source, replacement, seed)
     }
 
     /// The fault that the definition finds on the present input. Every finding comes from here.
-    fn confirm(&mut self, source: Program<'_>, target: Program<'_>, seed: u64) -> Option<Fault> {
+    fn confirm(
+        &mut self,
+        source: Program<'_>,
+        replacement: Program<'_>,
+        seed: u64,
+    ) -> Option<Fault> {
         let pace = std::mem::replace(&mut self.pace, Pace::Definition);
-        let attempt = self.examine(source, target, seed, Contents::Zero);
+        let attempt = self.examine(source, replacement, seed, Contents::Zero);
         self.pace = pace;
         if let Attempt::Failed(fault) = attempt { Some(fault) } else { None }
     }

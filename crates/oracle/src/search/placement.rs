@@ -19,11 +19,11 @@ pub(super) const OWN_OBJECT: PointerFlags = PointerFlags::NOALIAS
     .union(PointerFlags::SRET);
 
 impl Sampler {
-    /// Lists trip counts on both sides of the edges of the target's loops, with long ones first.
-    pub(super) fn choose_trip_counts(&mut self, target: Option<&Function>) {
+    /// Lists trip counts on both sides of the edges of the replacement's loops, with long ones first.
+    pub(super) fn choose_trip_counts(&mut self, replacement: Option<&Function>) {
         // A vector loop's step is a constant that it adds, divides or masks by, or compares with.
         let mut steps = Vec::new();
-        for (function, node) in target
+        for (function, node) in replacement
             .filter(|it| it.has_loop())
             .into_iter()
             .flat_map(|it| it.nodes.iter().map(move |node| (it, node)))

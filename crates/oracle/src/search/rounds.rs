@@ -63,7 +63,7 @@ struct Progress {
     passed: usize,
     /// Whether the source has returned on some input that passed.
     has_returned: bool,
-    /// Whether the last input passed with a record of the source, and of the target, so that it can be steered.
+    /// Whether the last input passed with a record of the source, and of the replacement, so that it can be steered.
     recorded: [bool; 2],
     /// The most telling reason why an input showed nothing.
     skipped: Option<Stop>,
@@ -77,21 +77,21 @@ impl Tester {
     pub(crate) fn search(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         unproved: &Unproved,
         options: Options,
     ) -> Finding {
         if let Some(witness) = self.witness.clone().filter(|it| it.source == *source.function) {
-            self.prepare(source, Some(target));
+            self.prepare(source, Some(replacement));
             self.extra_steps = MAX_STEPS;
-            if let Some(fault) = self.replay(source, target, witness.input.clone(), 0) {
+            if let Some(fault) = self.replay(source, replacement, witness.input.clone(), 0) {
                 return Finding::Fault(fault);
             }
         }
-        self.prepare(source, Some(target));
-        let pair = [source, target];
+        self.prepare(source, Some(replacement));
+        let pair = [source, replacement];
         let mut progress = Progress {
-            vector_input: VectorInput::new(source, target.function),
+            vector_input: VectorInput::new(source, replacement.function),
             ..Progress::default()
         };
         let found = self
@@ -102,7 +102,7 @@ impl Tester {
         }
 
         if let Some((input, seed)) = progress.last_resort
-            && let Some(fault) = self.replay(source, target, input, seed)
+            && let Some(fault) = self.replay(source, replacement, input, seed)
         {
             return Finding::Fault(fault);
         }
@@ -117,8 +117,9 @@ impl Tester {
                 Finding::Inconclusive(NOT_COMPARED.into())
             }
             skipped => {
-                let mut gaps =
-                    progress.coverage.gaps(target.function, options.effort >= Effort::Thorough);
+                let mut gaps = progress
+                    .coverage
+                    .gaps(replacement.function, options.effort >= Effort::Thorough);
                 let stop = skipped.filter(|_| !progress.has_returned);
                 gaps.extend(stop.map(|it| Gap::NoReturn(skip_reason(it))));
                 gaps.append(&mut self.gaps);
@@ -131,13 +132,13 @@ impl Tester {
     /// adds rounds, so that it confirms what a lesser one has found.
     fn play_rounds(
         &mut self,
-        pair @ [source, target]: [Program<'_>; 2],
+        pair @ [source, replacement]: [Program<'_>; 2],
         hints: &[Hint],
         options: Options,
         progress: &mut Progress,
     ) -> Option<Finding> {
         let (work, is_thorough) =
-            (source.work() + target.work(), options.effort >= Effort::Thorough);
+            (source.work() + replacement.work(), options.effort >= Effort::Thorough);
         let (budget, least, most) = match options.effort {
             Effort::Quick => {
                 (1 << 9, if source.uses(Uses::POINTERS | Uses::BLOCKS) { 12 } else { 3 }, 12)
@@ -165,7 +166,7 @@ impl Tester {
                 return Some(finding);
             } else if round >= least && self.spent > budget {
                 let has_gaps = progress.passed == 0
-                    || !progress.coverage.gaps(target.function, is_thorough).is_empty();
+                    || !progress.coverage.gaps(replacement.function, is_thorough).is_empty();
                 if !has_gaps || self.spent > coverage_budget {
                     break;
                 }
@@ -174,7 +175,7 @@ impl Tester {
                 matches!(plans.peek(), Some((_, Plan::Steered))) && self.sampler.sees_arithmetic();
             let records_source = self.sampler.rng.bool();
             self.source.record.is_on = is_steered && records_source;
-            self.target.record.is_on = is_steered && !records_source;
+            self.replacement.record.is_on = is_steered && !records_source;
             if let Some(finding) = self.play(pair, plan, options, progress) {
                 return Some(finding);
             }
@@ -213,7 +214,7 @@ impl Tester {
     /// Tries the inputs that no draw is likely to give: hard operands, overlaps, sparse data and long loops.
     fn probe(
         &mut self,
-        pair @ [source, target]: [Program<'_>; 2],
+        pair @ [source, replacement]: [Program<'_>; 2],
         options: Options,
         progress: &mut Progress,
     ) -> Option<Finding> {
@@ -223,7 +224,8 @@ impl Tester {
         let hard = HardCase::all(source.function).into_iter().map(Plan::Hard).collect();
         let overlaps = progress.vector_input.overlaps(source, self).into_iter().map(Plan::Varied);
         let sparse = progress.vector_input.sparse_data(source, self).into_iter().map(Plan::Varied);
-        let long = LongRun::all(source, Some(target.function), options).into_iter().map(Plan::Long);
+        let long =
+            LongRun::all(source, Some(replacement.function), options).into_iter().map(Plan::Long);
         let share = loop_budget(options.effort) / 5;
         let kinds: [(Vec<_>, _); 4] = [
             (hard, share),
@@ -244,7 +246,7 @@ impl Tester {
     /// Plays one round, and shrinks what it finds.
     fn play(
         &mut self,
-        pair @ [source, target]: [Program<'_>; 2],
+        pair @ [source, replacement]: [Program<'_>; 2],
         plan: Plan<'_>,
         options: Options,
         progress: &mut Progress,
@@ -260,11 +262,11 @@ impl Tester {
             (self.sampler.long_run, self.extra_steps) = (Some(run), MAX_STEPS);
         }
         let fault = self.try_plan(pair, plan, (seed, attempts), options, progress);
-        (self.source.record.is_on, self.target.record.is_on) = (false, false);
+        (self.source.record.is_on, self.replacement.record.is_on) = (false, false);
         if self.sampler.long_run.take().is_some() && fault.is_none() {
             self.extra_steps = usual_steps;
         }
-        let Some(fault) = self.shrink(source, target, seed, fault?) else {
+        let Some(fault) = self.shrink(source, replacement, seed, fault?) else {
             return Some(Finding::Inconclusive(NOT_CONFIRMED.into()));
         };
         if !self.input.contents().any(|(_, lane)| lane == Lane::Poison) {
@@ -277,7 +279,7 @@ impl Tester {
     /// Plays one round. An input that is skipped is worth another attempt.
     fn try_plan(
         &mut self,
-        [source, target]: [Program<'_>; 2],
+        [source, replacement]: [Program<'_>; 2],
         mut plan: Plan<'_>,
         (seed, attempts): (u64, u32),
         options: Options,
@@ -300,10 +302,13 @@ impl Tester {
         for attempt in 0..attempts {
             match plan {
                 Plan::Steered if attempt == 0 => {
-                    let is_target = progress.recorded[1];
-                    let run =
-                        if is_target { (target, &self.target) } else { (source, &self.source) };
-                    let one_sided = Vec::from_iter(progress.coverage.one_sided(is_target));
+                    let is_replacement = progress.recorded[1];
+                    let run = if is_replacement {
+                        (replacement, &self.replacement)
+                    } else {
+                        (source, &self.source)
+                    };
+                    let one_sided = Vec::from_iter(progress.coverage.one_sided(is_replacement));
                     let place =
                         self.sampler.rng.choice(one_sided).filter(|_| self.sampler.rng.u8(..4) > 0);
                     steer(
@@ -336,7 +341,7 @@ impl Tester {
                 _ => {}
             }
 
-            match self.examine(source, target, seed, Contents::Drawn) {
+            match self.examine(source, replacement, seed, Contents::Drawn) {
                 Attempt::Failed(fault) => {
                     progress.recorded = [false; 2];
                     return Some(fault);
@@ -356,20 +361,21 @@ impl Tester {
         }
         progress.drawn += usize::from(is_fresh);
         progress.poisoned += usize::from(matches!(plan, Plan::Poisoned));
-        progress.recorded = [&self.source, &self.target].map(|it| has_passed && it.record.is_on);
+        progress.recorded =
+            [&self.source, &self.replacement].map(|it| has_passed && it.record.is_on);
         for (side, (program, run)) in
-            [(source, &self.source), (target, &self.target)].into_iter().enumerate()
+            [(source, &self.source), (replacement, &self.replacement)].into_iter().enumerate()
         {
             if progress.recorded[side] {
                 progress.coverage.note_sides(program.function, &run.record, side == 1);
             }
         }
         if has_passed {
-            progress.coverage.note_visits(&self.target.visits);
+            progress.coverage.note_visits(&self.replacement.visits);
             if source.uses(Uses::MAY_BE_OPAQUE) {
                 progress.coverage.note(
                     &self.source.outputs,
-                    &self.target.outputs.cells,
+                    &self.replacement.outputs.cells,
                     source.interface.grains_per_byte(),
                 );
             }

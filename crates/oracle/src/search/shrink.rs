@@ -17,11 +17,11 @@ impl Tester {
     pub(super) fn shrink(
         &mut self,
         source: Program<'_>,
-        target: Program<'_>,
+        replacement: Program<'_>,
         seed: u64,
         found: Fault,
     ) -> Option<Fault> {
-        let work = self.source.steps + self.target.steps;
+        let work = self.source.steps + self.replacement.steps;
         let freeze_budget = if matches!(found, Fault::Lane(it) if it.is_joint) {
             (1 << 15).max(64 * work)
         } else {
@@ -55,7 +55,7 @@ impl Tester {
             positions.iter().filter(changes).for_each(|&it| self.input.lanes[it] = lane);
             let before = self.spent;
             self.freeze_budget = freeze_budget;
-            let is_kept = matches!(self.examine(source, target, seed, Contents::Zero), Attempt::Failed(it) if it.flaw() == found.flaw());
+            let is_kept = matches!(self.examine(source, replacement, seed, Contents::Zero), Attempt::Failed(it) if it.flaw() == found.flaw());
             steps = steps.saturating_sub((self.spent - before) / 2 + freeze_budget / 64 + 1);
             if is_kept {
                 best.clone_from(&self.input);
@@ -110,6 +110,6 @@ impl Tester {
 
         self.input = best;
         self.freeze_budget = freeze_budget;
-        self.confirm(source, target, seed)
+        self.confirm(source, replacement, seed)
     }
 }

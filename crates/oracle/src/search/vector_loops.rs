@@ -24,7 +24,7 @@ pub(super) enum Variation {
     Data(Style),
 }
 
-/// The input that went furthest into the target's vector loops, for the fewest steps.
+/// The input that went furthest into the replacement's vector loops, for the fewest steps.
 #[derive(Default)]
 pub(super) struct VectorInput {
     /// The blocks that store vectors or compute with them, if a source without any has a loop.
@@ -35,21 +35,22 @@ pub(super) struct VectorInput {
 }
 
 impl VectorInput {
-    pub(super) fn new(source: Program<'_>, target: &Function) -> Self {
+    pub(super) fn new(source: Program<'_>, replacement: &Function) -> Self {
         let is_wanted = source.uses(Uses::LOOPS)
             && source.uses(Uses::POINTERS)
             && !source.layout.uses.contains(Uses::LICENCE);
         let has_vectors = |&block: &usize| {
-            let nodes = &target.nodes[target.blocks[block].nodes.clone()];
+            let nodes = &replacement.nodes[replacement.blocks[block].nodes.clone()];
             nodes.iter().any(|it| it.ty.is_vector() && it.op.is_instruction())
         };
-        let blocks = (0..target.blocks.len()).filter(|_| is_wanted).filter(has_vectors).collect();
+        let blocks =
+            (0..replacement.blocks.len()).filter(|_| is_wanted).filter(has_vectors).collect();
         Self { blocks, ..Self::default() }
     }
 
     /// Considers the input that has just passed.
     pub(super) fn consider(&mut self, tester: &Tester) {
-        let depth = self.blocks.iter().map(|&it| tester.target.visits[it].min(2)).sum();
+        let depth = self.blocks.iter().map(|&it| tester.replacement.visits[it].min(2)).sum();
         let steps = tester.source.steps;
         let is_better = depth > self.depth || depth == self.depth && steps < self.steps;
         if is_better

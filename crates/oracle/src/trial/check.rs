@@ -80,7 +80,7 @@ impl Oracle {
         };
         tester.source.run(source, config).map_err(skip_reason)?;
 
-        let actual = &mut tester.target.outputs.cells;
+        let actual = &mut tester.replacement.outputs.cells;
         read_outputs(source, &trial.regions, observed, &tester.source.outputs, actual)
             .ok_or_else(misfit)?;
         if self.options.calls_quiet_nans {

@@ -78,7 +78,7 @@ impl FixedPoint {
         if self.intrinsic.is(Traits::SATURATES) {
             return apply(domain, cast(CastOp::Trunc, wide, width), clamped, absent);
         }
-        // One that does not fit is undefined, but LLVM speculates products, so a target gets poison.
+        // One that does not fit is undefined, but LLVM speculates products, so a replacement gets poison.
         let fits = if is_signed { Flags::NSW } else { Flags::NUW };
         let narrow =
             apply(domain, cast(CastOp::Trunc, wide, width).with_flags(fits), result, absent)?;

@@ -261,7 +261,7 @@ impl<'a, D: Domain> Walker<'a, D> {
     fn successor(&mut self, domain: &mut D, exit: &Exit) -> Step<BlockId> {
         let lane = |value: Value| self.lanes[self.frame.start(value)];
         match exit {
-            Exit::Jump(target) => Ok(*target),
+            Exit::Jump(replacement) => Ok(*replacement),
             &Exit::Branch { condition, taken, otherwise } => {
                 Ok(if domain.decide(lane(condition))? { taken } else { otherwise })
             }
@@ -287,10 +287,10 @@ impl<'a, D: Domain> Walker<'a, D> {
         is_defined.noundef = true;
         let selector = domain.promised(selector, &is_defined, element).map_err(|_| Trap::Branch)?;
         let equals = Scalar::new(Operation::Compare(Predicate::Eq), element.bits(), 1);
-        for &(case, target) in cases {
+        for &(case, replacement) in cases {
             let is_it = Self::with_constant(domain, equals, selector, case)?;
             if domain.decide(is_it)? {
-                return Ok(Some(target));
+                return Ok(Some(replacement));
             }
         }
         Ok(None)

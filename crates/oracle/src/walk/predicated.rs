@@ -186,7 +186,7 @@ impl<D: Domain> Walker<'_, D> {
     }
 
     /// `get.vector.length`. A machine may share the lanes out evenly over the iterations that are
-    /// left, and a target here does so for the last two if the count is odd.
+    /// left, and a replacement here does so for the last two if the count is odd.
     pub(super) fn vector_length(&mut self, domain: &mut D, node: &Node) -> Step<D::Lane> {
         let (count, most) = (domain.size(self.scalar(node, 0))?, self.immediate(node, 1));
         let (greatest, iterations) = (count.min(most), count.div_ceil(most).max(1));

@@ -79,7 +79,7 @@ fn a_block_that_no_input_reaches_is_named() {
     let hidden = "%m = mul i32 %n, %n | %c = icmp eq i32 %m, 2 | br i1 %c, label %never, label %x | never: | ret i32 1 | x: | ret i32 0";
     assert_eq!(
         reason("i32 (i32 noundef %n)", "ret i32 0", hidden),
-        "no input reached %never of the target"
+        "no input reached %never of the replacement"
     );
 }
 
@@ -134,12 +134,12 @@ fn overflow_is_reported_with_the_wrapped_result() {
 
 #[test]
 fn a_function_is_held_to_its_own_attributes() {
-    let signatures = |target| ["i8 (i8 %a, i8 %b)", target];
-    for (target, body) in
+    let signatures = |replacement| ["i8 (i8 %a, i8 %b)", replacement];
+    for (replacement, body) in
         [("i8 (i8 returned %a, i8 %b)", "ret i8 %b"), ("i8 (i8 %a, i8 %b) noreturn", "ret i8 %a")]
     {
         assert_eq!(
-            crate::rules::verdict(Default::default(), signatures(target), body, body),
+            crate::rules::verdict(Default::default(), signatures(replacement), body, body),
             NewUb
         );
     }
@@ -186,7 +186,7 @@ fn only_the_first_few_blocks_that_never_ran_are_named_and_no_dead_one() {
         )
     };
     for (blocks, more) in [(4, ""), (6, " and 2 more")] {
-        let expected = format!("no input reached %b0, %b1, %b2, %b3{more} of the target");
+        let expected = format!("no input reached %b0, %b1, %b2, %b3{more} of the replacement");
         assert_eq!(reason("i32 (i32 noundef %n)", "ret i32 0", &hidden(blocks)), expected);
     }
 }

@@ -227,32 +227,32 @@ fn check_family(
         known[at]
             .get_or_init(|| inputs.iter().map(|input| behaviours(&family[at], input)).collect())
     };
-    let holds = |source: usize, target: usize| {
-        all(source).iter().zip(all(target)).all(|(s, t)| refines(s, t))
+    let holds = |source: usize, replacement: usize| {
+        all(source).iter().zip(all(replacement)).all(|(s, t)| refines(s, t))
     };
 
     let mut oracle = Oracle::new(options);
-    for (source, target) in
+    for (source, replacement) in
         (0..FAMILY).flat_map(|s| (0..FAMILY).map(move |t| (s, t))).filter(|(s, t)| s != t)
     {
-        let (before, after) = (&family[source], &family[target]);
+        let (before, after) = (&family[source], &family[replacement]);
         match oracle.refines(before, after) {
             Judgement::Proved => {
-                prop_assert!(holds(source, target), "false proof:\n{before}\n{after}");
+                prop_assert!(holds(source, replacement), "false proof:\n{before}\n{after}");
                 tally.proved += 1;
             }
             Judgement::Refuted(found) => {
                 let at = inputs.iter().position(|it| *it == found.arguments).unwrap();
                 prop_assert!(
-                    !refines(&all(source)[at], &all(target)[at]),
+                    !refines(&all(source)[at], &all(replacement)[at]),
                     "false alarm:\n{before}\n{after}\n{found}"
                 );
                 tally.refuted += 1;
             }
-            Judgement::Tested(_) => tally.missed += usize::from(!holds(source, target)),
+            Judgement::Tested(_) => tally.missed += usize::from(!holds(source, replacement)),
             // Few inputs are defined, and none of them was tried.
             Judgement::Unsupported(reason) if reason.contains("undefined on every input") => {
-                tally.missed += usize::from(!holds(source, target));
+                tally.missed += usize::from(!holds(source, replacement));
             }
             Judgement::Unsupported(reason) => {
                 prop_assert!(false, "{reason}:\n{before}\n{after}")

@@ -165,10 +165,10 @@ fn a_reduction_heeds_the_attributes_on_subnormals() {
 #[test]
 fn a_lane_that_is_proved_on_one_path_must_still_be_compared_on_the_other() {
     let root = "call afn float @llvm.sqrt.f32(float 0x4700000000000000)";
-    let function = |path: usize, is_target: bool| {
-        let (same, other) = (root, if is_target { "fadd float 77.0, 0.0" } else { root });
+    let function = |path: usize, is_replacement: bool| {
+        let (same, other) = (root, if is_replacement { "fadd float 77.0, 0.0" } else { root });
         let [first, second] = if path == 0 { [same, other] } else { [other, same] };
-        let square = if is_target {
+        let square = if is_replacement {
             "%t = add i32 %a, 1 | %u = mul i32 %t, %a"
         } else {
             "%t = mul i32 %a, %a | %u = add i32 %t, %a"
@@ -302,13 +302,13 @@ fn flags_count_on_selects_phis_and_whole_functions() {
         ],
     );
     let (difference, sum) = ("%r = fsub float %a, %a", "%r = fadd float %a, 0.0");
-    for (attribute, source, target, verdict) in [
+    for (attribute, source, replacement, verdict) in [
         (r#""no-nans-fp-math"="true""#, difference, "ret float 0.0", Tested),
         (r#""no-nans-fp-math"="false""#, difference, "ret float 0.0", WrongValue),
         (r#""no-signed-zeros-fp-math"="true""#, sum, "ret float %a", Tested),
         (r#""no-infs-fp-math"="true""#, sum, "ret float %a", WrongValue),
     ] {
-        check(&format!("{signature} {attribute}"), &[(source, target, verdict)]);
+        check(&format!("{signature} {attribute}"), &[(source, replacement, verdict)]);
     }
 }
 

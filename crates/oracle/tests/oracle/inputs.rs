@@ -334,9 +334,9 @@ fn poison_is_tried_in_each_lane_unless_inputs_are_defined() {
     let lane = |at| format!("%e = extractelement <8 x i8> %a, i32 {at} | %r = and i8 %e, 0");
     let mut defined = Options::default();
     (defined.defined_inputs, defined.effort) = (true, Effort::Quick);
-    for target in [lane(0), lane(7), "%v = load i8, ptr %p | %r = and i8 %v, 0".into()] {
-        check(signature, &[(&plain, &looped(&target), MorePoison)]);
-        check_with(defined, signature, &[(&plain, &looped(&target), Tested)]);
+    for replacement in [lane(0), lane(7), "%v = load i8, ptr %p | %r = and i8 %v, 0".into()] {
+        check(signature, &[(&plain, &looped(&replacement), MorePoison)]);
+        check_with(defined, signature, &[(&plain, &looped(&replacement), Tested)]);
     }
     // Poison in any other lane hides this.
     let but_second = "%w = insertelement <256 x i8> %a, i8 0, i32 1 | %e = call i8 @llvm.vector.reduce.or.v256i8(<256 x i8> %w) | %r = and i8 %e, 0";
@@ -357,7 +357,7 @@ fn the_prover_points_a_quick_search_at_the_flaw() {
 }
 
 #[test]
-fn a_witness_shows_its_flaw_in_a_target_that_hides_it() {
+fn a_witness_shows_its_flaw_in_a_replacement_that_hides_it() {
     let function = |body: &str| function("i1 (i64 noundef %a)", body);
     let plain = function("%r = icmp eq i64 %a, 81985529216486895");
     let hashed = function(

@@ -9,8 +9,8 @@ use crate::function;
 
 /// For each modelled keyword, a pair whose verdict it changes. It stands between `«` and `»`.
 ///
-/// A line is a signature and a body, as [`function`] takes them. Alone, it is a target that adds the keyword
-/// to its source. Before `=>` and a target's body, it is a source that the keyword lets become that.
+/// A line is a signature and a body, as [`function`] takes them. Alone, it is a replacement that adds the keyword
+/// to its source. Before `=>` and a replacement's body, it is a source that the keyword lets become that.
 const PAIRS: &[(Position, &str)] = &[
     (
         Position::OnValue,
@@ -153,7 +153,7 @@ fn each_modelled_keyword_changes_a_verdict() {
     );
 }
 
-/// A source, and a target that adds a keyword to it.
+/// A source, and a replacement that adds a keyword to it.
 fn with_keyword(position: Position, word: &str) -> Option<String> {
     let (mut signature, mut body) = ("i8 (ptr %p)".to_owned(), "%r = load i8, ptr %p".to_owned());
     match position {

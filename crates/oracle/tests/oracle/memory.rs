@@ -59,9 +59,9 @@ fn only_what_the_source_touches_or_promises_exists() {
 }
 
 #[test]
-fn a_target_is_held_to_the_attributes_that_it_adds() {
+fn a_replacement_is_held_to_the_attributes_that_it_adds() {
     let store = "store i8 1, ptr %p";
-    for (target, expected) in [
+    for (replacement, expected) in [
         ("void (ptr readonly %p)", NewUb),
         ("void (ptr %p) memory(read)", NewUb),
         ("void (ptr dereferenceable(2) %p)", NewUb),
@@ -70,9 +70,9 @@ fn a_target_is_held_to_the_attributes_that_it_adds() {
         ("void (ptr nonnull writeonly dereferenceable(1) %p) memory(argmem: write)", Proved),
     ] {
         assert_eq!(
-            verdict(Default::default(), ["void (ptr %p)", target], store, store),
+            verdict(Default::default(), ["void (ptr %p)", replacement], store, store),
             expected,
-            "{target}"
+            "{replacement}"
         );
     }
 }

@@ -146,7 +146,7 @@ fn pointers_meet_at_the_offsets_that_the_source_uses() {
 }
 
 #[test]
-fn a_target_may_drop_what_its_source_promises_but_add_nothing_unchecked() {
+fn a_replacement_may_drop_what_its_source_promises_but_add_nothing_unchecked() {
     let identity = |result: &str, param: &str, rest: &str| {
         format!("{result} i8 (i8 {param} %x, ptr %p) {rest} {{ ret i8 %x }}")
     };

@@ -24,10 +24,10 @@ fn arithmetic_on_conditions_is_logic() {
 }
 
 #[test]
-fn a_choice_of_the_source_is_guessed_through_a_freeze_of_the_target() {
+fn a_choice_of_the_source_is_guessed_through_a_freeze_of_the_replacement() {
     let source = "%f = freeze i32 poison | %m = mul i32 %f, %a | %r = freeze i32 %m";
-    let target = "%m = mul i32 %b, %a | %r = freeze i32 %m";
-    check("i32 (i32 %a, i32 noundef %b)", &[(source, target, Proved)]);
+    let replacement = "%m = mul i32 %b, %a | %r = freeze i32 %m";
+    check("i32 (i32 %a, i32 noundef %b)", &[(source, replacement, Proved)]);
 }
 
 #[test]
@@ -251,7 +251,7 @@ fn any_arrangement_of_bits_has_one_form() {
 }
 
 #[test]
-fn a_freeze_is_matched_with_what_the_target_chose() {
+fn a_freeze_is_matched_with_what_the_replacement_chose() {
     let frozen = |rest: &str| format!("%f = freeze i32 poison | {rest}");
     check(
         "i32 (i32 noundef %a, i32 %b)",

@@ -83,8 +83,8 @@ fn a_note_names_what_was_never_reached_in_a_callee() {
                 }";
     assert_eq!(
         tested(pair).note().unwrap(),
-        "no input reached %never in @g of the target; \
-         no input was seen to take the true side of `select` 1 in @g of the target"
+        "no input reached %never in @g of the replacement; \
+         no input was seen to take the true side of `select` 1 in @g of the replacement"
     );
 }
 

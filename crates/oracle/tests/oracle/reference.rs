@@ -41,16 +41,18 @@ pub(crate) fn behaviours(function: &Function, arguments: &[Vec<Lane>]) -> Behavi
     (!function.result_attributes.noundef || results.iter().all(is_defined)).then_some(results)
 }
 
-pub(crate) fn refines(source: &Behaviours, target: &Behaviours) -> bool {
+pub(crate) fn refines(source: &Behaviours, replacement: &Behaviours) -> bool {
     let allows = |ours: &Vector, theirs: &Vector| {
         ours.iter().zip(theirs).all(|(a, b)| a.is_none() || a == b)
     };
     let covers =
         |ours: &Set, theirs: &Set| theirs.iter().all(|t| ours.iter().any(|s| allows(s, t)));
-    match (source, target) {
+    match (source, replacement) {
         (None, _) => true,
         (_, None) => false,
-        (Some(source), Some(target)) => target.iter().all(|t| source.iter().any(|s| covers(s, t))),
+        (Some(source), Some(replacement)) => {
+            replacement.iter().all(|t| source.iter().any(|s| covers(s, t)))
+        }
     }
 }
 

@@ -131,7 +131,7 @@ fn a_lane_with_several_values_says_which() {
             (
                 "ret i16 0",
                 "%r = udiv i16 0, %a",
-                "the source is defined here, but the target has a division by zero",
+                "the source is defined here, but the replacement has a division by zero",
             ),
         ],
     );

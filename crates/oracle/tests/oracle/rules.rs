@@ -50,7 +50,7 @@ pub(crate) fn check(signature: &str, rows: &[(&str, &str, Verdict)]) {
 }
 
 #[test]
-fn a_target_asks_no_more_of_a_pointer_than_its_source() {
+fn a_replacement_asks_no_more_of_a_pointer_than_its_source() {
     let load = |align: u32| format!("%r = load <4 x i32>, ptr %p, align {align}");
     let both = format!("%w = load i8, ptr %p, align 16 | {}", load(4));
     check(
@@ -64,13 +64,13 @@ fn a_target_asks_no_more_of_a_pointer_than_its_source() {
 }
 
 #[test]
-fn a_target_may_not_take_a_pointer_to_be_nonnull() {
+fn a_replacement_may_not_take_a_pointer_to_be_nonnull() {
     let signatures = ["ptr (ptr %p)", "ptr (ptr nonnull %p)"];
     assert_eq!(verdict(Options::default(), signatures, "ret ptr %p", "ret ptr %p"), MorePoison);
 }
 
 #[test]
-fn a_local_may_lie_anywhere_in_the_source_but_lies_somewhere_in_the_target() {
+fn a_local_may_lie_anywhere_in_the_source_but_lies_somewhere_in_the_replacement() {
     let address = "%s = alloca i8 | %i = ptrtoint ptr %s to i64";
     let (plain, shifted) =
         (format!("{address} | ret i64 %i"), format!("{address} | %r = shl i64 1, %i"));

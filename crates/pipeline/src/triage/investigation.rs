@@ -194,10 +194,10 @@ impl<'a> Investigation<'a> {
         if self.deadline.is_some() && !self.is_erratic {
             self.subject.blame(case, &mut failure, &mut explanation);
             let is_news = failure.change.map_or(!is_known, |change| change == Change::New);
-            // A hang cannot be traced to its end, and a machine's departure is no fault of one function.
+            // A hang cannot be traced to its end, and a machine's breach of IEEE 754 is no fault of one function.
             if is_news
                 && failure.verdict != Verdict::Hang
-                && !failure.is_departure()
+                && !failure.is_ieee_breach()
                 && !self.needs_company
             {
                 self.subject.seek_suspects(case, &failure, &mut explanation);

@@ -138,7 +138,7 @@ impl Memory {
                     .attributes()
                     .flags
                     .contains(FunctionFlags::NULL_POINTER_IS_VALID)
-                    && !self.is_target =>
+                    && !self.is_replacement =>
                 {
                     Stop::Undecided(
                         "an access at a constant address, under `null_pointer_is_valid`",
@@ -310,8 +310,9 @@ impl Memory {
         exclusions: impl IntoIterator<Item = usize>,
     ) -> Step {
         let mut exclusions = exclusions.into_iter();
-        exclusions
-            .try_for_each(|it| self.overlaps.settle(&program.layout.classes, it, self.is_target))
+        exclusions.try_for_each(|it| {
+            self.overlaps.settle(&program.layout.classes, it, self.is_replacement)
+        })
     }
 
     /// Checks all promises about overlap, as a run ends.

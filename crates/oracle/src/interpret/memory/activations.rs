@@ -164,7 +164,7 @@ impl Memory {
                     _ if is_its_own => continue,
                     true => MemoryEffects::ARGUMENTS,
                     // A pointer that was an integer may be based on anything.
-                    false if pointer.provenance == Provenance::NONE && self.is_target => {
+                    false if pointer.provenance == Provenance::NONE && self.is_replacement => {
                         !MemoryEffects::INACCESSIBLE
                     }
                     false => MemoryEffects::READS_OTHER | MemoryEffects::WRITES_OTHER,
@@ -195,7 +195,7 @@ impl Memory {
             let is_through = self.chain(pointer.provenance).any(|it| it.0 == root);
             let guard = &mut self.guards[index];
             if let Some(logs) = &mut guard.exclusive
-                && !(pointer.provenance == Provenance::NONE && self.is_target)
+                && !(pointer.provenance == Provenance::NONE && self.is_replacement)
             {
                 logs[usize::from(is_through)][usize::from(is_store)].add(pointee, bytes.clone());
             }

@@ -32,7 +32,8 @@ impl Memory {
         }
         let (span, mut grains) = (address..address + transfer.bytes as u64, &mut *all);
         // What a caller wrote is hidden from its callee too, but the marks do not say who wrote.
-        let hides_all = !self.is_target && self.open.iter().any(|it| !it.promises.is_outermost);
+        let hides_all =
+            !self.is_replacement && self.open.iter().any(|it| !it.promises.is_outermost);
         for bytes in by_page(span.clone()) {
             let page = self.page(program, pointee, bytes.start)?;
             let (written, found) = (

@@ -114,8 +114,8 @@ pub(crate) struct Memory {
     window: i64,
     /// Whether an open run has asked for a byte beyond that.
     pub(super) has_overreached: bool,
-    /// Whether the run is of one behaviour of a target.
-    pub(super) is_target: bool,
+    /// Whether the run is of one behaviour of a replacement.
+    pub(super) is_replacement: bool,
     open: Vec<Open>,
     guards: Vec<Guard>,
     /// Whether each access needs a second look, and whether it does outside all calls too.

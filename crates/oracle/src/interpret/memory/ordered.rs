@@ -44,14 +44,14 @@ impl OrderedAccess {
         sequence
     }
 
-    /// The first position at which a target's accesses are not its source's, with what each has there.
+    /// The first position at which a replacement's accesses are not its source's, with what each has there.
     pub(crate) fn first_difference(
         source: &[Self],
-        target: &[Self],
+        replacement: &[Self],
     ) -> Option<(usize, [Option<Self>; 2])> {
-        let [source, target] = [source, target].map(Self::in_sequence);
-        let pair = |at: usize| (at, [source.get(at).copied(), target.get(at).copied()]);
-        let mut pairs = (0..source.len().max(target.len())).map(pair);
+        let [source, replacement] = [source, replacement].map(Self::in_sequence);
+        let pair = |at: usize| (at, [source.get(at).copied(), replacement.get(at).copied()]);
+        let mut pairs = (0..source.len().max(replacement.len())).map(pair);
         pairs.find(|(_, [ours, theirs])| !ours.zip(*theirs).is_some_and(|(a, b)| a.is_kept_by(&b)))
     }
 }

@@ -1,6 +1,6 @@
 //! Whether accesses overlap that alias metadata has promised apart.
 //!
-//! In a source that is undefined behaviour. LLVM speculates loads with their metadata, so in a target
+//! In a source that is undefined behaviour. LLVM speculates loads with their metadata, so in a replacement
 //! only two stores are, and a load gives poison. That takes a second run, since the store may be later.
 
 use std::ops::Range;
@@ -67,7 +67,7 @@ pub(crate) struct Overlaps {
     logs: Vec<[Log; 2]>,
     /// For each exclusion and each of its classes, the spans of an earlier instance of its scope.
     skipped: Vec<[[usize; 2]; 2]>,
-    /// The bytes that a target's loads of a class have read against a promise.
+    /// The bytes that a replacement's loads of a class have read against a promise.
     pub(super) found: Vec<(Class, Span)>,
     /// Those of an earlier run on the same input, which now give poison.
     pub(super) spoiled: Vec<(Class, Span)>,
@@ -94,7 +94,12 @@ impl Overlaps {
     }
 
     /// Checks an exclusion against the accesses since it was last checked.
-    pub(super) fn settle(&mut self, classes: &Classes, exclusion: usize, is_target: bool) -> Step {
+    pub(super) fn settle(
+        &mut self,
+        classes: &Classes,
+        exclusion: usize,
+        is_replacement: bool,
+    ) -> Step {
         let (pair, skipped) = (classes.exclusions[exclusion].classes, self.skipped[exclusion]);
         let logs = pair.map(|it| &self.logs[usize::from(it)]);
         for kinds in [[1, 1], [0, 1], [1, 0]] {
@@ -104,7 +109,7 @@ impl Overlaps {
             );
             match kinds.iter().position(|&it| it == 0) {
                 _ if shared.is_empty() => {}
-                Some(loading) if is_target => {
+                Some(loading) if is_replacement => {
                     self.found.extend(shared.into_iter().map(|it| (pair[loading], it)))
                 }
                 _ => return Err(Trap::Aliasing.into()),

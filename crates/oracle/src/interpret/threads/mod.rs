@@ -35,7 +35,7 @@ pub enum Behaviour {
     /// The one to show: undef stays undef, `freeze` gives the least value, and float arithmetic is
     /// done as it is written.
     Plain,
-    /// One that is drawn from this seed, as a target is run.
+    /// One that is drawn from this seed, as a replacement is run.
     Drawn(u64),
 }
 

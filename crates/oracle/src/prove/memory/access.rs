@@ -153,7 +153,7 @@ impl Tracer<'_> {
             // Within one object nothing wraps, unless a step back is read as unsigned.
             if let Some(bytes) = bytes.filter(|&it| it > 0 || flag != Flags::NUW) {
                 let span = from.min(from + bytes)..from.max(from + bytes);
-                let is_fact = flag == Flags::INBOUNDS || self.is_target();
+                let is_fact = flag == Flags::INBOUNDS || self.is_replacement();
                 cause = if is_fact {
                     self.need(base, Property::InBounds(span), Some(cause))?
                 } else {
@@ -185,13 +185,13 @@ impl Tracer<'_> {
         if promises.pointer.contains(PointerFlags::NONNULL) {
             // A byte that exists does not lie at zero, but a pointer that is not null need have none.
             let mut cause = self.space.terms.intern(Kind::BreaksPointerAttribute(0), 0, &[pointer]);
-            if self.is_target() {
+            if self.is_replacement() {
                 cause = self.need(base, Property::Exists(offset..offset + 1), Some(cause))?;
             }
             broken = self.any([broken, cause]);
         }
         let may_be_null = promises.pointer.contains(PointerFlags::DEREFERENCEABLE_OR_NULL);
-        if promises.dereferenceable > 0 && (self.is_target() || !may_be_null) {
+        if promises.dereferenceable > 0 && (self.is_replacement() || !may_be_null) {
             self.need(
                 base,
                 Property::Exists(offset..offset + i64::from(promises.dereferenceable)),

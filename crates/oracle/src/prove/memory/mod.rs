@@ -2,8 +2,8 @@
 //!
 //! A pointer is a constant offset from a base, and each base has a buffer of grains. Bases that may
 //! overlap form a class. A grain that another base of its class may have overwritten becomes a term
-//! of those stores, and a target must leave the last writes of a class in the source's order. What a
-//! target needs of its pointers must follow from what the source does with them.
+//! of those stores, and a replacement must leave the last writes of a class in the source's order. What a
+//! replacement needs of its pointers must follow from what the source does with them.
 
 mod access;
 
@@ -191,15 +191,15 @@ impl Memory {
         is_param.then(|| (base.id(), chunk * CHUNK as i64 + (position % CHUNK) as i64))
     }
 
-    /// The grains that the source writes, each with what the target leaves there. `None` unless the
-    /// target's needs follow from the source's, and it writes nothing else and in the same order.
+    /// The grains that the source writes, each with what the replacement leaves there. `None` unless the
+    /// replacement's needs follow from the source's, and it writes nothing else and in the same order.
     ///
     /// Causes of poison that the source rules out are assumed false on the way.
     pub(super) fn compare(
         &self,
         terms: &Terms,
         causes: &mut Causes,
-        [source, target]: [&Effects; 2],
+        [source, replacement]: [&Effects; 2],
     ) -> Option<Vec<[SymLane; 2]>> {
         #[derive(Default)]
         struct Facts {
@@ -224,7 +224,7 @@ impl Memory {
                 }
             }
         }
-        for (base, property, cause) in &target.needs {
+        for (base, property, cause) in &replacement.needs {
             let holds = facts.get(base).is_some_and(|known| match property {
                 Property::Exists(bytes) => known.exists.holds(bytes),
                 Property::InBounds(offsets) => known.in_bounds.holds(offsets),
@@ -240,7 +240,7 @@ impl Memory {
         }
 
         let has_turns = source.written.iter().any(|&(.., turn)| turn > 0);
-        let mut theirs = target.written.iter().peekable();
+        let mut theirs = replacement.written.iter().peekable();
         let mut pair = |&(position, lane, turn): &(usize, SymLane, usize)| match theirs
             .next_if(|it| it.0 == position)
         {

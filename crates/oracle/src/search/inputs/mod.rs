@@ -108,11 +108,11 @@ pub(crate) struct Sampler {
     global_roles: FxHashMap<Box<str>, Role>,
     pub(super) globals: Vec<Object>,
     pub(super) trip_counts: Vec<u32>,
-    /// How many iterations one pass of a loop of the target may do, in ascending order.
+    /// How many iterations one pass of a loop of the replacement may do, in ascending order.
     pub(super) steps: Vec<u32>,
     /// What the next inputs are, if they are long.
     pub(crate) long_run: Option<LongRun>,
-    /// Whether the target promises more `nonnull` than the source, so that null is worth trying.
+    /// Whether the replacement promises more `nonnull` than the source, so that null is worth trying.
     pub(super) adds_nonnull: bool,
     /// Whether a step may wrap, and that may show, so that the last addresses are worth trying.
     pub(super) may_wrap: bool,
@@ -166,14 +166,14 @@ impl Default for Sampler {
 
 impl Sampler {
     /// Starts afresh, so that the same functions and seed always give the same inputs.
-    pub(crate) fn prepare(&mut self, source: Program<'_>, target: Option<&Function>) {
+    pub(crate) fn prepare(&mut self, source: Program<'_>, replacement: Option<&Function>) {
         self.restart(source, 0);
         self.constants.clear();
         self.global_roles.clear();
         self.roles.clear();
         self.roles.resize(source.interface.params.len(), Role::default());
         self.uses = source.interface.uses;
-        let functions = || [source.function].into_iter().chain(target);
+        let functions = || [source.function].into_iter().chain(replacement);
         self.depth = functions().map(Depth::of).fold(Depth::MovesLanes, Depth::max);
         self.has_floats = source.function.nodes.iter().any(|it| it.ty.element().is_float());
         if self.depth == Depth::Computes || source.uses(Uses::POINTERS) {
@@ -181,20 +181,20 @@ impl Sampler {
                 .enumerate()
                 .for_each(|(index, function)| self.analyse(function, index == 0));
         }
-        self.globals = shared_globals(source.function, target);
-        let target_with_pointers = target.filter(|_| source.uses(Uses::POINTERS));
+        self.globals = shared_globals(source.function, replacement);
+        let replacement_with_pointers = replacement.filter(|_| source.uses(Uses::POINTERS));
         let nonnull = |function| {
             promises(function).filter(|it| it.pointer.contains(PointerFlags::NONNULL)).count()
         };
         self.adds_nonnull =
-            target_with_pointers.is_some_and(|it| nonnull(it) > nonnull(source.function));
-        self.may_free = target_with_pointers.is_some()
+            replacement_with_pointers.is_some_and(|it| nonnull(it) > nonnull(source.function));
+        self.may_free = replacement_with_pointers.is_some()
             && source.uses(Uses::UNKNOWN_CALLS)
             && with_callees(source.function)
                 .into_iter()
                 .flat_map(promises)
                 .all(|it| it.dereferenceable == 0);
-        self.may_wrap = target_with_pointers.is_some()
+        self.may_wrap = replacement_with_pointers.is_some()
             && source.uses(Uses::PLACES | Uses::ADDRESSES)
             && !source.uses(Uses::LOOPS);
         self.roundings.clear();
@@ -202,7 +202,7 @@ impl Sampler {
             self.roundings = roundings(source.function);
         }
         self.note_offsets(source);
-        self.choose_trip_counts(target);
+        self.choose_trip_counts(replacement);
         let params = source.interface.params.iter().filter(|it| !it.ty.holds_pointers());
         let tags: usize =
             params.clone().map(|it| it.ty.lanes() * it.ty.lane_bits().div_ceil(8) as usize).sum();
@@ -423,7 +423,7 @@ impl Sampler {
             _ if !self.has_floats => None,
             _ if self.round.long.is_some() => Some(Floats::SmallIntegers(1)),
             1 => Some(Floats::SignallingNans),
-            // These come again, to meet each rounding mode and each choice of the target.
+            // These come again, to meet each rounding mode and each choice of the replacement.
             _ if matches!(round % 24, 4 | 10) => {
                 Some(Floats::OpposedZeros { is_negative: round % 24 == 10 })
             }

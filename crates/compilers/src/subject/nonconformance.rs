@@ -8,7 +8,7 @@ use laneproof_pipeline::{Coverage, Engine, Error, Judgement, Reason, Stub, Trial
 
 use crate::Executable;
 
-/// The verdict on code that was run on `trials`, once more with its machine's departure allowed.
+/// The verdict on code that was run on `trials`, once more with its machine's breach of IEEE 754 allowed.
 pub(super) fn look_past(
     judgement: Judgement,
     trials: &Trials,
@@ -18,7 +18,7 @@ pub(super) fn look_past(
     let is_float = |node: &Node| node.ty.element().is_float();
     let has_floats =
         trials.function().nodes.iter().any(is_float) || trials.function().symbols.is_some();
-    // A wrong flag or access comes with right values, which a departure would have changed.
+    // A wrong flag or access comes with right values, which a breach would have changed.
     let is_of_effects =
         |it: &Failure| it.verdict() == Verdict::WrongValue && it.mismatch().is_none();
     if !has_floats || judgement.failure().is_none_or(is_of_effects) {
@@ -40,7 +40,7 @@ pub(super) fn look_past(
         return Ok(judgement);
     }
     let strict = oracle.options_mut().floats;
-    let Some((name, lenient)) = departure(executable, strict) else { return Ok(judgement) };
+    let Some((name, lenient)) = breach(executable, strict) else { return Ok(judgement) };
     oracle.options_mut().floats = lenient;
     let again = executable.trials(oracle, (trials.case(), trials.function())).map(|trials| {
         stub.judge("", oracle, &[(executable.code(), &trials)], &mut Coverage::default())
@@ -48,7 +48,7 @@ pub(super) fn look_past(
     oracle.options_mut().floats = strict;
     Ok(match again.ok().transpose()?.and_then(|mut judgements| judgements.pop()) {
         Some(behind @ Judgement::Refuted(_)) => behind,
-        _ => judgement.annotated(|failure| failure.cause = Some(Cause::Departure(name))),
+        _ => judgement.annotated(|failure| failure.cause = Some(Cause::IeeeBreach(name))),
     })
 }
 
@@ -60,11 +60,8 @@ fn converts_wide_integer(function: &Function) -> bool {
     })
 }
 
-/// The departure that some code may show, and the rules that allow it.
-fn departure(
-    executable: &Executable,
-    mut floats: Environment,
-) -> Option<(&'static str, Environment)> {
+/// The breach that some code may show, and the rules that allow it.
+fn breach(executable: &Executable, mut floats: Environment) -> Option<(&'static str, Environment)> {
     if executable.computes_in_x87() {
         // Results are then compared only where they are exact.
         floats.flags |= Flags::REASSOC;
