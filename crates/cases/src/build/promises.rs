@@ -20,6 +20,8 @@ impl Builder<'_, '_> {
         }
         if let Some(least) = self.style.aim.least_vscale
             && self.function.is_scalable()
+// A callee would have to say the same.
+&& !self.function.instructions().any(|it| matches!(it.op, Op::Call(_)))
             && self.dice.chance(35)
         {
             let (from, to) = self.dice.pick(&[(1, 16), (1, 16), (1, 1), (2, 2), (2, 4)]);

@@ -5,6 +5,7 @@ use laneproof_ir::{Attributes, Constant, Element, Function, Lane, Mask, Node, Op
 
 use super::loops;
 use super::promises::{weaker_headers, weaker_pointers};
+use crate::build::has_drawn_subtarget;
 
 /// The size of a function. Earlier fields count before all later ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +34,7 @@ impl Size {
             has(&function.result_attributes) + usize::from(function.result_shape.is_some());
         function.result_types().for_each(|ty| size.count_type(ty));
         size.trimmings += function.header.as_ref().map_or(0, |it| weaker_headers(it).len());
+        size.trimmings += usize::from(has_drawn_subtarget(function));
         let mut uses = vec![0_usize; function.nodes.len()];
         size.count_control(function, &mut uses);
         for node in function.instructions() {

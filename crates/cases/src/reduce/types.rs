@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use laneproof_ir::{Element, Function, Type};
+use laneproof_ir::{Element, Function, Op, Type};
 
 use crate::Aim;
 use crate::edit::Edits;
@@ -12,7 +12,9 @@ use crate::reshape::{Keep, length_groups, with_lanes, with_types};
 const MOST_PARTS: usize = 32;
 
 pub(super) fn fixed_lengths<'a>(function: &'a Function, _: &'a Aim) -> Edits<'a> {
-    let vscales = [1, 2, 4].into_iter().filter(|_| function.is_scalable());
+    // A target's intrinsic has no form for fixed vectors.
+    let is_bound = function.instructions().any(|it| matches!(it.op, Op::TargetCall(_)));
+    let vscales = [1, 2, 4].into_iter().filter(move |_| function.is_scalable() && !is_bound);
     // Callees stay as they are, since candidates share a module and tell them by name.
     let fixed = |vscale| {
         let mut fixed = function.at_vscale(vscale)?;

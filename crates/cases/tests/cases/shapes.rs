@@ -137,3 +137,15 @@ fn the_reducer_drops_features_that_were_drawn_and_keeps_others() {
         assert_eq!(reduced.attributes().string("target-features").is_some(), is_kept, "{reduced}");
     }
 }
+
+#[test]
+fn an_intrinsic_of_sve_keeps_its_scalable_types_through_reduction() {
+    let text = "define i8 @f(<vscale x 16 x i1> %on, <vscale x 16 x i8> %v) {
+        %r = call i8 @llvm.aarch64.sve.eorv.nxv16i8(<vscale x 16 x i1> %on, <vscale x 16 x i8> %v)
+        ret i8 %r
+    }";
+    let calls = |it: &Function| any(it, |it| matches!(it.op, Op::TargetCall(_)));
+    let reduced =
+        reduce(&text.parse().unwrap(), &Aim::default(), &mut |all| all.iter().position(calls));
+    assert!(reduced.to_string().contains("nxv16i8(<vscale x 16 x i1>"), "{reduced}");
+}

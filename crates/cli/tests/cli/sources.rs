@@ -167,3 +167,21 @@ fn no_name_of_a_file_reaches_the_source() {
         desk.run(0, &format!("check case.ll --min-judged 100% -- {compiler}"));
     }
 }
+
+#[test]
+#[ignore = "needs gcc-12, clang-22, llc-22 and AVX2"]
+fn generated_c_calls_intrinsics_and_a_wrong_one_is_caught() {
+    let desk = Desk::new();
+    for compiler in ["gcc-12", "clang-22"] {
+        let options = "--ops target --cases 40 --seed 1 --no-reduce --json --min-judged 70%";
+        let words = format!("fuzz {options} -- {compiler} -O2 -march=haswell -ffp-contract=off");
+        let summary = desk.run(0, &words).summary();
+        assert!(!summary["reasons"].to_string().contains("faulty source"), "{summary}");
+    }
+    let text = "define <4 x i32> @f(<8 x i16> %a, <8 x i16> %b) {\n\
+                %r = call <4 x i32> @llvm.x86.sse2.pmadd.wd(<8 x i16> %a, <8 x i16> %b)\nret <4 x i32> %r\n}\n";
+    desk.write("case.ll", text);
+    desk.install("gcc", "#!/bin/sh\nsed 's/_mm_madd_epi16/_mm_mullo_epi16/' | gcc-12 \"$@\"");
+    desk.run(0, "check case.ll -- gcc-12 -O2");
+    desk.run(1, "check case.ll --no-reduce -- ./gcc -O2").says("wrong-value");
+}

@@ -234,3 +234,17 @@ fn doctor_lists_every_target() {
     }
     bare.says("apt-get install nodejs");
 }
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn a_callee_that_assumes_shorter_registers_than_its_caller_is_no_finding() {
+    let (desk, ty) = (Desk::new(), "<8 x double>");
+    let text = format!(
+        "define {ty} @f({ty} %a, {ty} %b) vscale_range(4,4) {{\n\
+         %r = call {ty} @sum({ty} %a, {ty} %b)\nret {ty} %r\n}}\n\
+         define internal {ty} @sum({ty} %a, {ty} %b) {{\n%r = fadd {ty} %a, %b\nret {ty} %r\n}}\n"
+    );
+    desk.write("case.ll", text);
+    let llc = "llc-22 -O2 -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v";
+    desk.run(2, &format!("check case.ll --no-reduce -- {llc}")).says("another `vscale_range`");
+}

@@ -15,6 +15,7 @@ use super::execution::Runnable;
 use crate::Compiler;
 use crate::meaning::Meaning;
 use crate::source::OwnC;
+use laneproof_oracle::callee_with_another_abi;
 
 fn is_miscompile(judgement: &Judgement) -> bool {
     judgement.failure().is_some_and(|it| it.verdict.is_miscompile())
@@ -103,7 +104,12 @@ impl Build {
         let judgements =
             self.execution.judge((compiler, &mut self.oracle), runs, phase, coverage)?;
         let weighed = judgements.into_iter().zip(runs).map(|(judgement, run)| {
-            unless_doubted(judgement, || compiler.meaning.doubts_on(run.function, is_own_c))
+            match is_miscompile(&judgement).then(|| callee_with_another_abi(run.function)).flatten() {
+Some(callee) if compiler.toolchain().is_back_end() => Reason::Doubtful(format!(
+"it fails, but @{callee} has other features or another `vscale_range` than its caller, and may take vectors otherwise"
+)).into(),
+_ => unless_doubted(judgement, || compiler.meaning.doubts_on(run.function, is_own_c)),
+}
         });
         Ok(weighed.collect())
     }

@@ -6,6 +6,7 @@ use super::Iteration;
 use super::accesses::{Input, array_of};
 use crate::build::{Builder, INDEX};
 use crate::scalarize::arrays::Array;
+use crate::scalarize::converted;
 
 /// One such input, with what it starts from.
 #[derive(Clone, Copy)]
@@ -29,8 +30,14 @@ impl Carried {
         Some(match b.dice.below(32) {
             29.. => Self::Recurrence(b.function.add_param(lane)),
             27.. if lane.bits() > 1 => {
-                let [start, step] = [(); 2].map(|()| match b.dice.chance(50) {
-                    true => b.function.add_param(lane),
+                let [start, step] = [(); 2].map(|()| match lane.element().is_float() {
+                    // A vector loop starts at `start + 0 * step`. Whether that may change -0, or make a NaN of an
+                    // infinite step, is in dispute, and it would show in most of these loops.
+                    true => {
+                        let whole = b.function.add_param(Type::int(8));
+                        converted(b, whole, lane)
+                    }
+                    false if b.dice.chance(50) => b.function.add_param(lane),
                     false => b.constant(lane),
                 });
                 Self::Induction(start, step)
