@@ -1,4 +1,4 @@
-; The conversions that llc calls in the programs of ci/confirm-faults, which link no library.
+; The routines that llc calls in the programs of ci/confirm-faults, which link no library.
 ; As IEEE 754 asks, narrowing rounds to nearest even and quiets a NaN. Widening keeps every bit.
 
 define float @__extendhfsf2(half %x) {
@@ -58,4 +58,21 @@ define float @__truncsfbf2(float %x) {
   %chosen = select i1 %is_nan, i32 %nan, i32 %number
   %result = bitcast i32 %chosen to float
   ret float %result
+}
+
+define ptr @memset(ptr %to, i32 %value, i64 %length) {
+top:
+  %byte = trunc i32 %value to i8
+  br label %test
+test:
+  %at = phi i64 [ 0, %top ], [ %next, %fill ]
+  %is_done = icmp eq i64 %at, %length
+  br i1 %is_done, label %end, label %fill
+fill:
+  %place = getelementptr i8, ptr %to, i64 %at
+  store i8 %byte, ptr %place
+  %next = add i64 %at, 1
+  br label %test
+end:
+  ret ptr %to
 }

@@ -3,6 +3,7 @@
 ; good: 14 15 16 19
 ; kind: more-poison
 ; why: A store of undef is deleted, which leaves the poison that it overwrote
+; dispute: Alive2 accepts this
 ; needs: undef
 ; upstream: https://github.com/llvm/llvm-project/issues/86261
 define i8 @ic_undef_store_dropped(ptr %a) {

@@ -1,8 +1,9 @@
-// The product of 16 byte lanes is wrong without AVX.
-// Command: java --add-modules jdk.incubator.vector -Xbatch -XX:UseAVX=0 HotspotByteProductWithSse.java
-// Release: OpenJDK 25.0.2
-// Expected: 15 15
-// Got: 15 9
+// run: java-25 --add-modules=jdk.incubator.vector -Xbatch -XX:UseAVX=0
+// bad: OpenJDK 25.0.2
+// kind: wrong-value
+// why: Without AVX, C2 gets the product of 16 byte lanes wrong
+// expect: 15 15
+// passes: java-25 --add-modules=jdk.incubator.vector -Xbatch -XX:UseAVX=2
 
 import jdk.incubator.vector.*;
 

@@ -1,8 +1,9 @@
-// A signed comparison with an unsigned maximum of longs is never true, where it seldom was.
-// Command: java -Xbatch HotspotCompareWithUnsignedMaximum.java
-// Release: OpenJDK 25.0.2
-// Expected: 1 1
-// Got: 1 0
+// run: java-25 -Xbatch
+// bad: OpenJDK 25.0.2
+// kind: wrong-value
+// why: C2 takes `y > (compareUnsigned(x, y) < 0 ? y : x)` on longs for false, in a loop where it was seldom true
+// expect: 1 1
+// passes: java-25 -Xint
 
 public class HotspotCompareWithUnsignedMaximum {
     static void f(long[] a, long[] b, int[] o) {

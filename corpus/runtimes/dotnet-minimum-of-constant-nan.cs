@@ -1,8 +1,9 @@
-// Min loses a NaN that only some lanes of a constant operand have.
-// Command: csc dotnet-minimum-of-constant-nan.cs && DOTNET_TieredCompilation=0 dotnet dotnet-minimum-of-constant-nan.dll
-// Release: .NET 10.0.12
-// Expected: <0, NaN>
-// Got: <0, 7>
+// run: DOTNET_TieredCompilation=0 dotnet-10
+// bad: .NET 10.0.12
+// kind: wrong-value
+// why: `Min` and `Max` lose a NaN that only some lanes of a constant have. `MinNumber` and `MaxNumber` return it
+// expect: <0, NaN>
+// passes: DOTNET_EnableHWIntrinsic=0 dotnet-10
 
 using System;
 using System.Runtime.CompilerServices;

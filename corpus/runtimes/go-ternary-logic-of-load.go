@@ -1,8 +1,8 @@
-// Three bitwise operations, the last operand of which is loaded, do not assemble.
-// Command: GOEXPERIMENT=simd go build go-ternary-logic-of-load.go
-// Release: Go 1.26.3
-// Expected: it builds
-// Got: invalid instruction: VPTERNLOGD
+// run: GOEXPERIMENT=simd go-26 build
+// bad: Go 1.26.3
+// kind: crash
+// why: Bitwise operations that become one `VPTERNLOG` with a loaded operand do not assemble
+// passes: GOEXPERIMENT=simd go-26 build -gcflags=-N
 
 package main
 
