@@ -63,8 +63,8 @@ impl Builder<'_, '_> {
             attributes.nofpclass =
                 self.dice.pick(&[nans, nans | infinities, Classes::SNAN, Classes::NZERO, negative]);
         } else if let Element::Int(bits @ 2..) = element {
-            let (bit, sign) = (1 << self.dice.below(bits.into()), 1 << (bits - 1));
-            let negative = (bit as u128).wrapping_neg() & element.all_ones();
+            let (bit, sign) = (1_u128 << self.dice.below(bits.into()), 1 << (bits - 1));
+            let negative = bit.wrapping_neg() & element.all_ones();
             let (start, end) = self.dice.pick(&[
                 (0, sign),
                 (1, 0),
@@ -84,10 +84,10 @@ impl Builder<'_, '_> {
         let (is_backend, poison) = (self.style.profile == Profile::Backend, self.style.aim.poison);
         match self.dice.below(64) {
             63 | 62 if poison => self.limit_result(),
-            61 | 60 | 59 if poison => self.limit_instruction(),
+            59..=61 if poison => self.limit_instruction(),
             58 | 57 if poison && is_backend => self.promise_of_parameter(),
             56 | 55 if is_backend => self.extend_arguments(),
-            54 | 53 | 52 => self.order_accesses(),
+            52..=54 => self.order_accesses(),
             _ => {}
         }
         if self.dice.chance(if is_backend { 6 } else { 2 }) {
