@@ -213,6 +213,28 @@ fn a_conversion_that_only_qemu_rounds_twice_is_no_finding() {
 }
 
 #[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn a_multiply_add_that_only_qemu_negates_before_rounding_is_no_finding() {
+    let desk = Desk::new();
+    let negated = |(ty, suffix)| {
+        format!(
+            "define {ty} @{suffix}({ty} %a, {ty} %b, {ty} %c) strictfp {{
+  %s = call {ty} @llvm.experimental.constrained.fma.{suffix}({ty} %a, {ty} %b, {ty} %c, \
+             metadata !\"round.downward\", metadata !\"fpexcept.ignore\") strictfp
+  %r = fneg {ty} %s
+  ret {ty} %r
+}}\n"
+        )
+    };
+    let types = [("<2 x double>", "v2f64"), ("float", "f32")];
+    desk.write("case.ll", types.map(negated).concat() + SUBTRACT);
+    let power = "powerpc64le-linux-gnu -mcpu=pwr8";
+    for target in ["s390x-linux-gnu -mcpu=z15", power, &format!("{power} -mattr=-vsx")] {
+        desk.run(0, &format!("check case.ll --min-judged 33% -- llc-22 -mtriple={target}"));
+    }
+}
+
+#[test]
 #[ignore = "needs llc-22, lld and Node.js"]
 fn another_engine_gives_a_second_opinion() {
     let (desk, file) = (Desk::new(), corpus("targets/la_xvshuf_cross_half.ll"));

@@ -1,10 +1,11 @@
 //! A compiled function with all that a call of it needs.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use laneproof_cases::Case;
-use laneproof_exec::{Abi, Code, Image, Job, KeptVectors, Segment, Target};
+use laneproof_exec::{Abi, Code, Image, Job, KeptVectors, Misrounding, Segment, Target};
 use laneproof_ir::{Exceptions, Extension, FloatOp, Frame, Function, Node, Op};
 use laneproof_oracle::Oracle;
 use laneproof_pipeline::{Insight, Reason, Trials};
@@ -32,7 +33,7 @@ pub struct Executable {
     /// The globals that have another symbol than their name.
     pub(super) globals: Vec<(Box<str>, String)>,
     pub(super) spurious_flags: Exceptions,
-    pub(super) rounded_twice: Option<&'static str>,
+    pub(super) misroundings: BTreeSet<Misrounding>,
 }
 
 impl Executable {
@@ -91,9 +92,9 @@ impl Executable {
         self.computes_in_x87
     }
 
-    /// An instruction of it with which the usual emulator rounds a wide integer twice.
-    pub fn rounded_twice(&self) -> Option<&'static str> {
-        self.rounded_twice
+    /// What the usual emulator rounds wrongly in it.
+    pub fn misroundings(&self) -> &BTreeSet<Misrounding> {
+        &self.misroundings
     }
 
     /// What a run shows of it, as the code of `function`.

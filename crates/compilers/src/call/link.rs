@@ -183,7 +183,7 @@ impl Executable {
             helpers: used.into_iter().filter_map(Helper::named).collect(),
             vector_bits: 0..=u32::MAX,
             computes_in_x87: symbols().any(Symbol::computes_in_x87),
-            rounded_twice: symbol.rounded_twice(),
+            misroundings: symbol.misroundings().clone(),
             uses_scalable_vectors,
             globals: Vec::new(),
             image,

@@ -1,6 +1,7 @@
 //! The known ways in which machines depart from IEEE 754. Each is one finding, however many
 //! functions show it, and a fault that it does not explain is found behind it.
 
+use laneproof_exec::Misrounding;
 use laneproof_findings::{Cause, Failure};
 use laneproof_ir::{Flags, FloatOp, Function, Node, Op};
 use laneproof_oracle::{Environment, Mismatch, Oracle, Refutation, Verdict};
@@ -25,13 +26,15 @@ pub(super) fn look_past(
         return Ok(judgement);
     }
     let emulator = stub.executor().ok().and_then(|it| it.runner().version());
-    if let Some((instruction, emulator)) = executable.rounded_twice().zip(emulator)
-        && converts_wide_integer(trials.function())
-    {
-        return Ok(Reason::Doubtful(format!(
-            "it fails, but {emulator} rounds twice in {instruction}"
-        ))
-        .into());
+    let witness = judgement.failure().and_then(Failure::witness);
+    let excuse = executable.misroundings().iter().find_map(|it| match it {
+        Misrounding::WideInteger => converts_wide_integer(trials.function())
+            .then_some("rounds twice in its conversion of a wide integer"),
+        Misrounding::NegatedMultiplyAdd => (witness.as_ref()?.rounds_toward_an_infinity())
+            .then_some("rounds its negated multiply-add the other way"),
+    });
+    if let Some((emulator, excuse)) = emulator.zip(excuse) {
+        return Ok(Reason::Doubtful(format!("it fails, but {emulator} {excuse}")).into());
     }
     // Flushing makes no NaN another, though it may leave out the input that shows one.
     if !executable.computes_in_x87()

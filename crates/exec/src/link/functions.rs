@@ -26,8 +26,8 @@ pub(super) fn describe(bytes: &[u8], object: &mut Object) -> Result<(), ExecErro
         function.uses_scalable_vectors =
             object.target.scalable.is_some_and(|it| (it.is_used)(&code));
         function.computes_in_x87 = object.target.has_x87 && crate::target::computes_in_x87(&code);
-        function.rounded_twice =
-            (object.target.emulator.rounds_twice)(&code, object.target.is_big_endian);
+        function.misroundings =
+            (object.target.emulator.misroundings)(&code, object.target.is_big_endian);
         function.rival_extensions = (object.target.rival_extensions)(&code);
         function.spurious_flags = (object.target.emulator.spurious_flags)(&code);
         function.misread = object.target.emulator.misreads.and_then(|(_, find)| find(&code));

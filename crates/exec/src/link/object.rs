@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use laneproof_ir::Exceptions;
 
 use super::contents::Contents;
-use crate::{Abi, Target};
+use crate::{Abi, Misrounding, Target};
 
 /// A relocatable object of a [`Target`].
 #[derive(Debug)]
@@ -34,7 +34,7 @@ pub struct Symbol {
     pub(super) uses_thread: bool,
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
-    pub(super) rounded_twice: Option<&'static str>,
+    pub(super) misroundings: BTreeSet<Misrounding>,
     pub(super) spurious_flags: Exceptions,
     pub(super) rival_extensions: Vec<&'static str>,
     /// An instruction that old releases of the usual emulator take for another.
@@ -69,9 +69,9 @@ impl Symbol {
         self.computes_in_x87
     }
 
-    /// An instruction of it with which the usual emulator rounds a wide integer twice.
-    pub fn rounded_twice(&self) -> Option<&'static str> {
-        self.rounded_twice
+    /// What the usual emulator rounds wrongly in it.
+    pub fn misroundings(&self) -> &BTreeSet<Misrounding> {
+        &self.misroundings
     }
 
     /// The status flags that the usual emulator may set for it, although a CPU would not.
@@ -98,7 +98,7 @@ impl Symbol {
     pub(super) fn add_needs(&mut self, other: &Self) {
         self.undefined.extend(other.undefined.iter().cloned());
         self.computes_in_x87 |= other.computes_in_x87;
-        self.rounded_twice = self.rounded_twice.or(other.rounded_twice);
+        self.misroundings.extend(&other.misroundings);
         self.misread = self.misread.take().or_else(|| other.misread.clone());
         self.rival_extensions.extend(&other.rival_extensions);
         self.rival_extensions.sort_unstable();

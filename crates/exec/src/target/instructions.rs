@@ -7,6 +7,8 @@ use iced_x86::{
 };
 use laneproof_ir::Exceptions;
 
+use super::Misrounding;
+
 pub(super) fn x86<const BITS: u32>(code: &[u8]) -> Option<String> {
     match Decoder::new(BITS, code, DecoderOptions::NONE).decode().mnemonic() {
         Mnemonic::INVALID | Mnemonic::Ud0 | Mnemonic::Ud1 | Mnemonic::Ud2 => None,
@@ -197,15 +199,23 @@ pub(super) fn length_without(mut code: &[u8], suffixes: &[&[u8]]) -> usize {
     code.len()
 }
 
-/// The conversions of a 64-bit integer to `float` that qemu 10 does by way of `double`.
-pub(super) fn power_rounds_twice(code: &[u8], is_big_endian: bool) -> Option<&'static str> {
+pub(super) fn power_misroundings(code: &[u8], is_big_endian: bool) -> BTreeSet<Misrounding> {
     const VSX: u32 = 60;
     let read = if is_big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
-    code.as_chunks().0.iter().map(|&word| read(word)).find_map(|word| {
-        match (word >> 26, word >> 2 & 0x1ff) {
-            (VSX, 312) => Some("xscvsxdsp"),
-            (VSX, 296) => Some("xscvuxdsp"),
-            _ => None,
-        }
-    })
+    let misrounding = |word: u32| match word >> 26 {
+        // `xscvuxdsp` and `xscvsxdsp`.
+        VSX if matches!(word >> 2 & 0x1ff, 296 | 312) => Some(Misrounding::WideInteger),
+        // The sixteen from `xsnmaddasp` to `xvnmsubmdp`.
+        VSX if word >> 3 & 0x87 == 0x81 => Some(Misrounding::NegatedMultiplyAdd),
+        // `fnmsub` and `fnmadd`, in both precisions.
+        59 | 63 if word >> 1 & 0x1f >= 30 => Some(Misrounding::NegatedMultiplyAdd),
+        _ => None,
+    };
+    code.as_chunks().0.iter().filter_map(|&word| misrounding(read(word))).collect()
+}
+
+/// `vfnms` and `vfnma`.
+pub(super) fn s390x_misroundings(code: &[u8], _: bool) -> BTreeSet<Misrounding> {
+    let negates = code.windows(6).step_by(2).any(|it| matches!(it, [0xe7, .., 0x9e | 0x9f]));
+    BTreeSet::from_iter(negates.then_some(Misrounding::NegatedMultiplyAdd))
 }

@@ -5,6 +5,7 @@ mod floats;
 mod instructions;
 mod table;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -22,6 +23,15 @@ type Naming = fn(&[u8]) -> Option<String>;
 
 /// The bytes of the first instruction's one memory operand, and for each access whether it writes.
 type Operand = fn(&[u8]) -> Option<(u32, &'static [bool])>;
+
+/// A kind of instruction that qemu 10.0 rounds otherwise than a CPU does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Misrounding {
+    /// A 64-bit integer becomes a `float` by way of `double`.
+    WideInteger,
+    /// The result is negated before it is rounded, which swaps upward and downward.
+    NegatedMultiplyAdd,
+}
 
 /// An instruction set with its byte order and calling convention.
 #[non_exhaustive]
@@ -155,8 +165,8 @@ pub(crate) struct Emulator {
     /// The major release from which it takes no instruction for another, and what names one such in
     /// a function.
     pub(crate) misreads: Option<(u32, Naming)>,
-    /// Names an instruction of a function, in this byte order, with which the emulator rounds a wide integer twice.
-    pub(crate) rounds_twice: fn(&[u8], bool) -> Option<&'static str>,
+    /// What it rounds wrongly in a function of this byte order.
+    pub(crate) misroundings: fn(&[u8], bool) -> BTreeSet<Misrounding>,
     /// The status flags that it may set for a function, although a CPU would not.
     pub(crate) spurious_flags: fn(&[u8]) -> Exceptions,
     /// Whether it sets no underflow flag for a vector of which another lane overflows.

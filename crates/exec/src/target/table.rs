@@ -1,5 +1,7 @@
 //! The rows. `docs/targets.md` says how to add one.
 
+use std::collections::BTreeSet;
+
 use laneproof_ir::Exceptions;
 use object::elf::*;
 
@@ -22,7 +24,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         cpu: Some(cpu),
         overreads: |_| None,
         misreads: None,
-        rounds_twice: |_, _| None,
+        misroundings: |_, _| BTreeSet::new(),
         spurious_flags: |_| Exceptions::empty(),
         overflow_hides_underflow: false,
     }
@@ -290,7 +292,7 @@ const POWERPC64_LE: Target = Target {
     float_register: Some(FloatRegister::POWER),
     aliases: &["ppc64le"],
     emulator: Emulator {
-        rounds_twice: code::power_rounds_twice,
+        misroundings: code::power_misroundings,
         overflow_hides_underflow: true,
         ..qemu("qemu-ppc64le", 7, "power10")
     },
@@ -323,6 +325,7 @@ const S390X: Target = Target {
     float_register: Some(FloatRegister::Z),
     aliases: &["systemz"],
     emulator: Emulator {
+        misroundings: code::s390x_misroundings,
         spurious_flags: code::s390x_spurious_flags,
         ..qemu("qemu-s390x", 7, "max")
     },
