@@ -8,7 +8,7 @@ use laneproof_ir::{
 };
 
 use crate::Generator;
-use crate::build::{Builder, flags_for};
+use crate::build::{Builder, fits_constraint, flags_for};
 use crate::dice::Dice;
 use crate::edit::{immediates, is_pinned, normalized, splice, targets_mut, uses_mut};
 use crate::reshape::{Keep, with_lanes, with_types};
@@ -85,7 +85,10 @@ impl Generator {
                 let node = &mut node;
                 let place = builder.dice.below(node.operands.len());
                 match kind {
-                    0..=2 => node.op = builder.sibling(&node.op, node.ty),
+                    0..=2 => {
+                        let sibling = builder.sibling(&node.op, node.ty);
+                        node.op = fits_constraint(node, &sibling).then_some(sibling)?;
+                    }
                     3 => node.flags ^= builder.some_flags(flags_for(node, &self.menu.style.aim)),
                     4 if node.operands.len() > 1 => {
                         let places = [place.max(1) - 1, place.max(1)];

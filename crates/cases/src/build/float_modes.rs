@@ -40,6 +40,12 @@ impl StrictForm {
     }
 }
 
+/// Whether `op` can take the place of a node's operation, and keep its constraint.
+pub(crate) fn fits_constraint(node: &Node, op: &Op) -> bool {
+    let form = |op: &Op| StrictForm::of(&Node::new(op.clone(), node.ty, &[]));
+    node.constraint().is_none() || form(op) == form(&node.op)
+}
+
 impl Builder<'_, '_> {
     pub(super) fn choose_float_mode(&mut self) {
         if self.function.instructions().any(|it| it.op.is(Traits::FLOAT)) {

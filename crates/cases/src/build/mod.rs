@@ -24,6 +24,7 @@ use smallvec::SmallVec;
 pub(crate) use constants::{fraction_bits, notable};
 pub(crate) use emit::flags_for;
 pub(crate) use finish::{Memory, Signature};
+pub(crate) use float_modes::fits_constraint;
 pub(crate) use memory::{AlignedPointer, INDEX, lane_bytes, named_by};
 pub(crate) use permute::INTERLEAVES;
 pub(crate) use subtargets::has_drawn_subtarget;

@@ -8,6 +8,7 @@ use laneproof_ir::{
 use super::promises::{self, forget_result_form, strip, strip_node};
 use super::size::{is_index, lane_rank, may_be_filler, pick_rank};
 use crate::Aim;
+use crate::build::fits_constraint;
 use crate::edit::{Edits, edited, immediates, is_pinned};
 use crate::ops::Ops;
 
@@ -29,7 +30,9 @@ pub(super) fn operations_and_operands<'a>(function: &'a Function, aim: &'a Aim) 
         // An idiom such as a reduction holds only while its steps agree.
         let all_ops = alternatives(&node.op).into_iter().map(move |op| {
             edited(function, |it| {
-                for twin in it.nodes.iter_mut().filter(|twin| twin.op == node.op) {
+                for twin in
+                    it.nodes.iter_mut().filter(|it| it.op == node.op && fits_constraint(it, &op))
+                {
                     (twin.op, twin.flags) = (op.clone(), twin.flags & op.allowed_flags(twin.ty));
                 }
             })

@@ -132,8 +132,9 @@ fn the_reducer_drops_features_that_were_drawn_and_keeps_others() {
             "define i8 @f(i8 %a) \"target-features\"=\"{features}\" {{\n%r = add i8 %a, %a\nret i8 %r\n}}"
         );
         let adds = |it: &Function| any(it, |it| it.op == Op::Binary(BinaryOp::Add));
-        let reduced =
-            reduce(&text.parse().unwrap(), &Aim::default(), &mut |all| all.iter().position(adds));
+        let reduced = reduce(&Function::parse(&text).unwrap(), &Aim::default(), &mut |all| {
+            all.iter().position(adds)
+        });
         assert_eq!(reduced.attributes().string("target-features").is_some(), is_kept, "{reduced}");
     }
 }
@@ -145,7 +146,8 @@ fn an_intrinsic_of_sve_keeps_its_scalable_types_through_reduction() {
         ret i8 %r
     }";
     let calls = |it: &Function| any(it, |it| matches!(it.op, Op::TargetCall(_)));
-    let reduced =
-        reduce(&text.parse().unwrap(), &Aim::default(), &mut |all| all.iter().position(calls));
+    let reduced = reduce(&Function::parse(text).unwrap(), &Aim::default(), &mut |all| {
+        all.iter().position(calls)
+    });
     assert!(reduced.to_string().contains("nxv16i8(<vscale x 16 x i1>"), "{reduced}");
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use arbitrary::Unstructured;
 use laneproof_cases::{Aim, Generator, Profile};
+use laneproof_ir::Traits;
 use laneproof_oracle::{Effort, EvalError, Evaluation, Judgement, Options, Oracle, evaluate};
 
 use crate::ir::{Function, Lane, Op};
@@ -87,6 +88,8 @@ fn runs_agree(oracle: &mut Oracle, source: &Function, target: &Function) {
     if source.instructions().any(|node| node.op == Op::Freeze) {
         return;
     }
+    // `evaluate` reads a function as a source, in which alone a fixed-point overflow is undefined.
+    let may_overflow = target.instructions().any(|node| node.op.plain().is(Traits::FIXED));
     for trial in oracle.trials(&source, TRIALS).unwrap_or_default() {
         let arguments = trial.arguments_with_buffers();
         let Ok(expected) = evaluate(&source, &arguments) else { continue };
@@ -96,7 +99,7 @@ fn runs_agree(oracle: &mut Oracle, source: &Function, target: &Function) {
                 (Lane::Bits(_), Lane::Poison) => false,
                 _ => true,
             }),
-            Err(error) => !matches!(error, EvalError::UndefinedBehaviour(_)),
+            Err(error) => may_overflow || !matches!(error, EvalError::UndefinedBehaviour(_)),
         };
         assert!(agrees, "proved, but differs on\n{}\n{source}\n{target}", trial.describe(&[]));
     }
