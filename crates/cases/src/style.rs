@@ -74,8 +74,13 @@ impl Style {
     /// Leaves out much and so does the rest more often. Features that crowd each
     /// other out of one function then all get their turn.
     pub(crate) fn vary(&mut self, dice: &mut Dice) {
-        self.families = thinned(dice, &self.families);
-        self.binaries = thinned(dice, &self.binaries);
+        // A short campaign is one batch, and must still try all that it was asked for.
+        if self.aim.families.is_empty() {
+            self.families = thinned(dice, &self.families);
+        }
+        if self.aim.ops.is_empty() {
+            self.binaries = thinned(dice, &self.binaries);
+        }
         if self.rates.scalable > 0 {
             self.rates.scalable = (self.rates.scalable * dice.pick(&[0, 0, 1, 3])).min(100);
         }
@@ -88,6 +93,10 @@ impl Style {
         self.rates.flags = scaled(usual.flags);
         self.rates.constants = scaled(usual.constants).max(4);
         self.rates.reuse = scaled(usual.reuse);
+        // These compilers fold each vector operation by code of its own, which only constants reach.
+        if matches!(self.profile, Profile::Runtime | Profile::Source) && dice.chance(20) {
+            self.rates.constants = 70;
+        }
         if self.profile.is_broad() {
             self.rates.recipes = usual.recipes * dice.pick(&[1, 2, 2, 3]) / 2;
         }

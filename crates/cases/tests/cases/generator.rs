@@ -111,6 +111,21 @@ fn a_batch_for_a_back_end_has_few_signatures_in_both_forms() {
 }
 
 #[test]
+fn every_variant_makes_each_operation_that_is_named() {
+    let aim = Aim::default().ops("sub,mul,xor").unwrap();
+    let whole = Generator::new(Profile::Optimizer, &aim).unwrap();
+    let mut random = fastrand::Rng::with_seed(5);
+    for generator in (0..20).map(|seed| whole.varied(seed)) {
+        let make = |_| generator.function(&mut Unstructured::new(&random_bytes(&mut random)));
+        let functions = Vec::from_iter((0..100).map(make));
+        for name in ["sub", "mul", "xor"] {
+            let has = |it: &&Function| it.instructions().any(|node| node.op.name() == name);
+            assert!(functions.iter().filter(has).count() >= 10, "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_variant_depends_on_its_seed_alone() {
     let whole = Generator::new(Profile::Backend, &Aim::default()).unwrap();
     let bytes = random_bytes(&mut fastrand::Rng::with_seed(4));

@@ -91,7 +91,7 @@ fn the_diff_of_llc_is_of_its_assembly() {
     let desk = Desk::new();
     let flags = "llc-22 -O2 -mtriple=x86_64-linux-gnu";
     let words = format!(
-        "fuzz --cases 12 --seed 1 --types v8i16 --ops fshl --ordinary --no-reduce --baseline llc-13 --changed=1 -- {flags}"
+        "fuzz --cases 12 --seed 1 --types v8i16 --ops mul,ctpop --ordinary --no-reduce --baseline llc-13 --changed=1 -- {flags}"
     );
     desk.run(0, &words).says("seed 1, round 0: changed").says("define ").says("    +\t");
 }

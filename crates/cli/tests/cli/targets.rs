@@ -235,6 +235,35 @@ fn a_multiply_add_that_only_qemu_negates_before_rounding_is_no_finding() {
 }
 
 #[test]
+#[ignore = "needs llc-22"]
+fn a_path_that_depends_on_the_bytes_of_a_stored_pointer_is_that_of_its_real_address() {
+    let desk = Desk::new();
+    desk.write(
+        "case.ll",
+        "define i8 @f(ptr %a, ptr %b, ptr %c, i8 %d, i8 %e, ptr %f, ptr %g) {
+bb0:
+  br label %bb1
+bb1:
+  %v0 = phi i8 [ 0, %bb0 ], [ %v1, %bb1 ]
+  %v1 = add i8 %v0, 1
+  %v2 = load i16, ptr %a, align 2
+  %v3 = icmp sgt i16 %v2, 0
+  %v4 = select i1 %v3, ptr %b, ptr %c
+  %v5 = getelementptr i8, ptr %v4, i8 %d
+  %v6 = load i8, ptr %v5, align 1
+  %v7 = add i8 %e, %v6
+  store ptr %f, ptr %g, align 1
+  %v8 = icmp eq i8 %v1, 2
+  br i1 %v8, label %bb2, label %bb1
+bb2:
+  ret i8 %v7
+}
+",
+    );
+    desk.run(0, "check case.ll -- llc-22 -O0");
+}
+
+#[test]
 #[ignore = "needs llc-22, lld and Node.js"]
 fn another_engine_gives_a_second_opinion() {
     let (desk, file) = (Desk::new(), corpus("targets/la_xvshuf_cross_half.ll"));

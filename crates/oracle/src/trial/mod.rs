@@ -428,7 +428,8 @@ impl Tester {
             let is_written = object.is_dead || !object.writable.is_empty() || is_exchanged(index);
             arena.place((object, is_written), slot, turn)?;
         }
-        if source.uses(Uses::ADDRESSES) { self.run_source(source) } else { Ok(()) }
+        let shows_addresses = source.uses(Uses::ADDRESSES | Uses::PLACES);
+        if shows_addresses { self.run_source(source) } else { Ok(()) }
     }
 }
 
