@@ -1,6 +1,6 @@
 //! What a user asks the generator for.
 
-use laneproof_ir::{ByteOrder, Element, Function, Node, Op, Type};
+use laneproof_ir::{ByteOrder, Element, Function, Node, Op, Traits, Type};
 
 use crate::MaskFamily;
 use crate::ops::Ops;
@@ -181,6 +181,9 @@ impl Aim {
             // So do the integers that floats are converted from and to.
             Op::Float(op) if op.is_cast() => {
                 [node.ty, operand(0)].iter().all(|&ty| ty.element().is_int() || self.names(ty))
+            }
+            Op::Intrinsic(it) if it.is(Traits::LANES) => {
+                self.names(node.ty) || self.names(operand(0))
             }
             Op::Intrinsic(_) | Op::Predicated(_) | Op::TargetCall(_) => {
                 let mut vectors = (0..node.operands.len()).map(operand).chain([node.ty]);

@@ -10,7 +10,7 @@ use laneproof_ir::{
 use crate::Generator;
 use crate::build::{Builder, fits_constraint, flags_for};
 use crate::dice::Dice;
-use crate::edit::{immediates, is_pinned, normalized, splice, targets_mut, uses_mut};
+use crate::edit::{immediates, is_pinned, normalized, splice, targets_mut};
 use crate::reshape::{Keep, with_lanes, with_types};
 
 impl Generator {
@@ -130,7 +130,8 @@ impl Generator {
         let blanks = vec![Node::new(Op::Freeze, Type::VOID, &[]); count];
         splice(&mut changed, block, seen, blanks);
         match stand_in {
-            Some(stand_in) => uses_mut(&mut changed, |user| !user.op.is_member())
+            Some(stand_in) => changed
+                .uses_mut(|user| !user.op.is_member())
                 .filter(|it| **it == value && !dice.chance(20))
                 .for_each(|it| *it = stand_in),
             None => {

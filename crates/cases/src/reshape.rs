@@ -7,7 +7,7 @@ use laneproof_ir::{
     TargetIntrinsic, Traits, Type, Value,
 };
 
-use crate::edit::{immediates, observer, observes, replace_uses};
+use crate::edit::{immediates, observer, observes};
 
 /// Which lanes of a vector to keep.
 #[derive(Clone, Copy, Debug)]
@@ -238,7 +238,7 @@ fn rebuild(old: &Function, types: &[Type], kept: &[Vec<usize>]) -> Function {
         let flags = node.flags & op.allowed_flags(ty);
         new[value] = Node::new(op, ty, &new[value].operands).with_flags(flags);
         if let Some(operand) = stand_in.map(|place| new[value].operands[place]) {
-            replace_uses(&mut new, value, operand);
+            new.replace_uses(value, operand);
         }
     }
     scale_strides(&mut new, old, types);

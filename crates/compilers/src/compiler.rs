@@ -199,12 +199,6 @@ impl Compiler {
         self.invocation.flags.vector_bits()
     }
 
-    /// The fast-math flags that its options grant to every operation, and whether they let
-    /// subnormals be flushed.
-    pub fn float_licences(&self) -> (laneproof_ir::Flags, bool) {
-        (self.meaning.licences(), self.meaning.flushes_subnormals)
-    }
-
     /// The byte order that it gives a module that names none.
     pub fn byte_order(&self) -> ByteOrder {
         self.probe.byte_order

@@ -28,6 +28,7 @@ pub struct Executor {
     runner: Runner,
     is_confined: bool,
     vector_bits: u32,
+    has_far_slots: bool,
     time_limit: Duration,
     worker: Option<Worker>,
     batch: Batch,
@@ -81,6 +82,7 @@ impl Executor {
             runner,
             is_confined: worker.is_confined,
             vector_bits: worker.vector_bits,
+            has_far_slots: worker.has_far_slots,
             time_limit,
             worker: Some(worker),
             batch: Batch::new(target),
@@ -120,10 +122,10 @@ impl Executor {
         Some(self.vector_bits()? / self.target.scalable?.bits_per_vscale)
     }
 
-    /// Whether segments may lie in [`Arena::FAR`]. Before release 8, qemu keeps a record for each page
-    /// that is mapped.
+    /// Whether segments may lie in [`Arena::FAR`]. That takes pointers of 64 bits, and a machine that can
+    /// map so much.
     pub fn has_far_slots(&self) -> bool {
-        self.target.pointer_bits == 64 && !self.runner.is_older_than(8)
+        self.has_far_slots
     }
 
     /// Where the code runs.

@@ -36,6 +36,7 @@ pub(crate) struct Worker {
     image: Option<u64>,
     /// The length of its scalable vectors, or zero.
     pub(crate) vector_bits: u32,
+    pub(crate) has_far_slots: bool,
     /// All the code that it has been sent.
     pub(crate) code_bytes: usize,
     pub(crate) is_confined: bool,
@@ -69,18 +70,22 @@ impl Worker {
             let command = if words.is_empty() { "laneproof-stub".into() } else { line };
             ExecError::Start { target, command, cause }
         };
+        // Before release 8, qemu keeps a record for each page that is mapped.
+        let tries_far_slots = target.pointer_bits == 64 && !runner.is_older_than(8);
         let attempt = |confined| {
             let mut log = memory_file().map_err(|error| failure(error.to_string()))?;
             let launch = Launch { words: &words, switches: runner.switches, confined, log: &log };
-            Self::launch(target, launch, time_limit, vector_bits).map_err(|error| {
-                let mut said = Vec::new();
-                // Without the runner's own message, the error still says what happened.
-                let _ = log.rewind().and_then(|()| log.take(4096).read_to_end(&mut said));
-                failure(match String::from_utf8_lossy(&said).trim() {
-                    "" => error.to_string(),
-                    said => said.to_owned(),
-                })
-            })
+            Self::launch(target, launch, time_limit, (vector_bits, tries_far_slots)).map_err(
+                |error| {
+                    let mut said = Vec::new();
+                    // Without the runner's own message, the error still says what happened.
+                    let _ = log.rewind().and_then(|()| log.take(4096).read_to_end(&mut said));
+                    failure(match String::from_utf8_lossy(&said).trim() {
+                        "" => error.to_string(),
+                        said => said.to_owned(),
+                    })
+                },
+            )
         };
         match words.is_empty() {
             true if Target::host() == Some(target) => attempt(Some(Child::Native)),
@@ -93,7 +98,7 @@ impl Worker {
         target: &'static Target,
         Launch { words, switches, confined, log }: Launch,
         time_limit: Duration,
-        vector_bits: u32,
+        (vector_bits, tries_far_slots): (u32, bool),
     ) -> io::Result<Self> {
         // Either file is gone once the stub has answered, so a killed harness leaves none behind.
         let (mut unnamed, mut named);
@@ -136,15 +141,18 @@ impl Worker {
             loaded,
             image,
             vector_bits,
+            has_far_slots: false,
             code_bytes,
             is_confined,
         };
-        let (mut greeting, mut answer) = (Vec::new(), [0; 16]);
+        let (mut greeting, mut answer) = (Vec::new(), [0; 20]);
         let micros = time_limit.subsec_micros().into();
-        target.push(&[time_limit.as_secs(), micros, vector_bits.into(), 0], &mut greeting);
+        let words = [time_limit.as_secs(), micros, vector_bits.into(), 0, tries_far_slots.into()];
+        target.push(&words, &mut greeting);
         match worker.write(&greeting).and_then(|()| worker.read(&mut answer)) {
-            Ok(()) if answer[..8] == greeting[..8] && answer[12..] == [0xff; 4] => {
+            Ok(()) if answer[..8] == greeting[..8] && answer[12..16] == [0xff; 4] => {
                 worker.vector_bits = target.read(&answer, 2);
+                worker.has_far_slots = target.read(&answer, 4) != 0;
                 Ok(worker)
             }
             _ => Err(io::Error::other("it did not run the program that it was given")),

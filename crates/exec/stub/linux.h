@@ -109,16 +109,19 @@ static word writable(struct window *window) {
   return window->address >= READ_ONLY ? window->address - READ_ONLY + MIRROR : window->address;
 }
 
-// Maps the far slots if one of these windows lies there, anew so that no page outlives its job.
-static u32 make_room(struct window *window, void *end) {
+// Maps the far slots anew, so that no page outlives its job, and says whether that worked.
+static u32 map_far_slots(void) {
   static u32 is_mapped;
-  while ((void *)window < end && !window->high_address)
-    window = (struct window *)((u8 *)(window + 1) + window->bytes);
-  if ((void *)window >= end) return 0;
   // MAP_PRIVATE, MAP_ANONYMOUS, MAP_STACK against huge pages, and MAP_FIXED or MAP_FIXED_NOREPLACE
   word flags = 0x20022 | MAP_NORESERVE | (is_mapped ? 0x10 : 0x100000);
-  is_mapped = SYSTEM(SYS_MMAP, (word)FAR, (word)(FAR_END - FAR), READ_WRITE, flags, -1) == (word)FAR;
-  return is_mapped ? 0 : NO_ROOM;
+  return is_mapped = SYSTEM(SYS_MMAP, (word)FAR, (word)(FAR_END - FAR), READ_WRITE, flags, -1) == (word)FAR;
+}
+
+// Maps them if one of these windows lies there.
+static u32 make_room(struct window *window, void *end) {
+  while ((void *)window < end && !window->high_address)
+    window = (struct window *)((u8 *)(window + 1) + window->bytes);
+  return (void *)window >= end || map_far_slots() ? 0 : NO_ROOM;
 }
 
 // The conditions of the call under way, and a bit for each of their blocks that is inaccessible.

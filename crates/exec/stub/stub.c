@@ -43,6 +43,7 @@ u32 call(u32 entry, void *frame, u32 argument);
 
 #ifdef __wasm__
 static word writable(struct window *window) { return window->address; }
+static u32 map_far_slots(void) { return 0; }
 static u32 make_room(struct window *window, void *end) { return 0; }
 static u32 call_under(struct conditions *conditions, void *frame) {
   return call(current->entry, frame, current->argument);
@@ -57,10 +58,11 @@ STEP void stop(u32 status, u32 address) { current->status = status, current->add
 #endif
 
 STEP void greet(void) {
-  u32 words[4];
+  u32 words[5];
   transfer(READ, words, sizeof words);
   words[2] = prepare(words[0], words[1], words[2]);
   words[3] = ~words[3];
+  words[4] = words[4] && map_far_slots();
   transfer(WRITE, words, sizeof words);
 }
 

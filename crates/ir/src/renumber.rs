@@ -1,4 +1,4 @@
-//! Removes and inserts nodes, and renumbers the others.
+//! Removes, inserts and replaces nodes, and renumbers the others.
 
 use smallvec::SmallVec;
 
@@ -50,9 +50,7 @@ impl Function {
         let (at, before) = (self.params().len(), self.nodes.len());
         self.nodes.splice(at..at, nodes);
         let count = self.nodes.len() - before;
-        let operands = self.nodes.iter_mut().flat_map(|node| &mut node.operands);
-        let conditions = self.blocks.iter_mut().filter_map(|block| block.exit.condition_mut());
-        for value in operands.chain(conditions).chain(&mut self.results) {
+        for value in self.uses_mut(|_| true) {
             *value = Value::at(value.index() + if value.index() < at { 0 } else { count });
         }
         for (index, block) in self.blocks.iter_mut().enumerate() {
@@ -60,6 +58,19 @@ impl Function {
                 block.nodes.start + if index == 0 { 0 } else { count }..block.nodes.end + count;
         }
         (at..at + count).map(Value::at).collect()
+    }
+
+    /// Makes every use of `old` a use of `new`. The members of an aggregate stay with their call.
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        let uses = self.uses_mut(|node| !node.op.is_member());
+        uses.filter(|it| **it == old).for_each(|it| *it = new);
+    }
+
+    /// The results, the conditions of branches, and the operands of the `chosen` nodes.
+    pub fn uses_mut(&mut self, chosen: impl Fn(&Node) -> bool) -> impl Iterator<Item = &mut Value> {
+        let users = self.nodes.iter_mut().filter(move |node| chosen(node));
+        let conditions = self.blocks.iter_mut().filter_map(|block| block.exit.condition_mut());
+        users.flat_map(|node| &mut node.operands).chain(conditions).chain(&mut self.results)
     }
 
     /// Keeps the marked nodes, which use no others, with the parameters first.

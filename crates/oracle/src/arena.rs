@@ -39,18 +39,18 @@ impl Default for Arena {
 
 impl Arena {
     /// By turns an object lies against the end of its slot, against its start, and no better
-    /// aligned than it has to be.
+    /// aligned than it has to be. With `lies_high`, it lies in the far room if there is any.
     pub(crate) fn place(
         &self,
         (object, is_written): (&mut Object, bool),
         slot: usize,
-        turn: usize,
+        (turn, lies_high): (usize, bool),
     ) -> Step {
         if slot >= self.slots {
             return Err(Stop::Undecided("memory of over 16 objects"));
         }
         let (first, stride, bytes) = match self.far {
-            _ if !object.reaches_far() => (
+            _ if !(object.reaches_far() || lies_high && self.far.is_some()) => (
                 if is_written { self.writable } else { self.read_only },
                 self.stride,
                 self.slot_bytes,

@@ -38,12 +38,27 @@ impl Flushing {
     }
 }
 
+bitflags::bitflags! {
+    /// The ways in which an emulator may round wrongly.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct RoundingSlips: u8 {
+        /// An integer is rounded to a `double`, and that to the result.
+        const BY_WAY_OF_DOUBLE = 1;
+        /// A multiply-add is rounded toward the other infinity.
+        const MIRRORED_MULTIPLY_ADD = 1 << 1;
+    }
+}
+
 /// What holds for all float operations of a function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Environment {
     /// Each operation counts as having these fast-math flags.
     pub flags: Flags,
+    /// It counts as having `reassoc` too, if the source has a loop.
+    pub regroups_loops: bool,
+    /// An operation may also give what these make of it.
+    pub slips: RoundingSlips,
     /// Any subnormal operand or result may be taken as either zero.
     pub flushes_subnormals: bool,
     /// What the attributes say of the operands and results of `float`, and of the other types.

@@ -7,7 +7,7 @@ use laneproof_ir::{
     Constraint, Element, Flags, FloatClasses, FloatOp, Function, Intrinsic, Node, Op, Traits,
 };
 
-use crate::environment::{Environment, Flushing, REWRITE_FLAGS};
+use crate::environment::{Environment, Flushing, REWRITE_FLAGS, RoundingSlips};
 use crate::scalar::{ones, sign_bit, signed};
 
 pub(crate) fn format(element: Element) -> Format {
@@ -104,6 +104,7 @@ pub(crate) struct FloatScalar {
     pub(crate) constraint: Option<Constraint>,
     /// The width of the exponent that `ldexp` takes.
     pub(crate) exponent_bits: u8,
+    pub(crate) slips: RoundingSlips,
 }
 
 impl FloatScalar {
@@ -122,6 +123,7 @@ impl FloatScalar {
             rounding: Rounding::NearestEven,
             constraint: None,
             exponent_bits: 0,
+            slips: floats.slips,
         }
     }
 
@@ -251,8 +253,44 @@ impl FloatScalar {
         })
     }
 
+    /// What a machine with its slips may give in place of the rightly rounded result.
+    fn slipped(self, operands: [u128; 3]) -> Option<Allowed> {
+        use FloatOp::*;
+        let FloatKind::Plain(op) = self.kind else { return None };
+        let rounded = match op {
+            FromSigned | FromUnsigned if self.slips.contains(RoundingSlips::BY_WAY_OF_DOUBLE) => {
+                let wide = Self { to: Element::Double, ..self }.unrounded(operands)?;
+                wide.rounded(self.rounding).exact_in(format(self.to)).rounded(self.rounding)
+            }
+            Fma | MulAdd if self.slips.contains(RoundingSlips::MIRRORED_MULTIPLY_ADD) => {
+                let mirrored = match self.rounding {
+                    Rounding::Up => Rounding::Down,
+                    Rounding::Down => Rounding::Up,
+                    _ => return None,
+                };
+                Self { kind: FloatKind::Plain(Fma), ..self }.unrounded(operands)?.rounded(mirrored)
+            }
+            _ => return None,
+        };
+        Some(number(rounded))
+    }
+
     /// The result with subnormals, whatever the flags but `nneg`.
+    #[inline]
     pub(crate) fn outcome(self, operands: [u128; 3]) -> Allowed {
+        let right = self.right_outcome(operands);
+        if self.slips.is_empty() {
+            return right;
+        }
+        match (right, self.slipped(operands).unwrap_or(right)) {
+            (_, slipped) if slipped == right => right,
+            (Allowed::Bits(right), Allowed::Bits(slipped)) => Allowed::Either(right, slipped),
+            (Allowed::Poison, _) => right,
+            _ => Allowed::Disputed,
+        }
+    }
+
+    fn right_outcome(self, operands: [u128; 3]) -> Allowed {
         use FloatOp::*;
         let [a, b, c] = operands.map(|bits| float(self.from, bits));
         let sign = sign_bit(self.from.bits());
@@ -395,7 +433,7 @@ impl FloatScalar {
                 !is_estimated && all_are_short() && u128::from((root * root).bits()) == operands[0]
             }
             // A zero hides how large the other factors are, and together they may overflow.
-            FloatKind::Plain(Mul)
+            FloatKind::Plain(Mul) | FloatKind::Intrinsic(Intrinsic::Ldexp)
                 if flags.contains(Flags::REASSOC) && float(self.to, result).is_zero() =>
             {
                 false

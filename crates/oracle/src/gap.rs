@@ -13,7 +13,7 @@ pub(crate) enum Gap {
     Keywords(Vec<Box<str>>),
     /// They have other calling conventions.
     Convention,
-    /// A call of this function passes a vector between other replacement features than in the source.
+    /// A call of this function passes a vector between other target features than in the source.
     VectorAbi(String),
     /// The replacement promises this, which no run checks.
     Promise(&'static str),

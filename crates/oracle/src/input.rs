@@ -254,13 +254,6 @@ pub struct Witness {
     pub(crate) input: Input,
 }
 
-impl Witness {
-    /// Whether the input's rounding mode treats a number and its negation differently.
-    pub fn rounds_toward_an_infinity(&self) -> bool {
-        matches!(self.input.setting.rounding, Rounding::Up | Rounding::Down)
-    }
-}
-
 /// A byte of an object that the source never reads: anything but a likely value.
 #[inline]
 pub(crate) fn unread_byte(object: usize, offset: i64) -> u8 {

@@ -66,7 +66,7 @@ use crate::comparable::{check_comparable, check_promises, is_same};
 pub use crate::counterexample::{
     Counterexample, Mismatch, Misuse, Place, Region, is_signalling_nan, table,
 };
-pub use crate::environment::Environment;
+pub use crate::environment::{Environment, RoundingSlips};
 pub use crate::exceptions::Raised;
 pub use crate::extent::{Extent, Obstacle};
 use crate::gap::Gap;
@@ -368,10 +368,12 @@ impl Oracle {
         self.interface.is_machine_code = is_machine_code;
         self.interface.seed = self.options.seed;
         self.interface.is_cramped = is_machine_code && self.options.arena.far.is_none();
-        self.source_layout.assign(source, self.options.floats)?;
-        replacement.map_or(Ok(()), |replacement| {
-            self.replacement_layout.assign(replacement, self.options.floats)
-        })?;
+        let mut floats = self.options.floats;
+        if floats.regroups_loops && unchecked::with_callees(source).iter().any(|it| it.has_loop()) {
+            floats.flags |= laneproof_ir::Flags::REASSOC;
+        }
+        self.source_layout.assign(source, floats)?;
+        replacement.map_or(Ok(()), |it| self.replacement_layout.assign(it, floats))?;
         let baseline = self.tester.baseline.as_ref().map(|it| &it.layout);
         let layouts =
             [Some(&self.source_layout), replacement.map(|_| &self.replacement_layout), baseline];

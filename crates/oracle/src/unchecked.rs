@@ -187,9 +187,15 @@ fn differing_keywords(before: &Function, after: &Function) -> Vec<Box<str>> {
     words.into_iter().cloned().collect()
 }
 
-/// The attributes of one side of a call that decide how a vector travels: four quoted ones, and the
-/// `vscale_range`, by which RISC-V sizes its registers.
-type VectorAbi<'a> = ([Option<&'a str>; 4], Option<(u32, u32)>);
+/// The attributes of one side of a call that decide how a vector travels: the items of four quoted ones,
+/// and the `vscale_range`, by which RISC-V sizes its registers.
+type VectorAbi<'a> = ([Vec<&'a str>; 4], Option<(u32, u32)>);
+
+/// Whether a feature, such as `+fast-hops`, only says how quick some instructions are.
+fn is_tuning(feature: &str) -> bool {
+    let name = feature.trim_start_matches(['+', '-']);
+    ["fast-", "slow-", "false-deps-", "fuse-"].iter().any(|it| name.starts_with(it))
+}
 
 /// A function of the module that is passed a vector, or returns one, under other such attributes than its
 /// caller has. The two may then look for it in different registers, and no compiler is at fault.
@@ -223,7 +229,12 @@ fn vector_calls(root: &Function) -> BTreeSet<(&str, [VectorAbi<'_>; 2])> {
             // The widths only say whether x86 uses its longest registers.
             let counts = |index: usize| index < 2 || bits > 256;
             let sides = [Some(caller.attributes()), callee].map(|side| {
-                let quoted = [0, 1, 2, 3].map(|it| side.filter(|_| counts(it))?.string(keys[it]));
+                let quoted = [0, 1, 2, 3].map(|at| {
+                    let list = side.filter(|_| counts(at)).and_then(|it| it.string(keys[at]));
+                    Vec::from_iter(
+                        list.unwrap_or("").split_terminator(',').filter(|it| !is_tuning(it)),
+                    )
+                });
                 (quoted, side.and_then(|it| it.vscale_range.clone()).map(|it| it.into_inner()))
             });
             if sides[0] != sides[1] || callee.is_none() {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Builder;
 use crate::Profile;
 use crate::dice::Dice;
-use crate::edit::{forget_unused_symbols, observer, splice, uses_mut};
+use crate::edit::{forget_unused_symbols, observer, splice};
 use crate::ops::Ops;
 use crate::profile::has_memory_form;
 
@@ -144,7 +144,8 @@ impl Builder<'_, '_> {
         let unused = Node::new(Op::Const(Constant::ZERO), Type::VOID, &[]);
         function.nodes[..moved.len()].fill(unused.clone());
         splice(function, BlockId(0), 0, vec![unused; count]);
-        uses_mut(function, |_| true)
+        function
+            .uses_mut(|_| true)
             .for_each(|it| *it = *moved.get(it.index() - count).unwrap_or(it));
         function.nodes.splice(..count, front.nodes);
         let result = function.results[0];

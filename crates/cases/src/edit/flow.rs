@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use laneproof_ir::{BlockId, Exit, Function, Op, Value};
 
-use super::replace_uses;
-
 /// A block to be: the nodes of one or more old ones, and the exit of the last.
 pub(super) struct MergedBlock {
     pub(super) nodes: Vec<Range<usize>>,
@@ -93,7 +91,7 @@ pub(super) fn merged_blocks(
                     edges.map(|(from, &value)| (places[from.0], value)).unzip();
                 (*from, node.operands) = (kept.into(), operands);
                 if let (true, &[only]) = (block != chain[0], &node.operands[..]) {
-                    replace_uses(function, phi, only);
+                    function.replace_uses(phi, only);
                 }
             }
         }

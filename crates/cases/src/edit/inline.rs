@@ -2,7 +2,7 @@
 
 use laneproof_ir::{Block, BlockId, Constant, Exit, Function, Node, Op, Value};
 
-use super::{replace_uses, splice, targets_mut, uses_mut};
+use super::{splice, targets_mut};
 
 /// Replaces `call` by the body of `callee`, without the promises of its parameters and result.
 pub(crate) fn inline(function: &mut Function, call: Value, callee: &Function) {
@@ -10,7 +10,7 @@ pub(crate) fn inline(function: &mut Function, call: Value, callee: &Function) {
     let arguments = function[call].operands.clone();
     let placed =
         |it: Value| arguments.get(it.index()).copied().unwrap_or(Value::at(at + it.index()));
-    uses_mut(&mut body, |_| true).for_each(|it| *it = placed(*it));
+    body.uses_mut(|_| true).for_each(|it| *it = placed(*it));
     let unused = |node: &Node| Node::new(Op::Const(Constant::POISON), node.ty, &[]);
     body.nodes[..arguments.len()].iter_mut().for_each(|param| *param = unused(param));
     rename_blocks(&mut body, |it| it + home.0, |it| it + home.0);
@@ -36,7 +36,7 @@ pub(crate) fn inline(function: &mut Function, call: Value, callee: &Function) {
     let returned: Vec<_> = [call].into_iter().chain(function.members(call)).collect();
     returned.iter().for_each(|&it| function[it] = unused(&function[it]));
     for (&old, &new) in returned.iter().zip(&body.results) {
-        replace_uses(function, old, new);
+        function.replace_uses(old, new);
     }
 }
 

@@ -22,27 +22,10 @@ pub(crate) fn edited(function: &Function, edit: impl FnOnce(&mut Function)) -> F
     copy
 }
 
-/// Makes every use of `old` a use of `new`. The members of an aggregate stay with their call.
-pub(crate) fn replace_uses(function: &mut Function, old: Value, new: Value) {
-    uses_mut(function, |node| !node.op.is_member())
-        .filter(|it| **it == old)
-        .for_each(|it| *it = new);
-}
-
-/// The results, the conditions of branches, and the operands of the `chosen` nodes.
-pub(crate) fn uses_mut(
-    function: &mut Function,
-    chosen: impl Fn(&Node) -> bool,
-) -> impl Iterator<Item = &mut Value> {
-    let users = function.nodes.iter_mut().filter(move |node| chosen(node));
-    let conditions = function.blocks.iter_mut().filter_map(|block| block.exit.condition_mut());
-    users.flat_map(|node| &mut node.operands).chain(conditions).chain(&mut function.results)
-}
-
 /// Puts `nodes` at position `at`, in block `home`. They name values by their new positions.
 pub(crate) fn splice(function: &mut Function, home: BlockId, at: usize, nodes: Vec<Node>) {
     let count = nodes.len();
-    let later = uses_mut(function, |_| true).filter(|it| it.index() >= at);
+    let later = function.uses_mut(|_| true).filter(|it| it.index() >= at);
     later.for_each(|it| *it = Value::at(it.index() + count));
     function.nodes.splice(at..at, nodes);
     for (index, block) in function.blocks.iter_mut().enumerate().skip(home.0) {

@@ -9,7 +9,7 @@ use laneproof_ir::{
 use super::details::subsets;
 use super::promises::{forget_result_form, strip};
 use crate::Aim;
-use crate::edit::{Edits, edited, is_in_aggregate, is_pinned, replace_uses};
+use crate::edit::{Edits, edited, is_in_aggregate, is_pinned};
 
 /// With more stores and calls than this, they also go several at a time.
 const FEW_EFFECTS: usize = 4;
@@ -71,7 +71,7 @@ fn put(function: &mut Function, value: Value, op: Op) {
     let node = Node::new(op, function[value].ty, &[]);
     if is_in_aggregate(function, value) {
         let stand_in = function.push(node);
-        replace_uses(function, value, stand_in);
+        function.replace_uses(value, stand_in);
     } else {
         function[value] = node;
     }
@@ -148,7 +148,7 @@ fn replacements(function: &Function, value: Value) -> impl Iterator<Item = Funct
     let is_stand_in = move |&&it: &&Value| it != value && function[it].ty == node.ty;
     let bypasses = ancestors.filter(is_stand_in).map(move |&ancestor| {
         edited(function, |it| {
-            replace_uses(it, value, ancestor);
+            it.replace_uses(value, ancestor);
             if node.op.is(Traits::EFFECT) {
                 drop_effect(it, value, false);
             }

@@ -171,6 +171,19 @@ fn conflicts_are_named() {
 }
 
 #[test]
+fn an_intrinsic_of_scalars_keeps_to_the_types() {
+    for ops in ["smul.fix", "sshl.sat", "scmp", "sadd.with.overflow"] {
+        let aim_at = |types| {
+            let mut aim = Aim::default().types(types).unwrap().ops(ops).unwrap();
+            aim.general = true;
+            Generator::new(Profile::Optimizer, &aim)
+        };
+        assert!(aim_at("i16").is_ok(), "{ops}");
+        assert!(matches!(aim_at("float"), Err(AimError::Conflict(_))), "{ops}");
+    }
+}
+
+#[test]
 fn extreme_types_can_be_aimed_at() {
     for types in ["v4096i8", "v4096i1, v2048i2", "v1i1", "i1", "i128", "v4095i128", "bfloat"] {
         let aim = Aim::default().types(types).unwrap();

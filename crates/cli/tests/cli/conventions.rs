@@ -219,6 +219,74 @@ fn an_offset_that_is_cut_to_32_bits_is_caught() {
 
 #[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
+fn a_pointer_that_is_cut_to_32_bits_is_caught() {
+    let bench = Bench::new();
+    let function = |ty: &str, uses: &str| {
+        format!(
+            "define {ty} @f(ptr %p, ptr %q, i1 %c, ptr %out) {{\n  %old = load i32, ptr %p\n  \
+             %s = select i1 %c, ptr %p, ptr %q\n  {uses}\n}}\n"
+        )
+    };
+    let cut =
+        "s/%s = \\(.*\\)/%t = \\1\\n%i = ptrtoint ptr %t to i32\\n%s = inttoptr i32 %i to ptr/";
+    let load = function("i32", "%x = load i32, ptr %s\nret i32 %x");
+    for target in Target::ALL.iter().filter(|it| it.pointer_bits == 64) {
+        bench.catches((&load, cut), &flags(target), "new-ub");
+    }
+    for (ty, uses) in [("ptr", "ret ptr %s"), ("void", "store ptr %s, ptr %out\nret void")] {
+        bench.catches((&function(ty, uses), cut), X86, "wrong-value");
+    }
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn pointers_are_judged_on_a_machine_that_cannot_map_far() {
+    let desk = Desk::new();
+    desk.write("case.ll", "define i32 @f(ptr %p) {\n  %x = load i32, ptr %p\n  ret i32 %x\n}\n");
+    desk.install("cramped", "#!/bin/sh\nulimit -v 4000000\nexec \"$@\"\n");
+    desk.run(0, "check case.ll --runner ./cramped -- llc-22");
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn a_callee_that_is_only_tuned_otherwise_excuses_no_fault() {
+    let module = r#"define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b) "target-features"="+fast-hops" {
+  %c = call <4 x i32> @g(<4 x i32> %a)
+  %r = mul <4 x i32> %c, %b
+  ret <4 x i32> %r
+}
+define internal <4 x i32> @g(<4 x i32> %a) {
+  ret <4 x i32> %a
+}
+"#;
+    Bench::new().catches((module, "s/%r = mul/%r = add/"), X86, "wrong-value");
+}
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn what_qemu_rounds_wrongly_excuses_no_other_fault() {
+    let negated = r#"define double @f(double %a, double %b, double %c) strictfp {
+  %s = call double @llvm.experimental.constrained.fma.f64(double %a, double %b, double %c, metadata !"round.downward", metadata !"fpexcept.ignore") strictfp
+  %r = fneg double %s
+  ret double %r
+}
+"#;
+    let converted = "define float @f(i64 %a, i64 %b) {\n  %d = sub i64 %a, %b\n  \
+                     %r = sitofp i64 %d to float\n  ret float %r\n}\n";
+    let swap = "/%s = /s/%b, double %c/%c, double %b/";
+    let power = "-mtriple=powerpc64le-linux-gnu -mcpu=pwr8";
+    let bench = Bench::new();
+    for (case, flags) in [
+        ((negated, swap), "-mtriple=s390x-linux-gnu -mcpu=z15"),
+        ((negated, swap), power),
+        ((converted, "s/%d = sub/%d = add/"), power),
+    ] {
+        bench.check(1, case, flags).says("wrong-value");
+    }
+}
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
 fn a_fault_beside_ldexp_or_frexp_is_not_laid_on_their_helpers() {
     let (bench, module) = (Bench::new(), text_of("routines.ll"));
     let fault =

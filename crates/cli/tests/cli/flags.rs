@@ -77,6 +77,17 @@ fn a_licence_that_is_taken_back_is_gone() {
 }
 
 #[test]
+#[ignore = "needs gcc-12"]
+fn without_signed_zeros_a_constant_may_be_either_zero() {
+    let desk = desk();
+    let giving = |name, number| format!("define float @{name}() {{\n  ret float {number}\n}}\n");
+    desk.write("zeros.ll", giving("negative", "-0.0") + &giving("positive", "0.0"));
+    desk.passes("zeros.ll", "gcc-12 -O2 -ffast-math");
+    desk.slip("gcc-12", "-ffast-math");
+    desk.fails("zeros.ll", "./bad -O2");
+}
+
+#[test]
 #[ignore = "needs gcc-12, clang-22, llc-22 and AVX2"]
 fn contraction_is_off_by_flag_and_in_iso_mode() {
     let desk = desk();
@@ -309,4 +320,12 @@ fn a_forced_vector_width_lets_float_sums_be_reordered_unless_that_is_turned_off(
     desk.slip("opt-22", "-force-vector-width=4");
     desk.fails("float_steps.ll", "./bad -passes=loop-vectorize");
     desk.passes("float_steps.ll", &format!("{opt} -hints-allow-reordering=false"));
+    // The vectorizer leaves straight-line code alone.
+    desk.write(
+        "there_and_back.ll",
+        "define float @f(float %a, float %b) {\n  %s = fadd float %a, %b\n  \
+         %r = fsub float %s, %b\n  ret float %r\n}\n",
+    );
+    desk.plant("opt-22", "s/ret float %r/ret float %a/");
+    desk.fails("there_and_back.ll", "./bad -passes=instcombine -force-vector-width=4");
 }

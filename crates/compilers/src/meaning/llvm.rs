@@ -42,7 +42,7 @@ pub(crate) fn follow(flags: &Flags, meaning: &mut Meaning) {
     let is_forced = flags.value("force-vector-width").is_some_and(|it| !matches!(it, "0" | "1"));
     let reorders =
         !flags.has(|it| it == "hints-allow-reordering") || is_on("hints-allow-reordering");
-    meaning.regroups |= is_forced && reorders;
+    meaning.regroups_loops |= is_forced && reorders;
     meaning.flushes_subnormals |= ["denormal-fp-math", "denormal-fp-math-f32"]
         .iter()
         .any(|name| flags.value(name).is_some_and(flushes));

@@ -21,6 +21,8 @@ pub(crate) struct Meaning {
     pub(crate) flushes_subnormals: bool,
     /// Whether sums may be regrouped or held in extra precision, whatever the fast-math flags.
     pub(crate) regroups: bool,
+    /// Whether the sums of loops may be.
+    pub(crate) regroups_loops: bool,
     /// Whether signed arithmetic in C wraps.
     pub(crate) wraps: bool,
     /// Whether a constant such as `0.1` is a `float`.
@@ -103,6 +105,13 @@ impl Meaning {
         if self.regroups { flags | FastMath::REASSOC } else { flags }
     }
 
+    /// Lets the oracle allow what it does.
+    pub(crate) fn grant(&self, floats: &mut laneproof_oracle::Environment) {
+        floats.flags = self.licences();
+        floats.regroups_loops = self.regroups_loops;
+        floats.flushes_subnormals = self.flushes_subnormals;
+    }
+
     /// The options that keep a miscompile of `function` from being a finding.
     pub(crate) fn doubts_on(&self, function: &Function, is_own_c: bool) -> Vec<&str> {
         let bearing = self.doubts.iter().filter(|it| it.bears_on(function, is_own_c));
@@ -116,6 +125,7 @@ impl Meaning {
         self.lacks_fma &= other.lacks_fma;
         self.flushes_subnormals |= other.flushes_subnormals;
         self.regroups |= other.regroups;
+        self.regroups_loops |= other.regroups_loops;
         self.wraps &= other.wraps;
         let mixed = (self.has_single_constants != other.has_single_constants)
             .then(|| Doubt::new(("fsingle-precision-constant", None), Reach::Floats));

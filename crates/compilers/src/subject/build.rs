@@ -59,7 +59,7 @@ impl Build {
         let mut oracle =
             oracle.with_intrinsics(super::intrinsics::intrinsics(Some(compiler), settings));
         let options = oracle.options_mut();
-        (options.floats.flags, options.floats.flushes_subnormals) = compiler.float_licences();
+        compiler.meaning.grant(&mut options.floats);
         let (cpu, features) = compiler.cpu_and_features();
         options.sets_processor = cpu.is_some() || !features.is_empty();
         options.vscales =

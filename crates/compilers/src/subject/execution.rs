@@ -12,7 +12,7 @@ use laneproof_pipeline::{
     Coverage, Engine, Error, Judgement, Obstacle, Phase, Reason, Settings, Stub,
 };
 
-use super::{finite, nonconformance};
+use super::{fast_math, nonconformance};
 use crate::{Compiler, Executable};
 
 /// The [size](Case::size) of the cases whose trials are in memory at once: about a hundred usual
@@ -55,7 +55,7 @@ impl<'a> Runnable<'a> {
         // Source is written with the offsets that the file's own layout gives.
         let function = match compiler.form() {
             Some(_) => {
-                finite::restricted(self.function.in_layout(layout), compiler.float_licences().0)?
+                fast_math::restricted(self.function.in_layout(layout), compiler.meaning.licences())?
             }
             None => self.case.body_in(layout)?,
         };

@@ -7,6 +7,7 @@ use std::collections::hash_map::Entry;
 use laneproof_cases::Case;
 use laneproof_findings::Failure;
 use laneproof_ir::{Module, Pointers};
+use laneproof_oracle::callee_with_another_abi;
 use laneproof_pipeline::{Coverage, Error, Judgement, Phase, Reason};
 
 use super::batch::unit;
@@ -15,7 +16,6 @@ use super::execution::Runnable;
 use crate::Compiler;
 use crate::meaning::Meaning;
 use crate::source::OwnC;
-use laneproof_oracle::callee_with_another_abi;
 
 fn is_miscompile(judgement: &Judgement) -> bool {
     judgement.failure().is_some_and(|it| it.verdict.is_miscompile())
@@ -99,17 +99,19 @@ impl Build {
         phase: Phase,
         coverage: &mut Coverage,
     ) -> Result<Vec<Judgement>, Error> {
-        let floats = &mut self.oracle.options_mut().floats;
-        (floats.flags, floats.flushes_subnormals) = compiler.float_licences();
+        compiler.meaning.grant(&mut self.oracle.options_mut().floats);
         let judgements =
             self.execution.judge((compiler, &mut self.oracle), runs, phase, coverage)?;
         let weighed = judgements.into_iter().zip(runs).map(|(judgement, run)| {
-            match is_miscompile(&judgement).then(|| callee_with_another_abi(run.function)).flatten() {
-Some(callee) if compiler.toolchain().is_back_end() => Reason::Doubtful(format!(
-"it fails, but @{callee} has other features or another `vscale_range` than its caller, and may take vectors otherwise"
-)).into(),
-_ => unless_doubted(judgement, || compiler.meaning.doubts_on(run.function, is_own_c)),
-}
+            let callee = is_miscompile(&judgement).then(|| callee_with_another_abi(run.function));
+            match callee.flatten().filter(|_| compiler.toolchain().is_back_end()) {
+                Some(callee) => {
+                    Reason::Doubtful(format!("it fails, but @{callee} {OTHER_ABI}")).into()
+                }
+                None => {
+                    unless_doubted(judgement, || compiler.meaning.doubts_on(run.function, is_own_c))
+                }
+            }
         });
         Ok(weighed.collect())
     }
@@ -143,4 +145,6 @@ _ => unless_doubted(judgement, || compiler.meaning.doubts_on(run.function, is_ow
     }
 }
 
+const OTHER_ABI: &str =
+    "has other features or another `vscale_range` than its caller, and may take vectors otherwise";
 const UNTRIED: &str = "it fails, but not every order of evaluation that C allows could be tried";

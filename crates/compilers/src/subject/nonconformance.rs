@@ -3,8 +3,8 @@
 
 use laneproof_exec::Misrounding;
 use laneproof_findings::{Cause, Failure};
-use laneproof_ir::{Flags, FloatOp, Function, Node, Op};
-use laneproof_oracle::{Environment, Mismatch, Oracle, Refutation, Verdict};
+use laneproof_ir::{Flags, Node};
+use laneproof_oracle::{Environment, Mismatch, Oracle, Refutation, RoundingSlips, Verdict};
 use laneproof_pipeline::{Coverage, Engine, Error, Judgement, Reason, Stub, Trials};
 
 use crate::Executable;
@@ -26,15 +26,24 @@ pub(super) fn look_past(
         return Ok(judgement);
     }
     let emulator = stub.executor().ok().and_then(|it| it.runner().version());
-    let witness = judgement.failure().and_then(Failure::witness);
-    let excuse = executable.misroundings().iter().find_map(|it| match it {
-        Misrounding::WideInteger => converts_wide_integer(trials.function())
-            .then_some("rounds twice in its conversion of a wide integer"),
-        Misrounding::NegatedMultiplyAdd => (witness.as_ref()?.rounds_toward_an_infinity())
-            .then_some("rounds its negated multiply-add the other way"),
-    });
-    if let Some((emulator, excuse)) = emulator.zip(excuse) {
-        return Ok(Reason::Doubtful(format!("it fails, but {emulator} {excuse}")).into());
+    let strict = oracle.options_mut().floats;
+    let mut allowing = |lenient: Environment| {
+        oracle.options_mut().floats = lenient;
+        let again = executable.trials(oracle, (trials.case(), trials.function())).map(|trials| {
+            stub.judge("", oracle, &[(executable.code(), &trials)], &mut Coverage::default())
+        });
+        oracle.options_mut().floats = strict;
+        Ok::<_, Error>(again.ok().transpose()?.and_then(|mut judgements| judgements.pop()))
+    };
+    let slips = Vec::from_iter(executable.misroundings().iter().map(|&it| slip(it)));
+    if let Some((emulator, (_, excuse))) = emulator.zip(slips.first()) {
+        let mut lenient = strict;
+        lenient.slips = slips.iter().map(|it| it.0).collect();
+        return Ok(match allowing(lenient)? {
+            // The flags follow the wrong rounding.
+            Some(behind) if behind.failure().is_some_and(|it| !is_of_effects(it)) => behind,
+            _ => Reason::Doubtful(format!("it fails, but {emulator} {excuse}")).into(),
+        });
     }
     // Flushing makes no NaN another, though it may leave out the input that shows one.
     if !executable.computes_in_x87()
@@ -42,25 +51,23 @@ pub(super) fn look_past(
     {
         return Ok(judgement);
     }
-    let strict = oracle.options_mut().floats;
     let Some((name, lenient)) = breach(executable, strict) else { return Ok(judgement) };
-    oracle.options_mut().floats = lenient;
-    let again = executable.trials(oracle, (trials.case(), trials.function())).map(|trials| {
-        stub.judge("", oracle, &[(executable.code(), &trials)], &mut Coverage::default())
-    });
-    oracle.options_mut().floats = strict;
-    Ok(match again.ok().transpose()?.and_then(|mut judgements| judgements.pop()) {
+    Ok(match allowing(lenient)? {
         Some(behind @ Judgement::Refuted(_)) => behind,
         _ => judgement.annotated(|failure| failure.cause = Some(Cause::IeeeBreach(name))),
     })
 }
 
-/// Whether it converts an integer that a `double` may not hold to a float.
-fn converts_wide_integer(function: &Function) -> bool {
-    function.instructions().any(|node| {
-        matches!(node.op, Op::Float(FloatOp::FromSigned | FloatOp::FromUnsigned))
-            && function[node.operands[0]].ty.lane_bits() > f64::MANTISSA_DIGITS
-    })
+/// What the oracle must allow for a fault of qemu's, and what qemu does.
+fn slip(misrounding: Misrounding) -> (RoundingSlips, &'static str) {
+    match misrounding {
+        Misrounding::WideInteger => {
+            (RoundingSlips::BY_WAY_OF_DOUBLE, "rounds twice in its conversion of a wide integer")
+        }
+        Misrounding::NegatedMultiplyAdd => {
+            (RoundingSlips::MIRRORED_MULTIPLY_ADD, "rounds its negated multiply-add the other way")
+        }
+    }
 }
 
 /// The breach that some code may show, and the rules that allow it.

@@ -258,7 +258,13 @@ impl Lanes {
         }
         let nan = |lanes: &mut Self| {
             let sign = if lanes.coin_flip() { sign_bit(width) } else { 0 };
-            sign | float::infinity(op.to) | float::quiet_bit(op.to)
+            // Only a constrained operation has to quiet an operand.
+            let is_kept = |it: &&u128| float::class(op.from, **it) == FloatClasses::SNAN;
+            let may_keep = op.constraint.is_none() && op.from == op.to;
+            match all[..op.float_operands()].iter().find(is_kept) {
+                Some(&kept) if may_keep && lanes.coin_flip() => kept,
+                _ => sign | float::infinity(op.to) | float::quiet_bit(op.to),
+            }
         };
         let is_ieee_minnum = self.release.has_ieee_minnum();
         let is_minnum = matches!(op.kind, FloatKind::Plain(FloatOp::MinNum | FloatOp::MaxNum));

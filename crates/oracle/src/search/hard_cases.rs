@@ -1,7 +1,8 @@
 //! The operands on which a quotient or a product is hardest to get right.
 
-use laneproof_ir::{BinaryOp, Flags, Function, Node, Op};
+use laneproof_ir::{BinaryOp, Element, Flags, Function, Intrinsic, Node, Op, Traits};
 
+use crate::float::{format, infinity};
 use crate::scalar::{checked_by, ones, sign_bit, signed};
 use crate::unchecked::with_callees;
 use crate::walk::Place;
@@ -18,6 +19,8 @@ enum Kind {
     /// The largest factor whose product fits, and the least whose product does not.
     Fits,
     Overflows,
+    /// Both operands at an end of their range.
+    Extremes,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +53,9 @@ impl HardCase {
                     &[Sign::Unsigned]
                 };
                 cases.extend(
-                    signs.iter().flat_map(|&sign| kinds.map(|kind| Self { place, kind, sign })),
+                    signs.iter().flat_map(|&sign| {
+                        kinds.iter().map(move |&kind| Self { place, kind, sign })
+                    }),
                 );
             }
         }
@@ -60,6 +65,22 @@ impl HardCase {
 
     pub(super) fn divides(self) -> bool {
         matches!(self.kind, Kind::LargestRemainder | Kind::LargestMultiple)
+    }
+
+    /// Both operands of a product whose first is of this type, if neither is left as it was drawn.
+    pub(super) fn both_operands(self, element: Element) -> Option<[u128; 2]> {
+        (self.kind == Kind::Extremes).then_some(())?;
+        let width = element.bits();
+        // The least power of two that scales the least float to infinity.
+        let span =
+            || (2 * format(element).bias()) as u128 + u128::from(format(element).fraction_bits());
+        Some(match (element.is_float(), self.sign) {
+            (true, Sign::Negative) => [infinity(element) - 1, (span() + 1).wrapping_neg()],
+            (true, _) => [1, span()],
+            (false, Sign::Negative) => [sign_bit(width); 2],
+            (false, Sign::Positive) => [ones(width - 1); 2],
+            (false, Sign::Unsigned) => [ones(width); 2],
+        })
     }
 
     /// The hard operand beside `other`, among those of no greater magnitude than `greatest`.
@@ -77,22 +98,27 @@ impl HardCase {
             Kind::LargestMultiple => most - rest,
             Kind::Fits => limit / other,
             Kind::Overflows => (limit / other).wrapping_add(1),
+            Kind::Extremes => return None,
         };
         Some(if self.sign == Sign::Negative { magnitude.wrapping_neg() } else { magnitude })
     }
 }
 
 /// The hard cases of a node, and whether it is signed.
-fn kinds(function: &Function, node: &Node) -> Option<([Kind; 2], bool)> {
+fn kinds(function: &Function, node: &Node) -> Option<(&'static [Kind], bool)> {
     use BinaryOp::*;
     match *node.op.plain() {
         // Only a constant divisor becomes a multiplier.
         Op::Binary(op) if op.divides() && function.constant(node.operands[1]).is_some() => {
-            Some(([Kind::LargestRemainder, Kind::LargestMultiple], matches!(op, SDiv | SRem)))
+            Some((&[Kind::LargestRemainder, Kind::LargestMultiple], matches!(op, SDiv | SRem)))
+        }
+        Op::Intrinsic(Intrinsic::Ldexp) => Some((&[Kind::Extremes], true)),
+        Op::Intrinsic(it) if it.is(Traits::FIXED) && !it.is(Traits::DIVIDES) => {
+            Some((&[Kind::Extremes], it.is(Traits::SIGNED)))
         }
         Op::Intrinsic(intrinsic) => {
             let (_, flag) = checked_by(intrinsic).filter(|it| it.0 == Mul)?;
-            Some(([Kind::Fits, Kind::Overflows], flag == Flags::NSW))
+            Some((&[Kind::Fits, Kind::Overflows], flag == Flags::NSW))
         }
         _ => None,
     }

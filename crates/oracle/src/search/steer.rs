@@ -154,6 +154,12 @@ impl<'a> Steering<'a> {
 
     fn harden(&mut self, event: Event, lane: usize, case: HardCase) {
         let &[first, second, ..] = self.record.operands(event) else { return };
+        if let Some(both) = case.both_operands(self.node(first).ty.element()) {
+            return [first, second]
+                .into_iter()
+                .zip(both)
+                .for_each(|(it, bits)| self.aim(it, lane, bits));
+        }
         let swaps = !case.divides() && self.is_constant(first);
         let [free, other] = if swaps { [second, first] } else { [first, second] };
         let width = self.node(free).ty.lane_bits();

@@ -1,6 +1,6 @@
 //! Holds the accesses of machine code against its source's volatile and atomic ones.
 //!
-//! Code may do as it likes with plain accesses, may split a volatile one of a type that the replacement lacks,
+//! Code may do as it likes with plain accesses, may split a volatile one of a type that the target lacks,
 //! and may make a loop of an atomic one. So each rule asks only what none of those can explain.
 
 use std::ops::Range;
@@ -42,7 +42,7 @@ pub(super) struct Ordered {
     mixed: Vec<usize>,
     /// Whether code may load what this run does not: a plain load of a branch that is not taken.
     may_speculate: bool,
-    /// The widths at which a volatile access is surely of a type that the replacement has.
+    /// The widths at which a volatile access is surely of a type that the target has.
     whole_bytes: Vec<u32>,
 }
 

@@ -37,6 +37,9 @@ const BRISK_LOOP: (usize, usize) = (1 << 15, 11);
 /// How many inputs with an object that reaches far are sought, and how many there are at most among
 /// others. Each costs the executor some pages.
 const FAR_TRIALS: (usize, usize) = (4, 8);
+/// One trial in so many has its objects at addresses of over 32 bits, and which one. No inaccessible memory is
+/// beside them there, so it is a turn in which they would not lie against any.
+const HIGH_TURN: (usize, usize) = (6, 2);
 /// The trials on which the frozen values of all lanes are searched together.
 const SEARCHED_TRIALS: usize = 2;
 
@@ -424,9 +427,11 @@ impl Tester {
         if globals.iter().any(|(_, it)| it.extent.end > 8 * MAX_OBJECT_BYTES) {
             return Err(Stop::Undecided("a global variable of over 4 MiB"));
         }
+        // Ordered accesses are watched in the slots alone.
+        let lies_high = turn % HIGH_TURN.0 == HIGH_TURN.1 && !source.uses(Uses::ORDERED);
         for (slot, (index, object)) in others.into_iter().enumerate() {
             let is_written = object.is_dead || !object.writable.is_empty() || is_exchanged(index);
-            arena.place((object, is_written), slot, turn)?;
+            arena.place((object, is_written), slot, (turn, lies_high))?;
         }
         let shows_addresses = source.uses(Uses::ADDRESSES | Uses::PLACES);
         if shows_addresses { self.run_source(source) } else { Ok(()) }
