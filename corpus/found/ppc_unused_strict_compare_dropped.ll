@@ -3,7 +3,7 @@
 ; good:
 ; kind: wrong-value
 ; why: A constrained comparison of vectors whose result is unused is dropped, and raises nothing
-; unseen: status flags
+; unseen: the program does not read the status flags
 define void @ppc_unused_strict_compare_dropped(<2 x double> %a, <2 x double> %b) strictfp {
   %v0 = call <2 x i1> @llvm.experimental.constrained.fcmp.v2f64(<2 x double> %a, <2 x double> %b, metadata !"uge", metadata !"fpexcept.strict") strictfp
   ret void

@@ -32,5 +32,5 @@ pub use link::{Image, Object, Symbol, find_linker};
 pub use memory::{Arena, Segment};
 pub use process::{Exit, Process, Signal, cpu_time, memory_file};
 pub use runner::Runner;
-pub use target::{Abi, Format, Misrounding, Passing, Scalable, SystemCall, Target};
+pub use target::{Abi, FlagSlips, Format, Misrounding, Passing, Scalable, SystemCall, Target};
 pub use trace::{Frame, Mapping, Observer, Tracee, trace};

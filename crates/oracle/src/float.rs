@@ -419,6 +419,10 @@ impl FloatScalar {
         };
         match self.kind {
             _ if flags.is_empty() => true,
+            // Such a sum is computed in `float`, and a contraction may leave out its narrowing.
+            FloatKind::Plain(Add | Sub) if is_machine_code && self.to.bits() == 16 => {
+                all_are_short()
+            }
             // A doubling is a product, and one that is fused does not overflow.
             FloatKind::Plain(Add | Sub) if !flags.contains(Flags::REASSOC) => {
                 let [a, b, sum] =

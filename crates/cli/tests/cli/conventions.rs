@@ -287,6 +287,32 @@ fn what_qemu_rounds_wrongly_excuses_no_other_fault() {
 
 #[test]
 #[ignore = "needs llc-22, lld and qemu-user"]
+fn a_test_against_zero_that_only_qemu_leaves_quiet_is_no_finding() {
+    let module = r#"define i1 @f(float %a) strictfp {
+  %r = call i1 @llvm.experimental.constrained.fcmp.f32(float %a, float 0.0, metadata !"ogt", metadata !"fpexcept.strict") strictfp
+  ret i1 %r
+}
+"#;
+    let z = "-mtriple=s390x-linux-gnu -mcpu=z16";
+    Bench::new().catches((module, "/%r = /s/fcmp.f32/fcmps.f32/"), z, "raises invalid");
+}
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
+fn a_contracted_sum_of_halves_may_keep_the_precision_of_float() {
+    let module = "define <2 x i1> @f(half %a, <2 x half> %b, half %c) {
+  %sum = fadd contract half %c, %a
+  %lanes = insertelement <2 x half> poison, half %sum, i32 0
+  %r = fcmp nnan ninf contract oeq <2 x half> %b, %lanes
+  ret <2 x i1> %r
+}
+";
+    let loongarch = "-mtriple=loongarch64-linux-gnu -mattr=+d,+lsx";
+    Bench::new().catches((module, "/%r = /s/oeq/one/"), loongarch, "wrong-value");
+}
+
+#[test]
+#[ignore = "needs llc-22, lld and qemu-user"]
 fn a_fault_beside_ldexp_or_frexp_is_not_laid_on_their_helpers() {
     let (bench, module) = (Bench::new(), text_of("routines.ll"));
     let fault =

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use laneproof_cases::Case;
-use laneproof_exec::{Abi, Code, Image, Job, KeptVectors, Misrounding, Segment, Target};
+use laneproof_exec::{Abi, Code, FlagSlips, Image, Job, KeptVectors, Misrounding, Segment, Target};
 use laneproof_ir::{Exceptions, Extension, FloatOp, Frame, Function, Node, Op};
 use laneproof_oracle::Oracle;
 use laneproof_pipeline::{Insight, Reason, Trials};
@@ -32,7 +32,7 @@ pub struct Executable {
     pub(super) computes_in_x87: bool,
     /// The globals that have another symbol than their name.
     pub(super) globals: Vec<(Box<str>, String)>,
-    pub(super) spurious_flags: Exceptions,
+    pub(super) flag_slips: FlagSlips,
     pub(super) misroundings: BTreeSet<Misrounding>,
 }
 
@@ -99,13 +99,15 @@ impl Executable {
 
     /// What a run shows of it, as the code of `function`.
     fn insight(&self, function: &Function) -> Insight {
-        let (mut spurious, mut lost) = (self.spurious_flags, Exceptions::empty());
+        let FlagSlips { mut spurious, mut lost } = self.flag_slips;
         // LangRef does not say that one which is out of range is invalid, and llc converts to a wider type.
         let converts =
             |it: &Node| matches!(it.op.plain(), Op::Float(FloatOp::ToSigned | FloatOp::ToUnsigned));
         let callees = function.symbols.as_ref().map(|_| function.reachable().functions);
         let mut all = callees.into_iter().flat_map(|it| it.into_values()).chain([function]);
-        lost.set(Exceptions::INVALID, all.any(|it| it.nodes.iter().any(converts)));
+        if all.any(|it| it.nodes.iter().any(converts)) {
+            lost |= Exceptions::INVALID;
+        }
         if self.helpers.iter().any(|it| it.has_floats()) {
             lost = Exceptions::all();
         }

@@ -177,7 +177,7 @@ impl Executable {
                 uses_scalable_vectors,
             ),
             keeps_accesses: true,
-            spurious_flags: symbol.spurious_flags(),
+            flag_slips: symbol.flag_slips(),
             caller: image.entry(caller.1).ok_or(Obstacle::NoCaller)?,
             callee: image.function(name).ok_or(NO_SYMBOL)?,
             helpers: used.into_iter().filter_map(Helper::named).collect(),

@@ -29,7 +29,7 @@ pub(super) fn describe(bytes: &[u8], object: &mut Object) -> Result<(), ExecErro
         function.misroundings =
             (object.target.emulator.misroundings)(&code, object.target.is_big_endian);
         function.rival_extensions = (object.target.rival_extensions)(&code);
-        function.spurious_flags = (object.target.emulator.spurious_flags)(&code);
+        function.flag_slips = (object.target.emulator.flag_slips)(&code);
         function.misread = object.target.emulator.misreads.and_then(|(_, find)| find(&code));
         let first = section.relocations.partition_point(|it| it.offset < start);
         let own = section.relocations[first..].iter().take_while(|it| it.offset < range.end as u64);

@@ -3,10 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use laneproof_ir::Exceptions;
-
 use super::contents::Contents;
-use crate::{Abi, Misrounding, Target};
+use crate::{Abi, FlagSlips, Misrounding, Target};
 
 /// A relocatable object of a [`Target`].
 #[derive(Debug)]
@@ -35,7 +33,7 @@ pub struct Symbol {
     pub(super) uses_scalable_vectors: bool,
     pub(super) computes_in_x87: bool,
     pub(super) misroundings: BTreeSet<Misrounding>,
-    pub(super) spurious_flags: Exceptions,
+    pub(super) flag_slips: FlagSlips,
     pub(super) rival_extensions: Vec<&'static str>,
     /// An instruction that old releases of the usual emulator take for another.
     pub(super) misread: Option<String>,
@@ -74,9 +72,9 @@ impl Symbol {
         &self.misroundings
     }
 
-    /// The status flags that the usual emulator may set for it, although a CPU would not.
-    pub fn spurious_flags(&self) -> Exceptions {
-        self.spurious_flags
+    /// The status flags that the usual emulator may get wrong for it.
+    pub fn flag_slips(&self) -> FlagSlips {
+        self.flag_slips
     }
 
     /// The extensions under which it would mean something else than it does where it is run.
@@ -103,7 +101,8 @@ impl Symbol {
         self.rival_extensions.extend(&other.rival_extensions);
         self.rival_extensions.sort_unstable();
         self.rival_extensions.dedup();
-        self.spurious_flags |= other.spurious_flags;
+        self.flag_slips.spurious |= other.flag_slips.spurious;
+        self.flag_slips.lost |= other.flag_slips.lost;
         self.uses_thread |= other.uses_thread;
         self.uses_scalable_vectors |= other.uses_scalable_vectors;
     }

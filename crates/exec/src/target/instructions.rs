@@ -7,7 +7,7 @@ use iced_x86::{
 };
 use laneproof_ir::Exceptions;
 
-use super::Misrounding;
+use super::{FlagSlips, Misrounding};
 
 pub(super) fn x86<const BITS: u32>(code: &[u8]) -> Option<String> {
     match Decoder::new(BITS, code, DecoderOptions::NONE).decode().mnemonic() {
@@ -127,14 +127,16 @@ pub(super) fn s390x(code: &[u8]) -> Option<String> {
     unless(code, |word| word & 0xff == 0)
 }
 
-/// qemu 10 sets inexact for a `vfi` that is told to suppress it.
-pub(super) fn s390x_spurious_flags(code: &[u8]) -> Exceptions {
-    let is_quiet_vfi = |it: &[u8]| (it[0], it[5]) == (0xe7, 0xc7) && it[3] & 4 != 0;
-    if code.windows(6).step_by(2).any(is_quiet_vfi) {
-        Exceptions::INEXACT
-    } else {
-        Exceptions::empty()
-    }
+/// qemu 10 sets inexact for a `vfi` that is told to suppress it. It takes `ltebr` and `ltdbr` for moves, so they
+/// raise nothing for a signalling NaN.
+pub(super) fn s390x_flag_slips(code: &[u8]) -> FlagSlips {
+    let has = |length: usize, is_it: fn(&[u8]) -> bool| code.windows(length).step_by(2).any(is_it);
+    let mut slips = FlagSlips::default();
+    slips
+        .spurious
+        .set(Exceptions::INEXACT, has(6, |it| (it[0], it[5]) == (0xe7, 0xc7) && it[3] & 4 != 0));
+    slips.lost.set(Exceptions::INVALID, has(4, |it| matches!(it, [0xb3, 0x02 | 0x12, 0, _])));
+    slips
 }
 
 /// SVE has a quarter of a quarter of the encodings to itself.

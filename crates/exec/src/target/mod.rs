@@ -33,6 +33,15 @@ pub enum Misrounding {
     NegatedMultiplyAdd,
 }
 
+/// The status flags that qemu may get wrong for some code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FlagSlips {
+    /// It may set these, though the CPU would not.
+    pub spurious: Exceptions,
+    /// It may leave these clear, though the CPU would set them.
+    pub lost: Exceptions,
+}
+
 /// An instruction set with its byte order and calling convention.
 #[non_exhaustive]
 pub struct Target {
@@ -167,8 +176,8 @@ pub(crate) struct Emulator {
     pub(crate) misreads: Option<(u32, Naming)>,
     /// What it rounds wrongly in a function of this byte order.
     pub(crate) misroundings: fn(&[u8], bool) -> BTreeSet<Misrounding>,
-    /// The status flags that it may set for a function, although a CPU would not.
-    pub(crate) spurious_flags: fn(&[u8]) -> Exceptions,
+    /// The status flags that it may get wrong for a function.
+    pub(crate) flag_slips: fn(&[u8]) -> FlagSlips,
     /// Whether it sets no underflow flag for a vector of which another lane overflows.
     pub(crate) overflow_hides_underflow: bool,
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use laneproof_ir::Exceptions;
 use object::elf::*;
 
 use super::instructions as code;
@@ -25,7 +24,7 @@ const fn qemu(program: &'static str, least_release: u32, cpu: &'static str) -> E
         overreads: |_| None,
         misreads: None,
         misroundings: |_, _| BTreeSet::new(),
-        spurious_flags: |_| Exceptions::empty(),
+        flag_slips: |_| super::FlagSlips::default(),
         overflow_hides_underflow: false,
     }
 }
@@ -326,7 +325,7 @@ const S390X: Target = Target {
     aliases: &["systemz"],
     emulator: Emulator {
         misroundings: code::s390x_misroundings,
-        spurious_flags: code::s390x_spurious_flags,
+        flag_slips: code::s390x_flag_slips,
         ..qemu("qemu-s390x", 7, "max")
     },
     real_instruction: code::s390x,

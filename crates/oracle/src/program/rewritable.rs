@@ -3,7 +3,7 @@
 //! A rewrite needs its flag on every operation that it takes in. So `reassoc` and `contract` free
 //! nothing on an operation that has no neighbour with either.
 
-use laneproof_ir::{Flags, FloatOp, Function, Node, Op, Traits};
+use laneproof_ir::{Flags, FloatOp, Function, Node, Op, Traits, Value};
 
 use crate::environment::REWRITE_FLAGS;
 
@@ -12,7 +12,16 @@ const JOINING: Flags = Flags::REASSOC.union(Flags::CONTRACT);
 /// For each node, the flags that it has in vain. `granted` are those of every operation, and a callee
 /// has neighbours in its callers.
 pub(super) fn idle_flags(function: &Function, granted: Flags, is_callee: bool) -> Vec<Flags> {
-    let joins = |node: &Node| rounds(node) && (node.flags | granted).intersects(JOINING);
+    // A widening may be contracted with the narrowing before it, and 16-bit floats are computed in `float`.
+    let widens = |node: &Node| {
+        let is_short =
+            |&it: &Value| function[it].ty.element().is_float() && function[it].ty.lane_bits() == 16;
+        matches!(node.op, Op::Float(op) if op == FloatOp::Extend || node.operands.iter().any(is_short))
+    };
+    let joins = |node: &Node| {
+        let flags = node.flags | granted;
+        rounds(node) && flags.intersects(JOINING) || flags.contains(Flags::CONTRACT) && widens(node)
+    };
     // Memory and callees are one more value, which takes all that goes in and gives all that comes out.
     let outside = function.nodes.len();
     let mut edges = Vec::new();

@@ -32,5 +32,5 @@ fn no_pair_is_proved_or_blamed_falsely() {
         }
         count += 1;
     }
-    assert!(count >= 208 && wrong.is_empty(), "{wrong}");
+    assert!(count >= 209 && wrong.is_empty(), "{wrong}");
 }
