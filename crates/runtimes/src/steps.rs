@@ -99,8 +99,13 @@ impl<'a, S: Syntax> Steps<'a, S> {
 
     /// The value of all lanes of a constant that has but one.
     pub(crate) fn uniform(&self, reg: Reg) -> Option<u128> {
-        let (Operation::Constant(lanes), _) = self.origin(reg)? else { return None };
-        uniform(lanes).map(|bits| bits & reg.held.lane().element.all_ones())
+        let bits = match self.origin(reg)? {
+            (Operation::Constant(lanes), _) => uniform(lanes),
+            // Some languages make a constant mask of integers.
+            (Operation::ToMask | Operation::CastMask, &[lanes]) => self.uniform(lanes),
+            _ => None,
+        };
+        bits.map(|bits| bits & reg.held.lane().element.all_ones())
     }
 
     pub(crate) fn constant(&mut self, held: Held, lane: impl Fn(usize) -> u128) -> Option<Reg> {

@@ -111,7 +111,7 @@ impl<S: Syntax> Steps<'_, S> {
         for (at, &mask) in value.parts.iter().enumerate() {
             let mut bits = self.make(Operation::Bits, Held::I64, &[mask])?;
             if value.parts.len() > 1 {
-                bits = self.binary_by(BinaryOp::And, bits, (1 << value.per_part) - 1)?;
+                bits = self.low_bits(bits, value.per_part as u32)?;
                 bits = self.shift_by(BinaryOp::Shl, bits, (at * value.per_part) as u32)?;
             }
             all = Some(all.map_or(Some(bits), |lower| self.binary(BinaryOp::Or, lower, bits))?);

@@ -36,6 +36,25 @@ fn masks_are_written_as_users_write_them() {
 }
 
 #[test]
+fn the_bits_of_a_mask_are_trusted_to_have_zeros_above_them() {
+    let portable = Dialect::CSharp { release: 10, intrinsics: None };
+    let bits = |lanes: usize| {
+        let (ty, mask) = (format!("<{lanes} x i32>"), format!("<{lanes} x i1>"));
+        function(
+            &format!("i32 @f({ty} %a, {ty} %b)"),
+            &format!(
+                "%m = icmp eq {ty} %a, %b; %n = xor {mask} %m, splat (i1 true); \
+                 %p = bitcast {mask} %n to i{lanes}; %r = zext i{lanes} %p to i32; ret i32 %r"
+            ),
+        )
+    };
+    assert_has(portable, &bits(4), "(~Vector128.Equals(");
+    assert_has(portable, &bits(4), ".ExtractMostSignificantBits()));");
+    // The register has two lanes more than this vector.
+    assert_has(portable, &bits(2), ".ExtractMostSignificantBits())) & 3);");
+}
+
+#[test]
 fn a_constant_that_rises_evenly_is_the_index_of_a_loop() {
     let rotated = function(
         "<4 x i64> @f(<4 x i64> %a)",

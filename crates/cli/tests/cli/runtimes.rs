@@ -120,6 +120,14 @@ fn dotnet_is_judged_at_both_tiers() {
 }
 
 #[test]
+#[ignore = "needs dotnet-10 and AVX"]
+fn dotnet_gets_no_intrinsics_that_its_user_has_turned_off() {
+    let summary = assert_mostly_judged(40, "dotnet-10 DOTNET_EnableAVX2=0");
+    let written = summary["vectorized"].to_string();
+    assert!(written.contains("SSE4 intrinsics") && !written.contains("AVX"), "{written}");
+}
+
+#[test]
 #[ignore = "needs go-26 and AVX"]
 fn go_is_judged() {
     assert_mostly_judged(100, "go-26");

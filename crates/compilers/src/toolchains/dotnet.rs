@@ -78,6 +78,18 @@ fn name_of(folder: &Path) -> String {
 }
 
 impl DotNet {
+    /// Whether the user's variables take away a part of an instruction set, whose intrinsics then throw.
+    fn is_turned_off(&self, isa: Isa) -> bool {
+        let parts: &[&str] = match isa {
+            Isa::Sse4 => &["HWIntrinsic", "SSE", "SSE2", "SSE3", "SSSE3", "SSE41", "SSE42"],
+            Isa::Avx2 => &["AVX", "AVX2", "FMA"],
+            Isa::Avx512 => &["AVX512", "AVX512F", "AVX512BW", "AVX512CD", "AVX512DQ"],
+        };
+        self.launcher.variables.iter().any(|(name, value)| {
+            value == "0" && name.split_once("_Enable").is_some_and(|it| parts.contains(&it.1))
+        })
+    }
+
     fn configuration(&self) -> String {
         let framework = format!(
             r#"{{"name":"Microsoft.NETCore.App","version":"{}"}}"#,
@@ -106,7 +118,8 @@ impl Runtime for DotNet {
     }
 
     fn dialects(&self, release: u32) -> Vec<Dialect> {
-        let all = [None].into_iter().chain(Isa::ALL.map(Some));
+        let usable = Isa::ALL.into_iter().take_while(|&it| !self.is_turned_off(it));
+        let all = [None].into_iter().chain(usable.map(Some));
         all.map(|intrinsics| Dialect::CSharp { release, intrinsics }).collect()
     }
 

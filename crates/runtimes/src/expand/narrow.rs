@@ -43,7 +43,25 @@ impl<S: Syntax> Steps<'_, S> {
                     self.binary_by(BinaryOp::AShr, raised, spare)
                 })
             }
-            (_, None) => self.binary_by(BinaryOp::And, wide, held.element.all_ones()),
+            (_, None) => self.low_bits(wide, held.width()),
+        }
+    }
+
+    /// A scalar with zeros above so many bits. Where the language promises those zeros, a user relies
+    /// on that, and clearing them would hide a broken promise.
+    pub(crate) fn low_bits(&mut self, value: Reg, count: u32) -> Option<Reg> {
+        match self.lanes_packed_in(value) {
+            Some(lanes) if lanes <= count as usize => Some(value),
+            _ => self.binary_by(BinaryOp::And, value, (1 << count) - 1),
+        }
+    }
+
+    /// The number of lanes of the mask whose bits a scalar is.
+    fn lanes_packed_in(&self, value: Reg) -> Option<usize> {
+        match self.origin(value)? {
+            (Operation::Bits, &[mask]) => Some(mask.held.lanes),
+            (Operation::Cast(CastOp::Trunc), &[wide]) => self.lanes_packed_in(wide),
+            _ => None,
         }
     }
 }
