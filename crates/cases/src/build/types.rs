@@ -3,6 +3,7 @@
 use laneproof_ir::{Element, Type};
 
 use super::Builder;
+use crate::Profile;
 use crate::class::Class;
 use crate::recipes::integers_like;
 
@@ -125,7 +126,10 @@ impl Builder<'_, '_> {
             let types = Self::results_around(home).into_iter();
             return self.dice.find(types.filter(|&ty| recipe.makes(Class::of(ty)))).unwrap_or(home);
         }
+        let word = Type::int(32);
         match self.dice.below(32) {
+            // What a vector library says of a mask is mostly a word: its bits, or a count.
+            17..=19 if self.style.profile == Profile::Runtime && self.style.takes(word) => word,
             20..=24 if self.style.aim.general && home.element().is_float() => {
                 integers_like(self, home).unwrap_or(home)
             }

@@ -31,10 +31,11 @@ fn inverted(b: &mut Builder, value: Value) -> Option<Value> {
 
 /// Masks that are joined or inverted.
 pub(super) fn mask_logic(b: &mut Builder, ty: Type) -> Option<Value> {
-    let (first, mut second) = (mask(b, ty)?, mask(b, ty)?);
-    if b.dice.chance(35) {
-        second = inverted(b, second)?;
-    }
+    let mut operand = || {
+        let mask = mask(b, ty)?;
+        if b.dice.chance(35) { inverted(b, mask) } else { Some(mask) }
+    };
+    let (first, second) = (operand()?, operand()?);
     let op = b.dice.pick(&[And, And, Or, Or, Xor]);
     let joined = if b.dice.chance(15) { first } else { b.either_way(op, first, second)? };
     if joined == first || b.dice.chance(15) { inverted(b, joined) } else { Some(joined) }
@@ -79,7 +80,11 @@ pub(super) fn mask_as_lanes(b: &mut Builder, ty: Type) -> Option<Value> {
 /// Whether any or all lanes of a mask are on, its bits, their count, or the first of them.
 pub(super) fn mask_query(b: &mut Builder, ty: Type) -> Option<Value> {
     let conditions = Some(b.home.with_element(Element::Int(1))).filter(|it| it.is_vector())?;
-    let mask = if b.dice.chance(50) { b.produce(conditions)? } else { mask(b, conditions)? };
+    let mask = match b.dice.below(4) {
+        0 => b.produce(conditions)?,
+        1 => mask(b, conditions)?,
+        _ => mask_logic(b, conditions)?,
+    };
     if ty.bits() == 1 || b.dice.chance(25) {
         let op = b.dice.pick(&[Or, And]);
         let answer = b.emit(Op::Reduce(op), Type::int(1), &[mask])?;
