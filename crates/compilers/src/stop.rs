@@ -25,7 +25,7 @@ pub struct Stop {
 /// How much a signature tells of a failure's cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Identified {
-    /// It tells this crash from others.
+    /// It tells this crash from others, unless it is a catch-all.
     Cause,
     /// It does together with this place, since many assertions share their words.
     CauseAt(String),

@@ -65,11 +65,24 @@ pub enum Cause {
     Signature(String),
     /// A machine's known breach of IEEE 754, which does that too.
     IeeeBreach(&'static str),
-    /// The rule at fault, or the signal of a crash. Two bugs may share it.
+    /// The rule at fault, or the signal or catch-all message of a crash. Two bugs may share it.
     Suspect(String),
 }
 
+/// Whether a crash's words only say what the compiler could not go on with, as LLVM's "Cannot select"
+/// does. Any bug that leaves such a thing behind ends in them.
+pub(crate) fn is_catch_all(message: &str) -> bool {
+    ["LLVM ERROR: ", "extract_insn, at", "extract_constrain_insn, at"]
+        .iter()
+        .any(|it| message.contains(it))
+}
+
 impl Cause {
+    /// What a crash's message or frames show.
+    pub fn of_crash(words: String) -> Self {
+        if is_catch_all(&words) { Self::Suspect(words) } else { Self::Signature(words) }
+    }
+
     /// It in words.
     pub fn text(&self) -> &str {
         match self {

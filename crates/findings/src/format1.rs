@@ -7,6 +7,7 @@ use laneproof_ir::{ByteOrder, Module, Pointers};
 use laneproof_oracle::Verdict;
 use laneproof_oracle::table::{Input, Output, Row, Table, Value};
 
+use crate::failure::is_catch_all;
 use crate::target::{target_of, triple_of};
 use crate::{Clues, Finding, Fingerprint};
 
@@ -52,7 +53,7 @@ fn signature(finding: &Finding) -> Option<String> {
 /// among them, since today's reducer may end elsewhere.
 pub(crate) fn identities(finding: &Finding) -> Vec<Fingerprint> {
     let (scope, record) = (scope(finding), &finding.record);
-    if let Some(signature) = signature(finding) {
+    if let Some(signature) = signature(finding).filter(|it| !is_catch_all(it)) {
         return vec![Fingerprint::of_signature(&scope, &signature)];
     }
     let of = |case: Case| {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::failure::is_catch_all;
 use crate::{CaseSet, FileError, Finding, Fingerprint, Status, Stored};
 
 /// What ends the comment of a line, before the neighbours that passed.
@@ -61,7 +62,7 @@ impl Known {
             self.listed.entry(fingerprint).or_default().merge(&passed);
             // An earlier release's list tells a crash by its title or its folder's name.
             let is_crash = [SIGNATURE, ": crash in ", "-crash-"].iter().any(|it| text.contains(it));
-            if !fingerprint.is_of_case() && !is_crash {
+            if !fingerprint.is_of_case() && (!is_crash || is_catch_all(text)) {
                 self.outdated.push(Entry { fingerprint, list: path.into(), line });
             }
         }
@@ -94,7 +95,7 @@ impl Known {
         self.outdated.iter().map(|Entry { fingerprint, list, line }| {
             let cause = format!(
                 "line {line}: {fingerprint} is an earlier release's and its finding is not at hand, so \
-                 it excuses only a crash with that signature. To upgrade, give --known the folder of \
+                 it excuses only a crash that names its cause. To upgrade, give --known the folder of \
                  findings too, or write the list anew with `laneproof report FOLDER --fingerprints`"
             );
             (*fingerprint, FileError::at(list)(cause))

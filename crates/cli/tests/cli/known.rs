@@ -157,15 +157,31 @@ fn a_bug_that_returns_is_not_known() {
 }
 
 #[test]
-fn crashes_without_a_message_or_frames_are_told_apart_by_their_cases() {
+fn crashes_without_words_of_their_own_are_told_apart_by_their_cases() {
+    for end in ["kill -SEGV $$", "echo 'LLVM ERROR: Cannot select: t1: i8 = load' >&2; exit 134"] {
+        let desk = Desk::new();
+        let dies = format!(
+            "module=$(cat)\ncase \"$module\" in *'= mul '* | *'= udiv '*) {end} ;; esac\necho \"$module\""
+        );
+        desk.install("dying-opt", &desk.read("sound-opt").replace("\ncat", &format!("\n{dies}")));
+        desk.write("mul.ll", CRASHES);
+        desk.write("div.ll", CRASHES.replace("mul", "udiv"));
+        desk.run(1, "check mul.ll --out old -- ./dying-opt");
+        desk.run(0, "check mul.ll --known old -- ./dying-opt");
+        desk.run(1, "check div.ll --known old -- ./dying-opt");
+    }
+}
+
+#[test]
+#[ignore = "needs llc-22"]
+fn an_old_entry_for_a_catch_all_message_excuses_nothing_and_says_so() {
     let desk = Desk::new();
-    let dies = "module=$(cat)\ncase \"$module\" in *'= mul '* | *'= udiv '*) kill -SEGV $$ ;; esac\necho \"$module\"";
-    desk.install("dying-opt", &desk.read("sound-opt").replace("\ncat", &format!("\n{dies}")));
-    desk.write("mul.ll", CRASHES);
-    desk.write("div.ll", CRASHES.replace("mul", "udiv"));
-    desk.run(1, "check mul.ll --out old -- ./dying-opt");
-    desk.run(0, "check mul.ll --known old -- ./dying-opt");
-    desk.run(1, "check div.ll --known old -- ./dying-opt");
+    let message = "LLVM ERROR: Do not know how to promote this operator's operand!";
+    desk.write("old.txt", format!("4221e36f0b8efe00 # llc: crash in `{message}`\n"));
+    let llc = "llc-22 -O2 -mtriple=riscv64-linux-gnu -mattr=+m,+f,+d,+v";
+    let case = corpus("found/rvv_vp_frem_crash.ll");
+    desk.run(1, &format!("check '{case}' --no-reduce --known old.txt -- {llc}"))
+        .says("is an earlier release's");
 }
 
 #[test]

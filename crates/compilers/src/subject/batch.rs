@@ -84,7 +84,7 @@ pub(crate) fn own_failure(outcome: &Outcome) -> Judgement {
     };
     let (signature, essence) = (stop.signature.clone(), stop.essence.clone());
     let cause = match &stop.identified {
-        Identified::Cause => Some(Cause::Signature(signature.clone())),
+        Identified::Cause => Some(Cause::of_crash(signature.clone())),
         Identified::CauseAt(site) => Some(Cause::Signature(format!("{signature} in {site}"))),
         Identified::Signal => Some(Cause::Suspect(signature.clone())),
         Identified::Nothing => None,
